@@ -1,0 +1,85 @@
+//! The memory that a caller lends to a builder.
+
+use bytemuck::Pod;
+
+use crate::Error;
+
+/// Memory to build an index in: an array, a slice, or with the `alloc` feature a `Vec`, which
+/// grows with the data that arrives.
+///
+/// What it held before never matters. The finished index stands at its front.
+pub trait Arena {
+    /// All the memory there is now. Between calls, it must keep its contents and not shrink.
+    fn words(&mut self) -> &mut [u32];
+
+    /// Makes [`words`](Self::words) at least `len` long, if this is an arena that grows.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfMemory`], if it tried and could not. The default does not try.
+    fn grow(&mut self, len: usize) -> Result<(), Error> {
+        let _ = len;
+        Ok(())
+    }
+}
+
+impl Arena for [u32] {
+    fn words(&mut self) -> &mut [u32] {
+        self
+    }
+}
+
+impl<const LEN: usize> Arena for [u32; LEN] {
+    fn words(&mut self) -> &mut [u32] {
+        self
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl Arena for alloc::vec::Vec<u32> {
+    fn words(&mut self) -> &mut [u32] {
+        self
+    }
+
+    fn grow(&mut self, len: usize) -> Result<(), Error> {
+        if let Some(more) = len.checked_sub(self.len()) {
+            self.try_reserve(more).map_err(|_| Error::OutOfMemory { needed_bytes: bytes(len) })?;
+            self.resize(len, 0);
+        }
+        Ok(())
+    }
+}
+
+/// The first `len` words of the arena, for a build whose size is known.
+pub(crate) fn reserve(arena: &mut (impl Arena + ?Sized), len: usize) -> Result<&mut [u32], Error> {
+    arena.grow(len)?;
+    let words = arena.words();
+    let (needed_bytes, available_bytes) = (bytes(len), bytes(words.len()));
+    words.get_mut(..len).ok_or(Error::ArenaTooSmall {
+        needed_bytes,
+        available_bytes,
+        at_least: false,
+    })
+}
+
+/// The error for an arena that filled up while the map was still arriving.
+pub(crate) fn overflowed(words: &[u32], least_len: usize) -> Error {
+    let (needed_bytes, available_bytes) = (bytes(least_len), bytes(words.len()));
+    Error::ArenaTooSmall { needed_bytes, available_bytes, at_least: true }
+}
+
+/// Takes `len` records off the front of `rest`, which the caller has reserved.
+pub(crate) fn carve<'a, T: Pod>(rest: &mut &'a mut [u32], len: u32) -> &'a mut [T] {
+    let words = rest.split_off_mut(..len as usize * (size_of::<T>() / size_of::<u32>()));
+    debug_assert!(words.is_some(), "the arena's length and its layout disagree");
+    bytemuck::try_cast_slice_mut(words.unwrap_or_default()).unwrap_or_default()
+}
+
+/// A length that may not fit a 32-bit target, where no arena has `usize::MAX` words.
+pub(crate) const fn saturate(len: u64) -> usize {
+    if len > usize::MAX as u64 { usize::MAX } else { len as usize }
+}
+
+pub(crate) const fn bytes(len: usize) -> u64 {
+    (len as u64).saturating_mul(size_of::<u32>() as u64)
+}

@@ -1,0 +1,73 @@
+//! The two kinds of map, and the words that messages use for their parts.
+
+use core::fmt;
+
+use crate::{Maze, Portals};
+
+/// Which of the two walks a map is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+pub enum Kind {
+    /// Cities that forward by the day: see [`Portals`].
+    Portals,
+    /// A rotor-router walk: see [`Maze`].
+    Maze,
+}
+
+impl Kind {
+    /// [`Portals::arena_len`] or [`Maze::arena_len`], for a map of `places` cities or rooms and
+    /// `links` slots or exits.
+    pub const fn arena_len(self, places: u32, links: u32) -> usize {
+        match self {
+            Self::Portals => Portals::arena_len(places, links),
+            Self::Maze => Maze::arena_len(places, links),
+        }
+    }
+
+    pub(crate) const fn place(self) -> Noun {
+        match self {
+            Self::Portals => Noun { one: "city", many: "cities" },
+            Self::Maze => Noun { one: "room", many: "rooms" },
+        }
+    }
+
+    pub(crate) const fn link(self) -> Noun {
+        match self {
+            Self::Portals => Noun { one: "slot", many: "slots" },
+            Self::Maze => Noun { one: "exit", many: "exits" },
+        }
+    }
+}
+
+/// Writes `portals` or `maze`.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Portals => "portals",
+            Self::Maze => "maze",
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Noun {
+    pub(crate) one: &'static str,
+    pub(crate) many: &'static str,
+}
+
+impl Noun {
+    /// "1 city", "5 cities".
+    pub(crate) fn counted(self, count: impl Into<u64>) -> impl fmt::Display {
+        Counted(count.into(), self)
+    }
+}
+
+struct Counted(u64, Noun);
+
+impl fmt::Display for Counted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(count, noun) = self;
+        write!(f, "{count} {}", if *count == 1 { noun.one } else { noun.many })
+    }
+}

@@ -1,0 +1,185 @@
+//! What is wrong with a text, in its author's terms.
+
+use core::fmt;
+
+use super::Excerpt;
+use crate::kind::Noun;
+use crate::{Error, Kind, Part};
+
+const QUERY: Noun = Noun { one: "query", many: "queries" };
+
+/// A fault in a text, and where it is. `Display` gives `line 4: ` and the cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct TextError {
+    /// Counted from 1. For a fault of the map as a whole, it is the map's last line.
+    pub line: u64,
+    /// What is wrong there.
+    pub cause: Cause,
+}
+
+/// What is wrong with a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's line explains its fields")]
+pub enum Cause {
+    /// The numbers were read, but a builder or a query refuses them.
+    Refused(Error),
+    /// A word was `found` that is not a number from 0 to 2^64 − 1.
+    NotANumber { expected: Expected, found: Excerpt },
+    /// The input ends within the header or the map.
+    MapCut { expected: Expected },
+    /// The input ends after `given` whole queries, of those `announced`.
+    QueriesCut { given: u64, announced: u64 },
+    /// A number was `found` after all the queries `announced`.
+    LeftOver { found: u64, announced: u64 },
+    /// A line of bare queries has the wrong count of numbers.
+    NumbersOnLine { kind: Kind, found: u64 },
+    /// A bare query has different separators between its numbers, so one may lie within a number.
+    MixedSeparators,
+}
+
+/// What should have come next in a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's line explains its fields")]
+pub enum Expected {
+    /// The header's number of cities or rooms.
+    PlaceCount(Kind),
+    /// The header's number of queries.
+    QueryCount,
+    /// The period of `city`.
+    Period { city: u32 },
+    /// A target of `city`.
+    Target { city: u32 },
+    /// The number of exits of `room`.
+    ExitCount { room: u32 },
+    /// An exit of `room`.
+    Exit { room: u32 },
+    /// A trip's city.
+    City,
+    /// A trip's day.
+    Day,
+    /// A trip's number of moves.
+    Moves,
+    /// A maze query.
+    Steps,
+    /// Nothing.
+    End,
+}
+
+/// Why a [`Reader`](super::Reader) stopped. `R` is the input's error, and `W` the output's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum StreamError<R, W = core::convert::Infallible> {
+    /// The text is faulty.
+    Text(TextError),
+    /// The input failed.
+    Read(R),
+    /// The output failed.
+    Write(W),
+    /// The output took no bytes, and gave no error.
+    WriteZero,
+}
+
+impl<R, W> From<TextError> for StreamError<R, W> {
+    fn from(error: TextError) -> Self {
+        Self::Text(error)
+    }
+}
+
+impl fmt::Display for TextError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.cause)
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Refused(error) => error.fmt(f),
+            Self::NotANumber { expected, found } => {
+                write!(f, "expected {expected}, found {found}{}", advice(expected, &found))
+            }
+            Self::MapCut { expected } => write!(f, "expected {expected}, but the input ends"),
+            Self::QueriesCut { given, announced } => {
+                write!(f, "the input ends after {given} of {}", QUERY.counted(announced))
+            }
+            Self::LeftOver { found, announced } => write!(
+                f,
+                "expected the end of the input after {}, found {found} left over",
+                QUERY.counted(announced),
+            ),
+            Self::NumbersOnLine { kind, found } => write!(
+                f,
+                "expected one query on the line ({}), found {}",
+                match kind {
+                    Kind::Portals => "a city, a day and a move count",
+                    Kind::Maze => "a step count, without separators",
+                },
+                Part::Numbers.noun().counted(found),
+            ),
+            Self::MixedSeparators => f.write_str(
+                "expected the same separator between all three numbers; write each without one",
+            ),
+        }
+    }
+}
+
+/// How to mend a word, where its looks tell.
+fn advice(expected: Expected, word: &Excerpt) -> &'static str {
+    let bytes = word.as_bytes();
+    let digits_and = |others: &[u8]| {
+        let is_other = |byte| others.iter().any(|other| other == byte);
+        bytes.iter().any(u8::is_ascii_digit)
+            && bytes.iter().all(|byte| byte.is_ascii_digit() || is_other(byte))
+    };
+    let has_sign = matches!(bytes, [b'+' | b'-', b'0'..=b'9', ..] | [0xe2, 0x88, 0x92, ..]);
+    match expected {
+        Expected::End => "",
+        _ if digits_and(b"") => "; the largest number is 18446744073709551615",
+        _ if has_sign => "; numbers have no sign",
+        _ if digits_and(b".") => "; write a whole number, in digits alone",
+        _ if digits_and(b",;_'.") => "; write it without separators",
+        _ if digits_and(b"eE^*+.,") => "; write it out in digits",
+        Expected::PlaceCount(_) => "; start a title with # to make it a comment",
+        _ => "",
+    }
+}
+
+impl fmt::Display for Expected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::PlaceCount(kind) => write!(f, "the number of {}", kind.place().many),
+            Self::QueryCount => f.write_str("the number of queries"),
+            Self::Period { city } => write!(f, "the period of city {city}"),
+            Self::Target { city } => write!(f, "a target of city {city}"),
+            Self::ExitCount { room } => write!(f, "the number of exits of room {room}"),
+            Self::Exit { room } => write!(f, "an exit of room {room}"),
+            Self::City => f.write_str("a city"),
+            Self::Day => f.write_str("a day"),
+            Self::Moves => f.write_str("a move count"),
+            Self::Steps => f.write_str("a step count"),
+            Self::End => f.write_str("the end of the input"),
+        }
+    }
+}
+
+impl<R: fmt::Display, W: fmt::Display> fmt::Display for StreamError<R, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(error) => error.fmt(f),
+            Self::Read(error) => write!(f, "cannot read the input: {error}"),
+            Self::Write(error) => write!(f, "cannot write the answers: {error}"),
+            Self::WriteZero => f.write_str("cannot write the answers: the output takes no more"),
+        }
+    }
+}
+
+impl core::error::Error for TextError {}
+
+impl<R: core::error::Error, W: core::error::Error> core::error::Error for StreamError<R, W> {}

@@ -1,0 +1,42 @@
+//! Contest text in, answers out.
+//!
+//! A [`Reader`] does the whole job over blocking streams:
+//!
+//! ```
+//! use farwalk_core::{Kind, Maze, text::Reader};
+//!
+//! let input = "5 2   1 2  3 3 1 4  1 2  2 5 2  1 4   4  6".as_bytes();
+//! let (mut arena, mut buffer, mut output) = ([0; Maze::arena_len(5, 8)], [0; 16], [0; 4]);
+//! let mut reader = Reader::new(input, &mut buffer);
+//! reader.solve(Kind::Maze, &mut arena, &mut output[..])?;
+//! assert_eq!(&output, b"4\n3\n");
+//! reader.expect_end()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Under it are a [`MapParser`] and a [`QueryParser`], which never block. Push them chunks cut
+//! anywhere, down to single bytes: their state is constant, and so is their cost for a byte.
+//!
+//! Numbers are decimal, with any white space between them, no-break spaces included. `#` starts a
+//! comment, and a UTF-8 byte-order mark is ignored. If the header's two numbers have a comma or a
+//! semicolon between them, that character separates numbers throughout.
+
+mod blocks;
+mod decimal;
+mod error;
+mod excerpt;
+mod lines;
+mod map;
+mod queries;
+mod reader;
+mod scanner;
+
+pub use error::{Cause, Expected, StreamError, TextError};
+pub use excerpt::Excerpt;
+pub use map::MapParser;
+pub use queries::QueryParser;
+pub use reader::Reader;
+pub use scanner::Scanner;
+
+/// How many numbers are scanned at a time: a whole number of queries of either kind.
+const BATCH: usize = 3 * crate::cpu::LANES;

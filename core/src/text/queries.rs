@@ -1,0 +1,196 @@
+//! The queries of a contest input, or bare ones.
+
+use super::lines::{Partial, field, query_len};
+use super::map::refused_on;
+use super::{BATCH, Cause, Expected, Scanner, TextError};
+use crate::cpu::LANES;
+use crate::{Kind, Portals, Queries, Trip};
+
+/// Parses queries from chunks cut anywhere, checks them, and hands them on in batches.
+///
+/// [`MapParser::finish`](super::MapParser::finish) gives the one for a contest input.
+#[derive(Clone, Debug)]
+pub struct QueryParser {
+    scanner: Scanner,
+    kind: Kind,
+    places: u32,
+    /// `None` for bare queries.
+    announced: Option<u64>,
+    given: u64,
+    partial: Partial,
+    failure: Option<TextError>,
+}
+
+impl QueryParser {
+    /// The most queries in a batch. It depends on the `fast` feature.
+    pub const MAX_BATCH: usize = BATCH;
+
+    /// A parser of bare queries, exactly one a line and with no header, for a map of this many
+    /// cities or rooms.
+    pub fn bare(kind: Kind, places: u32) -> Self {
+        Self { announced: None, ..Self::announced(Scanner::new(), kind, places, 0) }
+    }
+
+    pub(super) fn announced(scanner: Scanner, kind: Kind, places: u32, queries: u64) -> Self {
+        let (announced, partial) = (Some(queries), Partial::default());
+        Self { scanner, kind, places, announced, given: 0, partial, failure: None }
+    }
+
+    /// How many queries the header announced. Bare queries have none.
+    pub fn expected_count(&self) -> Option<u64> {
+        self.announced
+    }
+
+    /// Whether all the announced queries have arrived. That is never so for bare ones.
+    pub fn is_complete(&self) -> bool {
+        self.announced == Some(self.given)
+    }
+
+    /// Takes bytes and says how many: all, unless the last query ends among them. `answer` gets
+    /// the queries that they complete, in batches that are never empty.
+    ///
+    /// Pushing more once it [is complete](Self::is_complete) checks that nothing is left over.
+    ///
+    /// # Errors
+    ///
+    /// What `answer` returns. Or, after the queries before it were handed on, the first fault in
+    /// the text, now and on every later call.
+    pub fn push<E: From<TextError>>(
+        &mut self,
+        bytes: &[u8],
+        mut answer: impl FnMut(Queries<'_>) -> Result<(), E>,
+    ) -> Result<usize, E> {
+        let mut rest = bytes;
+        if self.failure.is_none() && self.is_complete() {
+            self.failure = self.expect_nothing(&mut rest).err();
+        }
+        let mut numbers = [0; BATCH];
+        while self.failure.is_none() && !rest.is_empty() && !self.is_complete() {
+            let len = match self.announced {
+                Some(announced) => self.scan_announced(&mut rest, &mut numbers, announced),
+                None => self.scan_bare(&mut rest, &mut numbers),
+            };
+            self.hand_on(numbers.get(..len).unwrap_or_default(), &mut answer)?;
+        }
+        self.failure.map_or(Ok(bytes.len() - rest.len()), |error| Err(error.into()))
+    }
+
+    /// Says that the input has ended, which may complete one more query.
+    ///
+    /// # Errors
+    ///
+    /// As [`push`](Self::push), and [`Cause::QueriesCut`].
+    pub fn finish<E: From<TextError>>(
+        &mut self,
+        answer: impl FnMut(Queries<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let terminator = self.announced.map_or(Some(b'\n'), |_| self.scanner.terminator());
+        self.push(terminator.as_slice(), answer)?;
+        match self.announced {
+            Some(announced) if !self.is_complete() => {
+                Err(self.here(Cause::QueriesCut { given: self.given, announced }).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn line(&self) -> u64 {
+        self.scanner.line()
+    }
+
+    fn here(&self, cause: Cause) -> TextError {
+        TextError { line: self.line(), cause }
+    }
+
+    /// Fills `numbers` with whole, checked queries, and says how many numbers that makes.
+    fn scan_announced(
+        &mut self,
+        bytes: &mut &[u8],
+        numbers: &mut [u64; BATCH],
+        announced: u64,
+    ) -> usize {
+        let (query_len, carried) = (query_len(self.kind), self.partial.len as usize);
+        numbers.iter_mut().zip(self.partial.numbers).for_each(|(to, number)| *to = number);
+        let wanted = (announced - self.given).saturating_mul(query_len as u64).min(BATCH as u64);
+        let free = numbers.get_mut(carried..wanted as usize).unwrap_or_default();
+        let scanned = self.scanner.scan(bytes, free);
+        let numbers = numbers.get(..carried + scanned.count).unwrap_or_default();
+
+        let mut rest: &[u64] = &[];
+        if self.kind == Kind::Portals {
+            for (offset, &city) in numbers.iter().enumerate().step_by(3) {
+                if let Err(error) = Portals::start_among(city, self.places) {
+                    self.failure = Some(refused_on(scanned.line_of(offset - carried))(error));
+                    return offset;
+                }
+            }
+            rest = numbers.as_chunks::<3>().1;
+        }
+        self.partial.numbers.iter_mut().zip(rest).for_each(|(to, &number)| *to = number);
+        self.partial.len = rest.len() as u64;
+        let expected = field(self.kind, self.partial.len);
+        self.failure = scanned.word.map(|found| self.here(Cause::NotANumber { expected, found }));
+        numbers.len() - rest.len()
+    }
+
+    /// As [`scan_announced`](Self::scan_announced), line by line.
+    fn scan_bare(&mut self, bytes: &mut &[u8], numbers: &mut [u64; BATCH]) -> usize {
+        let (query_len, mut len) = (query_len(self.kind), 0);
+        while let Some(free) = numbers.get_mut(len..len + query_len)
+            && let Some(&byte) = bytes.split_off_first()
+        {
+            match self.push_bare(byte) {
+                Ok(None) => {}
+                Ok(Some(query)) => {
+                    free.iter_mut().zip(query).for_each(|(to, number)| *to = number);
+                    len += query_len;
+                }
+                Err(cause) => {
+                    self.failure = Some(self.here(cause));
+                    break;
+                }
+            }
+        }
+        len
+    }
+
+    fn push_bare(&mut self, byte: u8) -> Result<Option<[u64; 3]>, Cause> {
+        let query = self.partial.push(&mut self.scanner, self.kind, byte)?;
+        if let (Kind::Portals, Some([city, ..])) = (self.kind, query) {
+            Portals::start_among(city, self.places).map_err(Cause::Refused)?;
+        }
+        Ok(query)
+    }
+
+    fn hand_on<E>(
+        &mut self,
+        numbers: &[u64],
+        answer: impl FnOnce(Queries<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut trips;
+        let queries = match self.kind {
+            Kind::Maze => Queries::Maze(numbers),
+            Kind::Portals => {
+                trips = [Trip::default(); LANES];
+                let (numbers, _) = numbers.as_chunks();
+                for (trip, &[city, day, moves]) in trips.iter_mut().zip(numbers) {
+                    *trip = Trip { city: city as u32, day, moves };
+                }
+                Queries::Portals(trips.get(..numbers.len()).unwrap_or_default())
+            }
+        };
+        self.given += queries.len() as u64;
+        if queries.is_empty() { Ok(()) } else { answer(queries) }
+    }
+
+    fn expect_nothing(&mut self, bytes: &mut &[u8]) -> Result<(), TextError> {
+        let mut number = [0];
+        let scanned = self.scanner.scan(bytes, &mut number);
+        let cause = match (scanned.count, scanned.word, number) {
+            (0, None, _) => return Ok(()),
+            (0, Some(found), _) => Cause::NotANumber { expected: Expected::End, found },
+            (_, _, [found]) => Cause::LeftOver { found, announced: self.given },
+        };
+        Err(self.here(cause))
+    }
+}

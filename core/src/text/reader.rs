@@ -1,0 +1,169 @@
+//! The blocking driver over the parsers.
+
+use core::ops::Range;
+
+use embedded_io::{Read, Write};
+
+use super::map::refused_on;
+use super::{BATCH, MapParser, QueryParser, Scanner, StreamError, decimal};
+use crate::{Arena, Index, Kind, Queries, io};
+
+/// Reads a contest input, or bare queries, from a blocking stream.
+///
+/// [`solve`](Self::solve) is the whole job, and the other methods are its steps. Bytes read
+/// past the last query stay in the buffer, so one reader can solve input after input.
+#[derive(Debug)]
+pub struct Reader<'b, R> {
+    input: R,
+    buffer: &'b mut [u8],
+    unread: Range<usize>,
+    has_ended: bool,
+    queries: QueryParser,
+}
+
+impl<'b, R: Read> Reader<'b, R> {
+    /// `buffer` must not be empty. One byte does for a UART; 64 KiB suits a file.
+    pub fn new(input: R, buffer: &'b mut [u8]) -> Self {
+        let queries = QueryParser::announced(Scanner::with_header(), Kind::Maze, 0, 0);
+        Self { input, buffer, unread: 0..0, has_ended: false, queries }
+    }
+
+    /// Reads a map, builds it in `arena`, and writes the answer to each query on a line.
+    ///
+    /// It flushes before it waits for input, and returns after the last answer, since a UART or
+    /// a terminal never ends. [`expect_end`](Self::expect_end) checks the rest.
+    ///
+    /// # Errors
+    ///
+    /// The first fault in the text or of a stream. The answers before it have been written.
+    pub fn solve<W: Write>(
+        &mut self,
+        kind: Kind,
+        arena: &mut (impl Arena + ?Sized),
+        output: W,
+    ) -> Result<(), StreamError<R::Error, W::Error>> {
+        let index = self.build(MapParser::new(kind, arena))?;
+        self.answer_all(&index, output)
+    }
+
+    /// Reads a header and a map with `parser`, and builds the index.
+    ///
+    /// # Errors
+    ///
+    /// The first fault in the text or of the input.
+    pub fn read_map<'a, A: Arena + ?Sized>(
+        &mut self,
+        parser: MapParser<'a, A>,
+    ) -> Result<Index<'a>, StreamError<R::Error>> {
+        self.build(parser)
+    }
+
+    /// Takes what follows for bare queries, to a map of this many cities or rooms.
+    pub fn expect_bare(&mut self, kind: Kind, places: u32) {
+        self.queries = QueryParser::bare(kind, places);
+    }
+
+    /// How many queries the header announced. Bare queries have none.
+    pub fn expected_count(&self) -> Option<u64> {
+        self.queries.expected_count()
+    }
+
+    /// Reads at most once, hands the queries that this completes to `answer`, and says whether
+    /// more are to come. Flush between calls, and no answer waits for later input.
+    ///
+    /// # Errors
+    ///
+    /// The first fault in the text or of the input, or the error from `answer` as
+    /// [`StreamError::Write`].
+    pub fn read_queries<W>(
+        &mut self,
+        mut answer: impl FnMut(Queries<'_>) -> Result<(), W>,
+    ) -> Result<bool, StreamError<R::Error, W>> {
+        self.step(|queries| answer(queries).map_err(StreamError::Write))
+    }
+
+    /// Reads the queries, and writes the answer to each on a line.
+    ///
+    /// # Errors
+    ///
+    /// As [`solve`](Self::solve).
+    pub fn answer_all<W: Write>(
+        &mut self,
+        index: &Index<'_>,
+        mut output: W,
+    ) -> Result<(), StreamError<R::Error, W::Error>> {
+        let (mut answers, mut text) = ([0; BATCH], [0; BATCH * decimal::LINE_LEN]);
+        loop {
+            let line = self.queries.line();
+            let more = self.step(|queries| {
+                let answers = answers.get_mut(..queries.len()).unwrap_or_default();
+                index.answer(queries, answers).map_err(refused_on(line))?;
+                let written = io::write_all(&mut output, decimal::lines(answers, &mut text));
+                written.map_err(StreamError::Write)?.then_some(()).ok_or(StreamError::WriteZero)
+            });
+            let flushed = output.flush();
+            let more = more?;
+            flushed.map_err(StreamError::Write)?;
+            if !more {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Reads to the end of the input, which must hold nothing more but white space and comments.
+    /// Queries that are still unread are checked, and dropped.
+    ///
+    /// # Errors
+    ///
+    /// The first fault in the text or of the input.
+    pub fn expect_end(&mut self) -> Result<(), StreamError<R::Error>> {
+        while self.push_once(|_| Ok(()))? {}
+        Ok(())
+    }
+
+    fn build<'a, A: Arena + ?Sized, W>(
+        &mut self,
+        mut parser: MapParser<'a, A>,
+    ) -> Result<Index<'a>, StreamError<R::Error, W>> {
+        while !parser.is_complete() && self.fill()? {
+            self.unread.start += parser.push(self.unread_bytes())?;
+        }
+        let index;
+        (index, self.queries) = parser.finish()?;
+        Ok(index)
+    }
+
+    fn step<W>(
+        &mut self,
+        answer: impl FnMut(Queries<'_>) -> Result<(), StreamError<R::Error, W>>,
+    ) -> Result<bool, StreamError<R::Error, W>> {
+        Ok(!self.queries.is_complete() && self.push_once(answer)? && !self.queries.is_complete())
+    }
+
+    /// Gives the query parser what is unread, or the end. Says whether the input goes on.
+    fn push_once<W>(
+        &mut self,
+        answer: impl FnMut(Queries<'_>) -> Result<(), StreamError<R::Error, W>>,
+    ) -> Result<bool, StreamError<R::Error, W>> {
+        if !self.fill()? {
+            return self.queries.finish(answer).map(|()| false);
+        }
+        let bytes = self.buffer.get(self.unread.clone()).unwrap_or_default();
+        self.unread.start += self.queries.push(bytes, answer)?;
+        Ok(true)
+    }
+
+    /// Says whether there are unread bytes, after reading if there were none.
+    fn fill<W>(&mut self) -> Result<bool, StreamError<R::Error, W>> {
+        if self.unread.is_empty() && !self.has_ended {
+            let len = self.input.read(self.buffer).map_err(StreamError::Read)?;
+            self.unread = 0..len.min(self.buffer.len());
+            self.has_ended = self.unread.is_empty();
+        }
+        Ok(!self.has_ended)
+    }
+
+    fn unread_bytes(&self) -> &[u8] {
+        self.buffer.get(self.unread.clone()).unwrap_or_default()
+    }
+}

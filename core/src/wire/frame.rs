@@ -1,0 +1,82 @@
+//! Frames: a message and its CRC-32, in COBS, between two zero bytes.
+//!
+//! postcard has framing too, but its accumulator can take the tail of an oversized frame for a
+//! whole one, and its coders can panic.
+
+use cobs::{DecodeResult, DecoderState};
+use heapless::Vec;
+
+use super::MAX_REQUEST_LEN;
+use crate::image::CRC;
+
+const CRC_LEN: usize = 4;
+/// The most bytes in a frame once COBS is undone.
+pub(super) const LIMIT: usize = MAX_REQUEST_LEN + CRC_LEN;
+/// A zero and the first COBS code come before a message.
+const LEAD: usize = 2;
+
+// Below 254 bytes, COBS only replaces zeros, so a frame can be encoded where it stands.
+const _: () = assert!(LIMIT < 254);
+
+/// The length of a buffer for the frame of a message.
+pub(super) const fn buffer_len(message_len: usize) -> usize {
+    LEAD + message_len + CRC_LEN + 1
+}
+
+/// Frames the message that `write` puts in the slice that it gets, and whose length it returns.
+pub(super) fn encode(buffer: &mut [u8], write: impl FnOnce(&mut [u8]) -> usize) -> Option<&[u8]> {
+    let message_len = write(buffer.get_mut(LEAD..)?);
+    let frame = buffer.get_mut(..buffer_len(message_len))?;
+    let [opening, coded @ .., closing] = &mut *frame else { return None };
+    let (message, crc) = coded.get_mut(1..)?.split_last_chunk_mut()?;
+    *crc = CRC.checksum(message).to_le_bytes();
+    (*opening, *coded.first_mut()?, *closing) = (0, 0, 0);
+
+    // Each zero, the one in front included, becomes the distance to the next.
+    let mut distance = 1;
+    for byte in coded.iter_mut().rev() {
+        if *byte == 0 {
+            *byte = core::mem::take(&mut distance);
+        }
+        distance += 1;
+    }
+    Some(frame)
+}
+
+/// Gathers frames from bytes, in constant time for each.
+#[derive(Debug, Default)]
+pub(super) struct Receiver {
+    decoder: DecoderState,
+    bytes: Vec<u8, LIMIT>,
+    is_oversized: bool,
+    is_complete: bool,
+}
+
+impl Receiver {
+    /// Says whether a frame is complete. Until it is taken, further bytes are dropped.
+    pub(super) fn push(&mut self, byte: u8) -> bool {
+        if !self.is_complete {
+            match self.decoder.feed(byte) {
+                Ok(DecodeResult::DataStart) => {
+                    self.bytes.clear();
+                    self.is_oversized = false;
+                }
+                Ok(DecodeResult::DataContinue(byte)) => {
+                    self.is_oversized |= self.bytes.push(byte).is_err();
+                }
+                Ok(DecodeResult::DataComplete) => self.is_complete = !self.is_oversized,
+                // Only a zero is an error, and the decoder starts afresh behind it.
+                Ok(DecodeResult::NoData) | Err(_) => {}
+            }
+        }
+        self.is_complete
+    }
+
+    /// The message of the complete frame, if there is one and its checksum is right.
+    pub(super) fn take(&mut self) -> Option<&[u8]> {
+        let (message, crc) = core::mem::take(&mut self.is_complete)
+            .then_some(self.bytes.as_slice())?
+            .split_last_chunk()?;
+        (CRC.checksum(message) == u32::from_le_bytes(*crc)).then_some(message)
+    }
+}

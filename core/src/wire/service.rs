@@ -1,0 +1,185 @@
+//! What a device does with each request.
+
+use heapless::Vec;
+
+use super::message::{self, Greeting, Load, MapInfo, Refusal, Reply, Request};
+use super::{MAX_REPLY_LEN, VERSION, frame};
+use crate::draft::Draft;
+use crate::index::Sizes;
+use crate::{Error, Image, ImageError, Index, Part, Queries, arena, image};
+
+/// Turns requests into replies, for firmware that has its own framing and checksums.
+///
+/// Every request may be repeated without harm. It holds one map at a time, and from the start of
+/// a load until that is built, none.
+///
+/// ```
+/// use farwalk_core::wire::{MAX_REPLY_LEN, Service};
+///
+/// let (mut arena, mut reply) = ([0; 100], [0; MAX_REPLY_LEN]);
+/// let mut service = Service::new(&mut arena);
+/// let hello = [1, 0, 7, 0]; // version 1, a request, tag 7, Hello
+/// assert!(service.handle(&hello, &mut reply).unwrap().starts_with(&[1, 1, 7, 0]));
+/// ```
+#[derive(Debug)]
+pub struct Service<'a> {
+    arena: &'a mut [u32],
+    /// The load that led to the state.
+    load: Option<u32>,
+    state: State<'a>,
+    image_error: Option<ImageError>,
+}
+
+#[derive(Debug)]
+enum State<'a> {
+    Empty,
+    Image {
+        index: Index<'a>,
+        id: u32,
+    },
+    Loading {
+        draft: Draft,
+        received: u32,
+        total: u32,
+    },
+    Built {
+        sizes: Sizes,
+        id: u32,
+    },
+    /// Kept, so that a repeated request is refused in the same words.
+    Failed(Error),
+}
+
+impl<'a> Service<'a> {
+    /// A service that builds maps in `arena`. That may be empty, if it only serves an image.
+    pub const fn new(arena: &'a mut [u32]) -> Self {
+        Self { arena, load: None, state: State::Empty, image_error: None }
+    }
+
+    /// Opens and verifies the image at the front of `region`, and serves it until a client loads
+    /// another map. If that fails, the greeting tells clients why.
+    pub fn serve_image(&mut self, region: &'a [u8]) {
+        let image = Image::open(region).and_then(|image| image.verify().map(|()| image));
+        self.image_error = image.err();
+        if let Ok(image) = image {
+            self.load = None;
+            self.state = State::Image { index: image.index(), id: image.checksum() };
+        }
+    }
+
+    /// Acts on a request, which may take as long as a build, and gives the reply. Bytes that do
+    /// not even begin like a request get none.
+    pub fn handle<'r>(
+        &mut self,
+        request: &[u8],
+        reply: &'r mut [u8; MAX_REPLY_LEN],
+    ) -> Option<&'r [u8]> {
+        let (tag, body) = self.reply_to(request)?;
+        let len = message::encode(true, tag, &body, reply);
+        reply.get(..len)
+    }
+
+    pub(super) fn reply_to(&mut self, request: &[u8]) -> Option<(u32, Reply)> {
+        let (header, body) = message::decode_header(false, request)?;
+        let reply = match (header.version, &message::decode_body(body)) {
+            (VERSION, Some(request)) => self.act(request),
+            (VERSION, None) => Err(Refusal::Malformed),
+            _ => Err(Refusal::Version { supported: VERSION }),
+        };
+        Some((header.tag, reply.unwrap_or_else(Reply::Refused)))
+    }
+
+    fn act(&mut self, request: &Request) -> Result<Reply, Refusal> {
+        match *request {
+            Request::Hello => Ok(Reply::Greeting(self.greeting())),
+            Request::Load { load, sizes } => self.begin(load, sizes),
+            Request::Piece { load, .. } | Request::Build { load } if self.load != Some(load) => {
+                Err(Refusal::NoSuchLoad)
+            }
+            Request::Piece { offset, ref numbers, .. } => self.take_piece(offset, numbers),
+            Request::Build { .. } => self.build(),
+            Request::Trips { map, ref trips } => self.answer(map, Queries::Portals(trips)),
+            Request::Steps { map, ref steps } => self.answer(map, Queries::Maze(steps)),
+        }
+    }
+
+    fn held(&self) -> Option<(Index<'_>, u32)> {
+        match self.state {
+            State::Image { index, id } => Some((index, id)),
+            State::Built { sizes, id } => Some((Index::view(sizes, self.arena)?, id)),
+            _ => None,
+        }
+    }
+
+    fn greeting(&self) -> Greeting {
+        Greeting {
+            version: VERSION,
+            frame_limit: frame::LIMIT as u32,
+            arena_bytes: arena::bytes(self.arena.len()),
+            map: self.held().map(|(index, id)| MapInfo::of(&index, id)),
+            image_error: self.image_error,
+        }
+    }
+
+    /// A load that is refused here leaves the old map in place.
+    fn begin(&mut self, load: u32, sizes: Load) -> Result<Reply, Refusal> {
+        if self.load != Some(load) {
+            let draft = Draft::new(sizes.kind, sizes.places.into(), sizes.start)?;
+            arena::reserve(self.arena, sizes.kind.arena_len(sizes.places, sizes.links))?;
+            let total = sizes.places.saturating_add(sizes.links);
+            (self.load, self.state) = (Some(load), State::Loading { draft, received: 0, total });
+        }
+        Ok(Reply::Accepted { received: 0 })
+    }
+
+    fn take_piece(&mut self, offset: u32, numbers: &[u32]) -> Result<Reply, Refusal> {
+        let State::Loading { draft, received, total } = &mut self.state else {
+            return Err(self.not_loading());
+        };
+        let end = offset.saturating_add(numbers.len() as u32);
+        if offset == *received {
+            let fed = Error::count(Part::Numbers, *total as usize, end.max(*total) as usize)
+                .and_then(|()| {
+                    let feed = |&number: &u32| draft.feed(self.arena, &[number.into()]);
+                    numbers.iter().try_for_each(feed).map_err(|refused| refused.error)
+                });
+            *received = end;
+            fed.map_err(|error| self.fail(error))?;
+        } else if end != *received {
+            return Err(Refusal::OutOfOrder { received: *received });
+        }
+        Ok(Reply::Accepted { received: end })
+    }
+
+    fn build(&mut self) -> Result<Reply, Refusal> {
+        if let State::Loading { draft, received, total } = &self.state {
+            let built = Error::count(Part::Numbers, *total as usize, *received as usize)
+                .and_then(|()| draft.build(self.arena));
+            let sizes = built.map_err(|error| self.fail(error))?;
+            let id = Index::view(sizes, self.arena).map_or(0, |index| image::checksum(&index));
+            self.state = State::Built { sizes, id };
+        }
+        let (index, id) = self.held().ok_or_else(|| self.not_loading())?;
+        Ok(Reply::Built(MapInfo::of(&index, id)))
+    }
+
+    fn fail(&mut self, error: Error) -> Refusal {
+        self.state = State::Failed(error);
+        error.into()
+    }
+
+    fn not_loading(&self) -> Refusal {
+        match self.state {
+            State::Failed(error) => error.into(),
+            _ => Refusal::NoSuchLoad,
+        }
+    }
+
+    fn answer(&self, map: u32, queries: Queries<'_>) -> Result<Reply, Refusal> {
+        let (index, _) = self.held().filter(|&(_, id)| id == map).ok_or(Refusal::NoSuchMap)?;
+        let mut answers = Vec::new();
+        answers.resize(queries.len(), 0).map_err(|_| Refusal::Malformed)?;
+        index.answer(queries, &mut answers)?;
+        Ok(Reply::Answers(answers))
+    }
+}
