@@ -1,0 +1,99 @@
+//! `farwalk draw`.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use farwalk_core::{Index, Kind, Maze, RoomState};
+
+use super::snapshot;
+use crate::args::Map;
+use crate::failure::Outcome;
+use crate::input::Input;
+use crate::lists::Lists;
+use crate::memory::Pages;
+use crate::output::{self, Output};
+
+const MAX_LINKS: u32 = 2000;
+/// The darkest of Graphviz's nine blues that black text is still legible on.
+const DARKEST: u128 = 6;
+
+pub fn run(kind: Kind, map: &Map, after: Option<u64>) -> Outcome {
+    let mut arena = Pages::default();
+    let (input, index) = Input::with_map(kind, map, &mut arena)?;
+    if index.links() > MAX_LINKS {
+        return Err(input.name.failure(format_args!(
+            "this map has {} {}, and a picture of more than {MAX_LINKS} is too slow to lay out \
+             and too dense to read",
+            index.links(),
+            if kind == Kind::Maze { "exits" } else { "slots" },
+        )));
+    }
+    let lists = Lists::of(&index)?;
+    match index {
+        Index::Portals(_) => output::print(|output| portals(&lists, output)),
+        Index::Maze(walk) => {
+            let rooms = snapshot::rooms_after(&walk, after.unwrap_or(0))?;
+            output::print(|output| maze(&walk, &lists, &rooms, after, output))
+        }
+    }
+}
+
+fn portals(lists: &Lists, output: &mut Output) -> io::Result<()> {
+    begin(Kind::Portals, "Arrows show their slots: the day modulo the period.", output)?;
+    for (city, targets) in (1..).zip(lists.iter()) {
+        writeln!(output, r#"  {city} [label="{city}\nperiod {}"];"#, targets.len())?;
+        for (to, slots) in arrows(targets, 0) {
+            writeln!(output, r#"  {city} -> {to} [label="{slots}"];"#)?;
+        }
+    }
+    writeln!(output, "}}")
+}
+
+fn maze(
+    walk: &Maze<'_>,
+    lists: &Lists,
+    rooms: &[RoomState],
+    after: Option<u64>,
+    output: &mut Output,
+) -> io::Result<()> {
+    let steps = after.unwrap_or(0);
+    let legend = r"The double ring is the walker.\nArrows show their place in the list; bold ones are pointers.";
+    begin(Kind::Maze, &format!("After step {steps}. {legend}"), output)?;
+    let most_visits = rooms.iter().map(RoomState::visits).fold(1, u64::max);
+    for ((room, exits), state) in (1..).zip(lists.iter()).zip(rooms) {
+        let rings = if room == walk.room_after(steps) { 2 } else { 1 };
+        write!(output, "  {room} [peripheries={rings}")?;
+        if after.is_some() {
+            let shade =
+                1 + (u128::from(state.visits()) * (DARKEST - 1)).div_ceil(most_visits.into());
+            let label = format_args!(r"{room}\nvisits: {}", state.visits());
+            write!(output, r#", label="{label}", style=filled, fillcolor="/blues9/{shade}""#)?;
+        }
+        writeln!(output, "];")?;
+        for (to, places) in arrows(exits, 1) {
+            let style = if to == state.pointer() { "penwidth=3" } else { "color=gray55" };
+            writeln!(output, r#"  {room} -> {to} [label="{places}", {style}];"#)?;
+        }
+    }
+    writeln!(output, "}}")
+}
+
+fn begin(kind: Kind, caption: &str, output: &mut Output) -> io::Result<()> {
+    writeln!(output, "digraph {kind} {{")?;
+    writeln!(output, r#"  graph [rankdir=LR, fontname=Helvetica, label="{caption}"];"#)?;
+    writeln!(output, "  node [fontname=Helvetica];\n  edge [fontname=Helvetica];")
+}
+
+/// One arrow for each place that a list leads to, labelled like "0-4, 6" with where it does.
+fn arrows(list: &[u32], first: usize) -> BTreeMap<u32, String> {
+    let (mut arrows, mut first) = (BTreeMap::<u32, String>::new(), first);
+    for run in list.chunk_by(|left, right| left == right) {
+        let label = arrows.entry(run[0] + 1).and_modify(|label| label.push_str(", ")).or_default();
+        label.push_str(&match run.len() {
+            1 => first.to_string(),
+            len => format!("{first}-{}", first + len - 1),
+        });
+        first += run.len();
+    }
+    arrows
+}

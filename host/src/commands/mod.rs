@@ -1,0 +1,36 @@
+//! One module a command.
+
+mod check;
+mod draw;
+mod generate;
+mod info;
+mod pack;
+mod query;
+mod snapshot;
+mod solve;
+
+use std::process::ExitCode;
+
+use farwalk_core::Kind;
+
+use crate::args::{Command, Map};
+use crate::failure::Outcome;
+
+pub fn run(command: Command) -> Outcome<ExitCode> {
+    match command {
+        Command::Portals { text, options } => {
+            solve::run(Kind::Portals, &Map { text, start: None }, &options)?;
+        }
+        Command::Maze { map, options } => solve::run(Kind::Maze, &map, &options)?,
+        Command::Pack { kind, map, output } => pack::run(kind.into(), &map, &output)?,
+        Command::Query { image, file, port } => {
+            query::run(image.as_deref(), file.as_deref(), &port)?
+        }
+        Command::Info { kind, map, json } => info::run(kind, &map, json)?,
+        Command::Snapshot { map, after } => snapshot::run(&map, after)?,
+        Command::Draw { kind, map, after } => draw::run(kind.into(), &map, after)?,
+        Command::Check { kind, text, kattis } => return check::run(kind.into(), &text, kattis),
+        Command::Gen(input) => generate::run(&input)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,70 @@
+//! How a command ends when it cannot go on: one line on standard error, and status 1.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    Message(String),
+    /// Whoever reads our output has all they want, which is no fault.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn new(message: impl Display) -> Self {
+        Self::Message(message.to_string())
+    }
+
+    pub fn of_output(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::new(format_args!("cannot write the output: {error}")),
+        }
+    }
+
+    pub fn report(self) -> ExitCode {
+        let Self::Message(message) = self else { return ExitCode::SUCCESS };
+        // If standard error fails too, the status is all that is left to tell.
+        let _ = writeln!(io::stderr(), "farwalk: {message}");
+        ExitCode::FAILURE
+    }
+}
+
+/// The name of a file or a port, safe to put in a one-line message.
+#[derive(Clone)]
+pub struct Name(String);
+
+impl Name {
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        let mut name = String::new();
+        for character in path.as_ref().to_string_lossy().chars() {
+            match character {
+                '\\' | '\'' | '"' => name.push(character),
+                _ => name.extend(character.escape_debug()),
+            }
+        }
+        Self(name)
+    }
+
+    pub fn failure(&self, cause: impl Display) -> Failure {
+        Failure::new(format_args!("{self}: {cause}"))
+    }
+
+    pub fn failure_on(&self, line: u64, cause: impl Display) -> Failure {
+        Failure::new(format_args!("{self}:{line}: {cause}"))
+    }
+
+    pub fn unreadable(&self, error: io::Error) -> Failure {
+        self.failure(format_args!("cannot read it: {error}"))
+    }
+}
+
+impl Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,29 @@
+//! Reads an image from a file, and verifies it.
+
+use std::path::Path;
+
+use farwalk_core::{Arena, Image, ImageError};
+
+use crate::failure::Outcome;
+use crate::input::Source;
+use crate::memory::Pages;
+
+/// Memory grows by this many bytes at a time, so that a header's claim alone takes none.
+const STEP: usize = 1 << 20;
+
+pub fn read<'a>(argument: Option<&Path>, pages: &'a mut Pages) -> Outcome<Image<'a>> {
+    let Source { name, mut bytes, .. } = Source::open(argument)?;
+    let mut len = 0;
+    while let Err(ImageError::Cut { .. }) = Image::open(&bytemuck::cast_slice(pages.words())[..len])
+    {
+        pages.grow((len + STEP) / 4).map_err(|error| name.failure(error))?;
+        let free = &mut bytemuck::cast_slice_mut(pages.words())[len..];
+        match bytes.read(free).map_err(|error| name.unreadable(error))? {
+            0 => break,
+            more => len += more,
+        }
+    }
+    Image::open(&bytemuck::cast_slice(pages.words())[..len])
+        .and_then(|image| image.verify_with(crc32fast::hash).map(|()| image))
+        .map_err(|error| name.failure(error))
+}

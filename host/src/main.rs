@@ -1,0 +1,22 @@
+//! The command line: arguments, files and the serial port around `farwalk-core`.
+
+#![deny(unsafe_code)]
+
+mod args;
+mod commands;
+mod device;
+mod failure;
+mod image_file;
+mod input;
+mod judge;
+mod lists;
+mod memory;
+mod output;
+mod serial;
+mod shapes;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    commands::run(args::parse()).unwrap_or_else(failure::Failure::report)
+}
