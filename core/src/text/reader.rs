@@ -46,6 +46,23 @@ impl<'b, R: Read> Reader<'b, R> {
         self.answer_all(&index, output)
     }
 
+    /// [`solve`](Self::solve) on a port that goes both ways, such as a UART that cannot be split.
+    ///
+    /// # Errors
+    ///
+    /// As [`solve`](Self::solve).
+    pub fn solve_duplex(
+        &mut self,
+        kind: Kind,
+        arena: &mut (impl Arena + ?Sized),
+    ) -> Result<(), StreamError<R::Error, R::Error>>
+    where
+        R: Write,
+    {
+        let index = self.build(MapParser::new(kind, arena))?;
+        self.answer_to(&index, (), |port, ()| port)
+    }
+
     /// Reads a header and a map with `parser`, and builds the index.
     ///
     /// # Errors
@@ -79,7 +96,7 @@ impl<'b, R: Read> Reader<'b, R> {
         &mut self,
         mut answer: impl FnMut(Queries<'_>) -> Result<(), W>,
     ) -> Result<bool, StreamError<R::Error, W>> {
-        self.step(|queries| answer(queries).map_err(StreamError::Write))
+        self.step(|_, queries| answer(queries).map_err(StreamError::Write))
     }
 
     /// Reads the queries, and writes the answer to each on a line.
@@ -90,24 +107,9 @@ impl<'b, R: Read> Reader<'b, R> {
     pub fn answer_all<W: Write>(
         &mut self,
         index: &Index<'_>,
-        mut output: W,
+        output: W,
     ) -> Result<(), StreamError<R::Error, W::Error>> {
-        let (mut answers, mut text) = ([0; BATCH], [0; BATCH * decimal::LINE_LEN]);
-        loop {
-            let line = self.queries.line();
-            let more = self.step(|queries| {
-                let answers = answers.get_mut(..queries.len()).unwrap_or_default();
-                index.answer(queries, answers).map_err(refused_on(line))?;
-                let written = io::write_all(&mut output, decimal::lines(answers, &mut text));
-                written.map_err(StreamError::Write)?.then_some(()).ok_or(StreamError::WriteZero)
-            });
-            let flushed = output.flush();
-            let more = more?;
-            flushed.map_err(StreamError::Write)?;
-            if !more {
-                return Ok(());
-            }
-        }
+        self.answer_to(index, output, |_, output| output)
     }
 
     /// Reads to the end of the input, which must hold nothing more but white space and comments.
@@ -117,7 +119,7 @@ impl<'b, R: Read> Reader<'b, R> {
     ///
     /// The first fault in the text or of the input.
     pub fn expect_end(&mut self) -> Result<(), StreamError<R::Error>> {
-        while self.push_once(|_| Ok(()))? {}
+        while self.push_once(|_, _| Ok(()))? {}
         Ok(())
     }
 
@@ -133,9 +135,35 @@ impl<'b, R: Read> Reader<'b, R> {
         Ok(index)
     }
 
+    /// `output` picks the stream to write to: the input itself, or the `other`.
+    fn answer_to<O, W: Write>(
+        &mut self,
+        index: &Index<'_>,
+        mut other: O,
+        output: impl for<'s> Fn(&'s mut R, &'s mut O) -> &'s mut W,
+    ) -> Result<(), StreamError<R::Error, W::Error>> {
+        let (mut answers, mut text) = ([0; BATCH], [0; BATCH * decimal::LINE_LEN]);
+        loop {
+            let line = self.queries.line();
+            let more = self.step(|input, queries| {
+                let answers = answers.get_mut(..queries.len()).unwrap_or_default();
+                index.answer(queries, answers).map_err(refused_on(line))?;
+                let text = decimal::lines(answers, &mut text);
+                let written = io::write_all(output(input, &mut other), text);
+                written.map_err(StreamError::Write)?.then_some(()).ok_or(StreamError::WriteZero)
+            });
+            let flushed = output(&mut self.input, &mut other).flush();
+            let more = more?;
+            flushed.map_err(StreamError::Write)?;
+            if !more {
+                return Ok(());
+            }
+        }
+    }
+
     fn step<W>(
         &mut self,
-        answer: impl FnMut(Queries<'_>) -> Result<(), StreamError<R::Error, W>>,
+        answer: impl FnMut(&mut R, Queries<'_>) -> Result<(), StreamError<R::Error, W>>,
     ) -> Result<bool, StreamError<R::Error, W>> {
         Ok(!self.queries.is_complete() && self.push_once(answer)? && !self.queries.is_complete())
     }
@@ -143,9 +171,11 @@ impl<'b, R: Read> Reader<'b, R> {
     /// Gives the query parser what is unread, or the end. Says whether the input goes on.
     fn push_once<W>(
         &mut self,
-        answer: impl FnMut(Queries<'_>) -> Result<(), StreamError<R::Error, W>>,
+        mut answer: impl FnMut(&mut R, Queries<'_>) -> Result<(), StreamError<R::Error, W>>,
     ) -> Result<bool, StreamError<R::Error, W>> {
-        if !self.fill()? {
+        let goes_on = self.fill()?;
+        let answer = |queries: Queries<'_>| answer(&mut self.input, queries);
+        if !goes_on {
             return self.queries.finish(answer).map(|()| false);
         }
         let bytes = self.buffer.get(self.unread.clone()).unwrap_or_default();

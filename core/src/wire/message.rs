@@ -4,6 +4,7 @@
 use core::fmt;
 
 use heapless::Vec;
+use postcard::ser_flavors::{Flavor, Slice};
 use serde::{Deserialize, Serialize};
 
 use super::VERSION;
@@ -46,9 +47,29 @@ pub(super) enum Reply {
 /// Serialises a message, and gives its length. The limits above see to it that it fits.
 pub(super) fn encode(is_reply: bool, tag: u32, body: &impl Serialize, buffer: &mut [u8]) -> usize {
     let message = (Header { version: VERSION, is_reply, tag }, body);
-    let encoded = postcard::to_slice(&message, buffer);
+    let encoded = postcard::serialize_with_flavor(&message, Outlined(Slice::new(buffer)));
     debug_assert!(encoded.is_ok(), "a message outgrew its buffer");
     encoded.map_or(0, |bytes| bytes.len())
+}
+
+/// Keeps one copy of the code that stores bytes. Inlined at every field, it takes 10 kB of flash.
+struct Outlined<F>(F);
+
+impl<F: Flavor> Flavor for Outlined<F> {
+    type Output = F::Output;
+
+    #[inline(never)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        self.0.try_extend(bytes)
+    }
+
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.try_extend(&[byte])
+    }
+
+    fn finalize(self) -> postcard::Result<F::Output> {
+        self.0.finalize()
+    }
 }
 
 /// Splits off the header, if the bytes begin with one that goes this way.
