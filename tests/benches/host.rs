@@ -1,0 +1,134 @@
+//! Times `farwalk` beside the baseline, as whole processes and in turns.
+//!
+//!     cargo bench [-- [--all] [SCALE]]
+//!
+//! `--all` adds the other contest shapes. `SCALE` multiplies the contests' sizes.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
+use std::process::Command;
+use std::time::Instant;
+use std::{array, env};
+
+use farwalk_core::{Kind, contest};
+use farwalk_tests::program::{Shell, farwalk};
+use farwalk_tests::{OTHER_SHAPES, WORKLOADS, baseline};
+use wait4::Wait4;
+
+const RUNS: usize = 11;
+
+fn main() -> io::Result<()> {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    // This program stands in for the two others that are timed.
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["baseline", "portals"] => return solve_as_baseline(Kind::Portals),
+        ["baseline", "maze"] => return solve_as_baseline(Kind::Maze),
+        ["read"] => return only_read(),
+        _ => {}
+    }
+    let scale = arguments.iter().find_map(|argument| argument.parse().ok()).unwrap_or(1);
+    let others = OTHER_SHAPES.iter().filter(|_| arguments.iter().any(|flag| flag == "--all"));
+    let shapes: Vec<_> = WORKLOADS.iter().chain(others).collect();
+
+    println!(
+        "| Workload | farwalk, ms | Baseline, ms | Speed-up | From a pipe | Reading alone, ms \
+         | farwalk, MiB | Baseline, MiB | Image query against text |\n|---{}|",
+        "|--:".repeat(8),
+    );
+    for (kind, size) in [(Kind::Portals, contest::MAX_SLOTS), (Kind::Maze, contest::MAX_ROOMS)] {
+        let of_kind = shapes.iter().filter(|(other, _)| *other == kind);
+        let logs: Vec<f64> =
+            of_kind.map(|(_, shape)| row(kind, shape, size * scale).ln()).collect();
+        let mean = (logs.iter().sum::<f64>() / logs.len() as f64).exp();
+        println!("| **{kind}, geometric mean** | | | **{mean:.1}×** | | | | | |");
+    }
+    Ok(())
+}
+
+fn solve_as_baseline(kind: Kind) -> io::Result<()> {
+    let mut text = Vec::new();
+    io::stdin().read_to_end(&mut text)?;
+    io::stdout().write_all(&baseline::solve(kind, text))
+}
+
+fn only_read() -> io::Result<()> {
+    let mut buffer = vec![0; 64 << 10];
+    while io::stdin().read(&mut buffer)? != 0 {}
+    Ok(())
+}
+
+/// Prints a workload's figures, and gives its speed-up.
+fn row(kind: Kind, shape: &str, size: u32) -> f64 {
+    let shell = Shell::default();
+    let made = shell.run(&format!(
+        "farwalk gen {kind} --shape {shape} --size {size} >text &&
+         farwalk pack {kind} text -o image && tail -n 1 text >query"
+    ));
+    made.output();
+    let this = |arguments: &[&str]| {
+        let mut command = Command::new(env::current_exe().unwrap());
+        command.args(arguments);
+        command
+    };
+    let (name, image) = (kind.to_string(), shell.path("image"));
+    let runs: [_; RUNS] = array::from_fn(|_| {
+        [
+            measure(&shell, &mut farwalk(&name), Input::File("text"), "ours"),
+            measure(&shell, &mut this(&["baseline", &name]), Input::File("text"), "theirs"),
+            measure(&shell, &mut farwalk(&name), Input::Pipe("text"), "piped"),
+            measure(&shell, &mut this(&["read"]), Input::File("text"), "nothing"),
+            measure(&shell, farwalk("query").arg(&image), Input::File("query"), "answer"),
+        ]
+    });
+    // A child's peak memory counts from this process's own, so no file is read whole.
+    let bytes = |name| BufReader::new(File::open(shell.path(name)).unwrap()).bytes().flatten();
+    assert!(bytes("ours").eq(bytes("theirs")) && bytes("piped").eq(bytes("theirs")));
+
+    let median = |figure: fn(&[Cost; 5]) -> f64| {
+        let mut figures = runs.each_ref().map(figure);
+        figures.sort_by(f64::total_cmp);
+        figures[RUNS / 2]
+    };
+    let speed_up = median(|[ours, theirs, ..]| theirs.millis / ours.millis);
+    println!(
+        "| {kind} {shape} | {:.1} | {:.0} | {speed_up:.1}× | {:.1}× | {:.1} | {:.1} | {:.0} | {:.2} |",
+        median(|[ours, ..]| ours.millis),
+        median(|[_, theirs, ..]| theirs.millis),
+        median(|[_, theirs, piped, ..]| theirs.millis / piped.millis),
+        median(|[.., reading, _]| reading.millis),
+        median(|[ours, ..]| ours.mebibytes),
+        median(|[_, theirs, ..]| theirs.mebibytes),
+        median(|[ours, .., query]| query.millis / ours.millis),
+    );
+    speed_up
+}
+
+enum Input {
+    File(&'static str),
+    Pipe(&'static str),
+}
+
+struct Cost {
+    millis: f64,
+    mebibytes: f64,
+}
+
+fn measure(shell: &Shell, command: &mut Command, input: Input, output: &str) -> Cost {
+    let (Input::File(name) | Input::Pipe(name)) = input;
+    let file = File::open(shell.path(name)).unwrap();
+    let _ = std::fs::remove_file(shell.path(output));
+    command.stdout(File::create(shell.path(output)).unwrap());
+    let (start, mut cat) = (Instant::now(), None);
+    match input {
+        Input::File(_) => command.stdin(file),
+        Input::Pipe(_) => {
+            let (from, to) = io::pipe().unwrap();
+            cat = Some(Command::new("cat").stdin(file).stdout(to).spawn().unwrap());
+            command.stdin(from)
+        }
+    };
+    let ended = command.spawn().unwrap().wait4().unwrap();
+    let millis = start.elapsed().as_secs_f64() * 1000.0;
+    assert!(ended.status.success() && cat.is_none_or(|mut cat| cat.wait().unwrap().success()));
+    Cost { millis, mebibytes: ended.rusage.maxrss as f64 / f64::from(1 << 20) }
+}

@@ -1,0 +1,175 @@
+//! Serial lines for a client: one straight into a server, and one that adds faults to another.
+
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind};
+use std::time::Duration;
+
+use embedded_io::{ErrorType, Read, Write};
+use farwalk_core::wire::{Link, Server, Service};
+use fastrand::Rng;
+
+/// A message in a frame, by other crates than the core's.
+pub fn frame(message: &[u8]) -> Vec<u8> {
+    let checked = [message, &crc32fast::hash(message).to_le_bytes()].concat();
+    [&[0], &cobs::encode_vec(&checked)[..], &[0]].concat()
+}
+
+/// Everything that a server replies to these bytes.
+pub fn replies(server: &mut Server<'_>, bytes: &[u8]) -> Vec<u8> {
+    let mut replies = Vec::new();
+    for &byte in bytes {
+        if server.push(byte) {
+            replies.extend(server.respond());
+        }
+    }
+    replies
+}
+
+/// A line to a server in this process. Time is only pretended: a read that would wait times out.
+pub struct Loopback {
+    server: Server<'static>,
+    unread: VecDeque<u8>,
+    /// Every byte that was written, and every byte that was replied.
+    pub transcript: Vec<(Vec<u8>, Vec<u8>)>,
+    /// The device is reset when the transcript has this many entries.
+    pub reset_at: Option<usize>,
+    pub timeouts: Vec<Duration>,
+}
+
+impl Loopback {
+    pub fn new(arena_len: usize) -> Self {
+        Self::to(Service::new(vec![u32::MAX; arena_len].leak()))
+    }
+
+    pub fn to(service: Service<'static>) -> Self {
+        let (server, unread) = (Server::new(service), VecDeque::new());
+        Self { server, unread, transcript: Vec::new(), reset_at: None, timeouts: Vec::new() }
+    }
+}
+
+impl ErrorType for Loopback {
+    type Error = io::Error;
+}
+
+impl Read for Loopback {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match io::Read::read(&mut self.unread, buffer)? {
+            0 => Err(ErrorKind::TimedOut.into()),
+            len => Ok(len),
+        }
+    }
+}
+
+impl Write for Loopback {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.reset_at == Some(self.transcript.len()) {
+            self.server = Self::new(4096).server;
+        }
+        let replies = replies(&mut self.server, bytes);
+        self.unread.extend(&replies);
+        self.transcript.push((bytes.to_vec(), replies));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Link for Loopback {
+    fn start_timer(&mut self, timeout: Duration) {
+        self.timeouts.push(timeout);
+    }
+}
+
+/// Damages one frame in `rarity`, in either direction.
+pub struct Faulty<L> {
+    pub link: L,
+    pub faults: u64,
+    rng: Rng,
+    rarity: u32,
+    /// Earlier frames of both directions, and of earlier clients.
+    history: Vec<Vec<u8>>,
+    unread: VecDeque<u8>,
+}
+
+impl<L: Link<Error = io::Error>> Faulty<L> {
+    pub fn new(link: L, seed: u64, rarity: u32) -> Self {
+        let (rng, history, unread) = (Rng::with_seed(seed), Vec::new(), VecDeque::new());
+        Self { link, faults: 0, rng, rarity, history, unread }
+    }
+
+    fn strikes(&mut self) -> bool {
+        let strikes = self.rng.u32(..self.rarity) == 0;
+        self.faults += u64::from(strikes);
+        strikes
+    }
+
+    fn damage(&mut self, mut frame: Vec<u8>) -> Vec<u8> {
+        self.history.push(frame.clone());
+        if !self.strikes() {
+            return frame;
+        }
+        let rng = &mut self.rng;
+        let place = rng.usize(..frame.len());
+        match rng.u8(..9) {
+            0 => frame.clear(),
+            1 => frame.truncate(place),
+            2 => drop(frame.remove(place)),
+            3 => frame[place] ^= 1 << rng.u8(..8),
+            4 => frame.insert(place, rng.u8(..)),
+            5 => frame.extend_from_within(..),
+            // Garbage before the frame; then so much within it that it is oversized.
+            6 => drop(frame.splice(..0, (0..rng.usize(..300)).map(|_| rng.u8(..)))),
+            7 => drop(frame.splice(..1, (0..rng.usize(240..600)).map(|_| rng.u8(1..)))),
+            _ => drop(frame.splice(..0, rng.choice(&self.history).unwrap().iter().copied())),
+        }
+        frame
+    }
+
+    fn next_frame(&mut self) -> io::Result<Vec<u8>> {
+        let (mut frame, mut byte) = (Vec::new(), [0]);
+        while !matches!(frame[..], [.., 1..=u8::MAX, 0]) {
+            let len = self.link.read(&mut byte)?;
+            frame.extend(&byte[..len]);
+        }
+        Ok(frame)
+    }
+}
+
+impl<L> ErrorType for Faulty<L> {
+    type Error = io::Error;
+}
+
+impl<L: Link<Error = io::Error>> Read for Faulty<L> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.unread.is_empty() {
+            let frame = self.next_frame()?;
+            self.unread = self.damage(frame).into();
+            // A UART error, which loses a byte.
+            if self.rng.u8(..8) == 0 && self.strikes() {
+                self.unread.pop_back();
+                return Err(ErrorKind::InvalidData.into());
+            }
+        }
+        let len = self.rng.usize(1..=buffer.len());
+        io::Read::read(&mut self.unread, &mut buffer[..len])
+    }
+}
+
+impl<L: Link<Error = io::Error>> Write for Faulty<L> {
+    fn write(&mut self, frame: &[u8]) -> io::Result<usize> {
+        let damaged = self.damage(frame.to_vec());
+        self.link.write_all(&damaged).map(|()| frame.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.link.flush()
+    }
+}
+
+impl<L: Link<Error = io::Error>> Link for Faulty<L> {
+    fn start_timer(&mut self, timeout: Duration) {
+        self.link.start_timer(timeout);
+    }
+}
