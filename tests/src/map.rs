@@ -1,7 +1,7 @@
 //! Maps and queries as plain lists.
 
 use farwalk_core::text::Reader;
-use farwalk_core::wire::Load;
+use farwalk_core::wire::{Client, ClientError, Link, Load};
 use farwalk_core::{
     Arena, Error, Image, Index, Kind, MazeBuilder, OwnedIndex, PortalsBuilder, Queries, Trip,
 };
@@ -153,6 +153,15 @@ impl Case {
         };
         let mut answers = vec![0; self.trips.len()];
         answer(queries, &mut answers).map(|()| answers)
+    }
+
+    /// Loads the map into a device, and asks that.
+    pub fn ask_device<L: Link>(
+        &self,
+        client: &mut Client<L>,
+    ) -> Result<Vec<u32>, ClientError<L::Error>> {
+        let map = client.load(self.map.sizes(), self.map.lines().concat())?;
+        self.ask(|queries, answers| client.answer(&map, queries, answers))
     }
 
     pub fn answers_of(&self, index: Index<'_>) -> Vec<u32> {

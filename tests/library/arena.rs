@@ -1,0 +1,82 @@
+//! What the builders promise about memory.
+
+use farwalk_core::text::{Cause, MapParser};
+use farwalk_core::{Arena, Error, Index, Kind, MAX_LINKS, Maze, Portals, PortalsBuilder};
+use farwalk_tests::{Map, image_of, random};
+
+fn parse(map: &Map, arena: &mut [u32]) -> Result<Vec<u32>, Error> {
+    let mut parser = MapParser::new(map.kind, arena).start_at(map.start);
+    match parser.push(map.text().as_bytes()).and_then(|_| parser.finish()) {
+        Ok((index, _)) => Ok(image_of(index)),
+        Err(error) => match error.cause {
+            Cause::Refused(error) => Err(error),
+            other => panic!("{other}"),
+        },
+    }
+}
+
+#[test]
+fn the_stated_size_is_enough_whatever_it_held_and_less_is_a_typed_error() {
+    for mut rng in random::seeds(0..400) {
+        let map = random::map(&mut rng, 40);
+        let (right, stated) = (image_of(map.index().index()), map.arena_len());
+        for len in 0..=stated {
+            let mut arena: Vec<u32> = (0..len).map(|_| random::number(&mut rng) as u32).collect();
+            let built = map.build(&mut arena.clone()[..]).map(image_of);
+            for outcome in [built, parse(&map, &mut arena)] {
+                match outcome {
+                    Ok(image) => assert_eq!(image, right),
+                    Err(Error::ArenaTooSmall { needed_bytes, available_bytes, at_least }) => {
+                        assert_eq!(available_bytes, 4 * len as u64);
+                        assert!((available_bytes + 1..=4 * stated as u64).contains(&needed_bytes));
+                        assert!(at_least || needed_bytes == 4 * stated as u64);
+                    }
+                    Err(error) => panic!("{error}"),
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn arenas_keep_to_40_bytes_a_slot_and_32_a_room() {
+    for size in [2, 3, 250, 100_000, MAX_LINKS / 2] {
+        assert!(4 * Portals::arena_len(size, size) <= 40 * size as usize);
+        assert!(4 * Maze::arena_len(size, 2 * size - 2) <= 32 * size as usize);
+    }
+}
+
+#[test]
+fn the_rest_of_an_arena_takes_another_map() {
+    let mut arena = [0; 100];
+    let ring = Map::maze(vec![vec![2], vec![1]]);
+    let (maze, rest) = ring.maze_builder(&mut arena).unwrap().finish_with_rest().unwrap();
+    let mut builder = PortalsBuilder::new(rest, 1).unwrap();
+    builder.periods([1]).and_then(|()| builder.targets([1])).unwrap();
+    let (portals, rest) = builder.finish_with_rest().unwrap();
+    rest.fill(u32::MAX);
+    let used = Index::from(maze).size_in_bytes() + Index::from(portals).size_in_bytes();
+    assert_eq!(used + size_of_val(rest), 400);
+    assert_eq!((maze.room_after(3), portals.targets(1).next()), (2, Some(1)));
+}
+
+#[test]
+fn an_arena_grows_with_the_data_and_not_with_a_claim() {
+    for (kind, text) in
+        [(Kind::Maze, "200000000 1 100000000 1 1 "), (Kind::Portals, "1 1 200000000 1 ")]
+    {
+        let mut arena = Vec::new();
+        MapParser::new(kind, &mut arena).push(text.as_bytes()).unwrap();
+        assert!(arena.len() < 10);
+    }
+    assert!(matches!(Vec::new().grow(usize::MAX / 4), Err(Error::OutOfMemory { .. })));
+}
+
+#[test]
+fn threads_share_an_index() {
+    let case = random::case(&mut fastrand::Rng::with_seed(1), 50, 50);
+    let owned = case.map.index();
+    let index = owned.index();
+    let answers = std::thread::scope(|scope| scope.spawn(|| case.answers_of(index)).join());
+    assert_eq!(answers.unwrap(), case.simulated());
+}

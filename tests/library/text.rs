@@ -1,0 +1,177 @@
+//! Texts that must be read, and the streams that they come from.
+
+use std::io;
+
+use embedded_io::{ErrorKind, ErrorType, Read, Write};
+use embedded_io_adapters::std::FromStd;
+use farwalk_core::text::{MapParser, QueryParser, Reader, Scanner, StreamError, TextError};
+use farwalk_core::{Kind, Queries};
+use farwalk_tests::{SAMPLES, random, sample, solve};
+
+/// The same input, as people save and type it.
+fn variants(text: &str) -> Vec<String> {
+    vec![
+        text.replace('\n', " "),
+        text.replace(' ', "\t"),
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.replace('\n', " \n\n\x0c  "),
+        text.trim_end().to_owned(),
+        text.replace(' ', "\u{a0}"),
+        text.replace(' ', "\u{202f}\u{2009}\u{3000}"),
+        format!("\u{feff}{text}"),
+        text.replace(' ', &format!(" {}", "0".repeat(70))),
+        text.replace(' ', " 000"),
+        format!("# A title, 3 × 4\n{}# no final newline", text.replace('\n', "#1 é; 2\r\n")),
+        text.replace(' ', ","),
+        text.replace(' ', "; ").replace('\n', ";;\r\n"),
+    ]
+}
+
+#[test]
+fn the_samples_get_their_answers_in_every_form_and_every_chunking() {
+    for (kind, name) in SAMPLES {
+        let (input, output) = sample(name);
+        for text in variants(&input).into_iter().chain([input]) {
+            for chunk_len in 1..=text.len().min(300) {
+                assert_eq!(
+                    solve(kind, text.as_bytes(), chunk_len),
+                    (output.clone(), None),
+                    "{text:?}"
+                );
+            }
+        }
+    }
+}
+
+/// These are long enough for the block scanner and for many batches.
+#[test]
+fn random_inputs_get_the_simulated_answers_in_every_form() {
+    for mut rng in random::seeds(0..150) {
+        let count = rng.usize(..600);
+        let case = random::case(&mut rng, 400, count);
+        let (input, output) = (case.text(), case.output());
+        for text in variants(&input).into_iter().chain([input]) {
+            for chunk_len in [1, rng.usize(2..300), 1 << 16] {
+                assert_eq!(
+                    solve(case.map.kind, text.as_bytes(), chunk_len),
+                    (output.clone(), None)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn numbers_of_every_length_are_read_at_every_place_in_a_block() {
+    let mut rng = fastrand::Rng::with_seed(0);
+    let powers = (0..20).flat_map(|power| [10_u64.pow(power) - 1, 10_u64.pow(power)]);
+    let mut numbers: Vec<u64> = powers.chain([u64::MAX]).collect();
+    numbers.extend((0..50_000).map(|_| random::number(&mut rng)));
+    let padded = |number| format!("{number:0width$} ", width = rng.usize(..28));
+    let text: String = numbers.iter().map(padded).collect();
+
+    let mut arena = Vec::new();
+    let mut parser = MapParser::new(Kind::Maze, &mut arena);
+    parser.push(format!("1 {} 1 1 ", numbers.len()).as_bytes()).unwrap();
+    let (mut queries, mut read) = (parser.finish().unwrap().1, Vec::new());
+    let pushed = queries.push(text.as_bytes(), |batch| {
+        assert!((1..=QueryParser::MAX_BATCH).contains(&batch.len()));
+        if let Queries::Maze(steps) = batch {
+            read.extend(steps);
+        }
+        Ok::<(), TextError>(())
+    });
+    assert_eq!((pushed, queries.is_complete()), (Ok(text.len()), true));
+    assert!(numbers == read);
+
+    let mut scanner = Scanner::new();
+    assert!(text.bytes().filter_map(|byte| scanner.push(byte).unwrap()).eq(numbers));
+}
+
+#[test]
+fn bare_queries_get_the_simulated_answers_in_every_form() {
+    for mut rng in random::seeds(0..60) {
+        let case = random::case(&mut rng, 50, 500);
+        let (owned, queries) = (case.map.index(), case.bare_queries());
+        // All but the first, which puts them on one line.
+        for text in variants(&queries).into_iter().skip(1).chain([queries]) {
+            let (mut buffer, mut output) = (vec![0; 1 << rng.u32(..16)], Vec::new());
+            let mut reader = Reader::new(text.as_bytes(), &mut buffer);
+            reader.expect_bare(case.map.kind, case.map.places());
+            assert_eq!(reader.expected_count(), None);
+            reader.answer_all(&owned.index(), &mut output).unwrap();
+            assert_eq!(output, case.output().as_bytes());
+        }
+    }
+}
+
+/// A terminal: each read gives a line, and needs every earlier answer to have been flushed.
+#[derive(Default)]
+struct Dialogue {
+    lines: Vec<&'static str>,
+    unflushed: Vec<u8>,
+    transcript: Vec<u8>,
+}
+
+impl ErrorType for Dialogue {
+    type Error = ErrorKind;
+}
+
+impl Read for Dialogue {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
+        let line = self.lines.pop().ok_or(ErrorKind::TimedOut)?;
+        self.transcript.extend(line.bytes());
+        Ok(line.as_bytes().read(buffer).unwrap())
+    }
+}
+
+impl Write for Dialogue {
+    fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+        self.unflushed.push(bytes[0]);
+        Ok(1)
+    }
+
+    fn flush(&mut self) -> Result<(), ErrorKind> {
+        self.transcript.append(&mut self.unflushed);
+        Ok(())
+    }
+}
+
+#[test]
+fn a_reader_answers_before_it_waits_and_stops_after_the_last_answer() {
+    let lines = vec!["1 1 1 1\n", "40 1 0 ", "31\n", "2 2 1 2 1 1\n"];
+    let (mut port, mut buffer) = (Dialogue { lines, ..Dialogue::default() }, [0; 64]);
+    let mut reader = Reader::new(&mut port, &mut buffer);
+    assert_eq!(reader.solve_duplex(Kind::Maze, &mut [0; 20]), Ok(()));
+    assert_eq!(reader.expected_count(), Some(2));
+    // The second input began in the same read as the first ended.
+    assert!(matches!(reader.solve_duplex(Kind::Maze, &mut [0; 20]), Ok(())));
+    assert_eq!(reader.expect_end(), Err(StreamError::Read(ErrorKind::TimedOut)));
+    assert_eq!(port.transcript, b"2 2 1 2 1 1\n31\n2\n40 1 0 1\n1 1 1 1\n");
+}
+
+#[test]
+fn an_output_that_fails_or_takes_nothing_is_an_error() {
+    fn solve_into<W: Write>(output: W) -> String {
+        let (input, mut buffer) = ("1 1 1 1 5".as_bytes(), [0; 9]);
+        let error = Reader::new(input, &mut buffer).solve(Kind::Maze, &mut [0; 9], output);
+        error.unwrap_err().to_string()
+    }
+    struct Stuck;
+    impl ErrorType for Stuck {
+        type Error = ErrorKind;
+    }
+    impl Write for Stuck {
+        fn write(&mut self, _: &[u8]) -> Result<usize, ErrorKind> {
+            Ok(0)
+        }
+
+        fn flush(&mut self) -> Result<(), ErrorKind> {
+            Ok(())
+        }
+    }
+    assert_eq!(solve_into(Stuck), "cannot write the answers: the output takes no more");
+    let unflushable = io::BufWriter::new(io::Cursor::new([]));
+    assert!(solve_into(FromStd::new(unflushable)).starts_with("cannot write the answers: failed"));
+}

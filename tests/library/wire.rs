@@ -1,0 +1,153 @@
+//! The protocol's bytes, and what a device does with each request.
+
+use std::time::Duration;
+
+use farwalk_core::wire::{Client, ClientError, MAX_REPLY_LEN, Refusal, Server, Service};
+use farwalk_core::{Error, Image, ImageError, Kind, Trip};
+use farwalk_tests::line::{Loopback, frame, replies};
+use farwalk_tests::{Case, Map, image_of, path, random, sample};
+
+fn bytes(hex: &str) -> Vec<u8> {
+    hex.split_whitespace().map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect()
+}
+
+/// The exchanges in a file: each a line of `>` and a request, and one of `<` and its reply.
+fn exchanges(file: &str) -> Vec<(Vec<u8>, Vec<u8>)> {
+    let text = std::fs::read_to_string(path(file)).unwrap();
+    let lines = |mark| text.lines().filter_map(move |line| line.strip_prefix(mark));
+    let without_comment = |line: &str| bytes(line.split('#').next().unwrap());
+    lines('>').map(without_comment).zip(lines('<').map(without_comment)).collect()
+}
+
+#[test]
+fn client_and_server_exchange_the_golden_frames() {
+    let mut line = Loopback::new(256);
+    let mut client = Client::new(&mut line, 115_200, 0);
+    client.greet().unwrap();
+    for (kind, name) in [(Kind::Maze, "maze-1"), (Kind::Portals, "portals-2")] {
+        let trips =
+            vec![Trip { city: 5, day: 3, moves: 7 }, Trip { city: 1, day: 0, moves: u64::MAX }];
+        let case = Case { map: Map::parse(kind, &sample(name).0), trips };
+        assert_eq!(case.ask_device(&mut client).unwrap(), case.simulated());
+    }
+    client.greet().unwrap();
+    assert_eq!(line.transcript, exchanges("tests/golden/frames-v1.txt"));
+}
+
+#[test]
+fn each_request_gets_its_golden_reply_with_frames_and_without() {
+    for file in ["tests/golden/messages-v1.txt", "core/PROTOCOL.md"] {
+        let (mut arena, mut other_arena, mut buffer) = ([0; 256], [0; 256], [0; MAX_REPLY_LEN]);
+        let (mut service, mut server) =
+            (Service::new(&mut arena), Server::new(Service::new(&mut other_arena)));
+        let exchanges = exchanges(file);
+        assert!(exchanges.len() >= 5);
+        for (request, reply) in exchanges {
+            let framed = if reply.is_empty() { Vec::new() } else { frame(&reply) };
+            // The second time stands for a reply that was lost.
+            for _ in 0..2 {
+                let got = service.handle(&request, &mut buffer).unwrap_or_default();
+                assert_eq!(got, reply, "{request:02x?} got {got:02x?}");
+                assert_eq!(replies(&mut server, &frame(&request)), framed);
+            }
+        }
+    }
+}
+
+#[test]
+fn no_part_of_a_damaged_or_oversized_frame_is_taken_for_a_request() {
+    let (hello, mut server) = (frame(&[1, 0, 7, 0]), Server::new(Service::new(&mut [])));
+    let greeting = replies(&mut server, &hello);
+    assert!(!greeting.is_empty() && server.respond().is_empty());
+    for len in 1..600 {
+        let behind_garbage = [&vec![1; len], &hello[1..]].concat();
+        assert_eq!(replies(&mut server, &behind_garbage), []);
+        assert_eq!(replies(&mut server, &hello), greeting);
+    }
+    for bit in 8..8 * (hello.len() - 1) {
+        let mut damaged = hello.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        assert_eq!(replies(&mut server, &damaged), []);
+    }
+    let of_len = |len: usize| frame(&[&[1, 0, 7], &vec![9; len - 3][..]].concat());
+    assert_eq!(replies(&mut server, &of_len(246)), frame(&[1, 1, 7, 4, 1]));
+    assert_eq!(replies(&mut server, &of_len(247)), []);
+}
+
+#[test]
+fn a_device_builds_what_the_host_does_and_names_it_by_its_checksum() {
+    let mut client = Client::new(Loopback::new(4096), 115_200, u32::MAX - 9);
+    for mut rng in random::seeds(0..300) {
+        let map = random::map(&mut rng, 300);
+        let case = random::queries(&mut rng, map, 60);
+        assert_eq!(case.ask_device(&mut client).unwrap(), case.simulated());
+        let (held, image) =
+            (client.greet().unwrap().map.unwrap(), image_of(case.map.index().index()));
+        assert_eq!(held.id, Image::open(bytemuck::cast_slice(&image)).unwrap().checksum());
+        assert_eq!(
+            (held.kind, held.places, held.links),
+            (case.map.kind, case.map.places(), case.map.links())
+        );
+    }
+}
+
+#[test]
+fn the_largest_numbers_fit_a_frame() {
+    let trips = vec![Trip { city: 1, day: u64::MAX, moves: u64::MAX }; 50];
+    for map in [Map::maze(vec![vec![1]]), Map::portals(vec![vec![1]])] {
+        let mut client = Client::new(Loopback::new(99), 9600, u32::MAX - 99);
+        let (sizes, case) = (map.sizes(), Case { map, trips: trips.clone() });
+        assert_eq!(case.ask_device(&mut client).unwrap(), [1; 50]);
+        let refused = client.load(sizes, [u32::MAX; 50]);
+        assert!(matches!(
+            refused,
+            Err(ClientError::Refused(Refusal::Engine(Error::Miscount { .. })))
+        ));
+    }
+}
+
+#[test]
+fn a_map_that_will_not_fit_is_refused_before_it_is_sent() {
+    let (map, mut line) = (Map::parse(Kind::Maze, &sample("maze-1").0), Loopback::new(30));
+    let error =
+        Client::new(&mut line, 9600, 0).load(map.sizes(), map.lines().concat()).unwrap_err();
+    assert_eq!(error.to_string(), "this map needs 124 bytes of arena, but there are only 120");
+    assert_eq!(line.transcript.len(), 1);
+}
+
+#[test]
+fn a_service_answers_from_an_image_with_no_arena_or_says_why_not() {
+    let case = random::case(&mut fastrand::Rng::with_seed(3), 50, 50);
+    let whole = image_of(case.map.index().index()).leak();
+    let mut service = Service::new(&mut []);
+    service.serve_image(bytemuck::cast_slice(whole));
+    let mut client = Client::new(Loopback::to(service), 9600, 0);
+    assert!(case.ask_device(&mut client).is_err());
+    let map = client.greet().unwrap().map.unwrap();
+    let answers = case.ask(|queries, answers| client.answer(&map, queries, answers));
+    assert_eq!(answers.unwrap(), case.simulated());
+
+    let damaged = whole.to_vec().leak();
+    damaged[11] ^= 1;
+    let mut service = Service::new(vec![0; 1000].leak());
+    service.serve_image(bytemuck::cast_slice(damaged));
+    let mut client = Client::new(Loopback::to(service), 9600, 0);
+    let greeting = client.greet().unwrap();
+    assert!(
+        greeting.map.is_none() && matches!(greeting.image_error, Some(ImageError::Damaged { .. }))
+    );
+    assert_eq!(case.ask_device(&mut client).unwrap(), case.simulated());
+}
+
+#[test]
+fn timeouts_follow_the_baud_rate_and_the_size_of_a_build() {
+    let map = random::tree(&mut fastrand::Rng::with_seed(0), 20_000);
+    let timeouts = |baud| {
+        let mut line = Loopback::new(map.arena_len());
+        Client::new(&mut line, baud, 0).load(map.sizes(), map.lines().concat()).unwrap();
+        (line.timeouts[1], *line.timeouts.last().unwrap())
+    };
+    let ((piece, build), (slow_piece, _)) = (timeouts(115_200), timeouts(300));
+    assert!(piece < Duration::from_secs(1) && build > Duration::from_secs(2));
+    assert!(slow_piece > Duration::from_secs(7));
+}
