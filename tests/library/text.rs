@@ -140,15 +140,15 @@ impl Write for Dialogue {
 
 #[test]
 fn a_reader_answers_before_it_waits_and_stops_after_the_last_answer() {
-    let lines = vec!["1 1 1 1\n", "40 1 0 ", "31\n", "2 2 1 2 1 1\n"];
+    let lines = vec!["1 1 9\n", "40 1 1 ", "31\n", "2 2 1 2 1 1\n"];
     let (mut port, mut buffer) = (Dialogue { lines, ..Dialogue::default() }, [0; 64]);
     let mut reader = Reader::new(&mut port, &mut buffer);
     assert_eq!(reader.solve_duplex(Kind::Maze, &mut [0; 20]), Ok(()));
     assert_eq!(reader.expected_count(), Some(2));
     // The second input began in the same read as the first ended.
-    assert!(matches!(reader.solve_duplex(Kind::Maze, &mut [0; 20]), Ok(())));
+    assert_eq!(reader.solve_duplex(Kind::Maze, &mut [0; 20]), Ok(()));
     assert_eq!(reader.expect_end(), Err(StreamError::Read(ErrorKind::TimedOut)));
-    assert_eq!(port.transcript, b"2 2 1 2 1 1\n31\n2\n40 1 0 1\n1 1 1 1\n");
+    assert_eq!(port.transcript, b"2 2 1 2 1 1\n31\n2\n40 1 1 1\n1 1 9\n1\n");
 }
 
 #[test]

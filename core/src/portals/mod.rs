@@ -106,6 +106,8 @@ impl<'a> Portals<'a> {
     pub fn targets(&self, city: u32) -> impl ExactSizeIterator<Item = u32> + use<'a> {
         let this = *self;
         let slots = self.start(city).map_or(0..0, |city| self.slots_of(city).all());
+        // Only a corrupt image has slots past the last.
+        let slots = slots.start..slots.end.min(self.slots());
         slots.map(move |slot| this.nodes.at(this.node_of.at(slot)).target)
     }
 
