@@ -1,1 +1,15 @@
+//! The command line and the firmware, as users run them. Tests that need QEMU or Graphviz are
+//! ignored unless `tests/run` runs them.
 
+#![cfg(target_os = "linux")]
+
+mod budgets;
+mod device;
+mod faults;
+mod firmware;
+mod full_size;
+mod generate;
+mod images;
+mod manual;
+mod solve;
+mod tools;

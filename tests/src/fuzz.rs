@@ -5,7 +5,7 @@ use farwalk_core::wire::{Server, Service};
 use farwalk_core::{Image, Index, Kind, Queries, RoomState, Trip, contest};
 
 use crate::line::{frame, replies};
-use crate::{Case, Map, solve};
+use crate::{Case, solve};
 
 /// Every chunking agrees, a message is one printable line, and what the validator accepts gets
 /// the simulator's answers.
@@ -17,7 +17,8 @@ pub fn text(bytes: &[u8]) {
         }
         assert!(!message.iter().any(|message| message.contains(char::is_control)));
         if contest::check(kind, bytes.iter().copied(), &mut [0; 4096]) == Ok(None) {
-            assert_eq!((output, message), (legal_case(kind, bytes).output(), None));
+            let case = Case::parse(kind, str::from_utf8(bytes).unwrap());
+            assert_eq!((output, message), (case.output(), None));
         }
 
         // In a small arena, and with bare queries behind the map.
@@ -28,17 +29,6 @@ pub fn text(bytes: &[u8]) {
             let _ = reader.answer_all(&index, Vec::new());
         }
     }
-}
-
-fn legal_case(kind: Kind, bytes: &[u8]) -> Case {
-    let text = str::from_utf8(bytes).unwrap();
-    let map = Map::parse(kind, text);
-    let trip = |line: &str| {
-        let mut numbers = line.rsplit(' ').map(|word| word.parse().unwrap());
-        let mut next = || numbers.next().unwrap_or(0);
-        Trip { moves: next(), day: next(), city: next() as u32 }
-    };
-    Case { trips: text.lines().skip(1 + map.lines().len()).map(trip).collect(), map }
 }
 
 /// After any bytes, and any messages with right checksums, a server still greets. Each message

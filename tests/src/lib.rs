@@ -8,6 +8,7 @@ pub mod program;
 pub mod qemu;
 pub mod random;
 pub mod simulate;
+pub mod stack;
 
 mod map;
 

@@ -110,6 +110,17 @@ pub struct Case {
 }
 
 impl Case {
+    /// Reads a clean input, with none of farwalk's code.
+    pub fn parse(kind: Kind, text: &str) -> Self {
+        let map = Map::parse(kind, text);
+        let trip = |line: &str| {
+            let mut numbers = line.rsplit(' ').map(|word| word.parse().unwrap());
+            let mut next = || numbers.next().unwrap_or(0);
+            Trip { moves: next(), day: next(), city: next() as u32 }
+        };
+        Self { trips: text.lines().skip(1 + map.lines().len()).map(trip).collect(), map }
+    }
+
     pub fn text(&self) -> String {
         let line = |numbers: &Vec<u32>| {
             numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(" ") + "\n"

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use object::read::elf::{ElfFile32, ProgramHeader};
-use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
+use object::{LittleEndian, Object, ObjectSymbol};
 use tempfile::NamedTempFile;
 
 use crate::path;
@@ -65,11 +65,6 @@ impl Firmware {
                 headers.filter(|header| header.p_type(LittleEndian) == object::elf::PT_LOAD);
             loaded.map(|header| header.p_filesz(LittleEndian)).sum()
         })
-    }
-
-    pub fn static_ram_bytes(&self) -> u64 {
-        let size = |name| self.read(|elf| elf.section_by_name(name).unwrap().size());
-        size(".data") + size(".bss")
     }
 
     fn address_of(&self, symbol: &str) -> u64 {
@@ -139,12 +134,22 @@ impl Qemu {
         self.send("\x01c");
     }
 
+    /// The memory between two of the linker's symbols.
+    fn memory(&mut self, symbols: [&str; 2]) -> Vec<u8> {
+        let [start, end] = symbols.map(|symbol| self.firmware.address_of(symbol));
+        let dump = NamedTempFile::new().unwrap();
+        self.monitor(&format!("memsave {start} {} {:?}", end - start, dump.path()));
+        fs::read(&dump).unwrap()
+    }
+
+    /// The arena starts as zeros, and so does a flag or two beside it.
+    pub fn is_arena_untouched(&mut self) -> bool {
+        self.memory(["__sbss", "__ebss"]).iter().filter(|&&byte| byte != 0).count() <= 2
+    }
+
     /// The most stack that was in use so far, by how much of its paint is gone.
     pub fn stack_bytes(&mut self) -> usize {
-        let [bottom, top] = ["_stack_end", "_stack_start"].map(|end| self.firmware.address_of(end));
-        let dump = NamedTempFile::new().unwrap();
-        self.monitor(&format!("memsave {bottom} {} {:?}", top - bottom, dump.path()));
-        let stack = fs::read(&dump).unwrap();
+        let stack = self.memory(["_stack_end", "_stack_start"]);
         let painted = stack.chunks(4).take_while(|&word| word == [0xcc; 4]).count();
         assert!(painted > 0, "the stack overflowed");
         stack.len() - 4 * painted

@@ -1,0 +1,100 @@
+//! `--device`, against a server in this process on a pseudo-terminal.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::thread;
+
+use farwalk_core::Kind;
+use farwalk_core::wire::{Server, Service};
+use farwalk_tests::line::replies;
+use farwalk_tests::program::{Ran, Shell, run};
+use farwalk_tests::{random, sample};
+use rustix::fs::{self, Mode, OFlags};
+use rustix::pty::{self, OpenptFlags};
+
+/// The device's end of a new pseudo-terminal, and the name of the host's. Unlike those of
+/// `serialport`, it is not inherited by children, so dropping it hangs up.
+fn terminal() -> (File, String) {
+    let device =
+        pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
+    pty::grantpt(&device).and_then(|()| pty::unlockpt(&device)).unwrap();
+    let name = pty::ptsname(&device, []).unwrap().into_string().unwrap();
+    (device.into(), name)
+}
+
+/// A port with a device on it, which vanishes after this many replies.
+fn port(arena_len: usize, mut lifetime: usize) -> String {
+    let (mut device, name) = terminal();
+    // With no host on the line, reads would fail.
+    let host = fs::open(&name, OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty()).unwrap();
+    thread::spawn(move || {
+        let _host = host;
+        let (mut arena, mut bytes) = (vec![0; arena_len], [0; 256]);
+        let mut server = Server::new(Service::new(&mut arena));
+        while let Ok(len) = device.read(&mut bytes) {
+            let reply = replies(&mut server, &bytes[..len]);
+            let Some(left) = lifetime.checked_sub(usize::from(!reply.is_empty())) else { return };
+            device.write_all(&reply).unwrap();
+            lifetime = left;
+        }
+    });
+    name
+}
+
+fn on(port: &str, arguments: &str, input: &str) -> Ran {
+    run(&format!("{arguments} --device {port}"), input)
+}
+
+#[test]
+fn a_device_prints_what_a_local_run_does_and_keeps_the_map() {
+    let port = port(4096, usize::MAX);
+    assert!(on(&port, "query", "1\n").message().contains("the device holds no map; "));
+    for mut rng in random::seeds(0..30) {
+        let map = random::map(&mut rng, 200);
+        let case = random::queries(&mut rng, map, 500);
+        let arguments = match case.map.kind {
+            Kind::Portals => "portals --baud 9600".to_owned(),
+            Kind::Maze => format!("maze --start {}", case.map.start),
+        };
+        assert_eq!(on(&port, &arguments, &case.text()).output(), case.output());
+        assert_eq!(on(&port, "query", &case.bare_queries()).output(), case.output());
+    }
+    let (text, _) = sample("maze-1");
+    for faulty in [text.replace("2 5 2", "2 5 9"), text.replace("\n6", "\nx"), text + "7"] {
+        assert_eq!(on(&port, "maze", &faulty), run("maze", &faulty));
+    }
+    let judge = format!("farwalk maze maze-1.in --expect maze-1.out --device {port}");
+    assert_eq!(Shell::default().run(&judge).output(), "all answers are right: 6 of 6\n");
+}
+
+#[test]
+fn a_map_that_will_not_fit_is_refused_with_both_sizes() {
+    let port = port(30, 2);
+    assert_eq!(
+        on(&port, "maze", &sample("maze-1").0).message(),
+        format!("{port}: this map needs 124 bytes of arena, but there are only 120"),
+    );
+}
+
+#[test]
+fn a_port_that_vanishes_at_any_point_is_a_message_after_right_answers() {
+    let case = random::case(&mut fastrand::Rng::with_seed(1), 60, 2000);
+    for lifetime in [0, 1, 2, 3, 10, 90] {
+        let port = port(4096, lifetime);
+        let ran = on(&port, &case.map.kind.to_string(), &case.text());
+        assert!(ran.message().starts_with(&format!("{port}: the connection was lost")), "{ran:?}");
+        assert!(case.output().starts_with(&ran.stdout));
+    }
+}
+
+#[test]
+fn a_missing_busy_or_silent_port_gets_advice() {
+    let message = |port: &str| on(port, "maze", &sample("maze-1").0).message().to_owned();
+    assert!(message("/no/such/port").contains("check the name and the cable"));
+    assert!(message("/dev/null").contains("check that it is a serial port"));
+
+    let (_device, port) = terminal();
+    assert!(message(&port).ends_with("runs the farwalk server at 115200 baud, or reset it"));
+    let _other_program = serialport::new(&port, 9600).open().unwrap();
+    assert!(message(&port).ends_with("close the other program that has it open"));
+}

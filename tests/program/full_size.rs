@@ -1,0 +1,68 @@
+//! The contests' sizes, where the baseline stands in for the simulators.
+
+use farwalk_core::Kind;
+use farwalk_tests::program::{Shell, run};
+use farwalk_tests::{OTHER_SHAPES, WORKLOADS, baseline};
+
+/// Also checks that the input is legal, and that little memory and stack are enough.
+fn assert_agrees_with_the_baseline(shell: &Shell, kind: Kind, options: &str) {
+    shell.run(&format!("farwalk gen {kind} {options} >text && farwalk check {kind} text")).output();
+    let ours = shell.run(&format!("ulimit -v 262144 -s 256 && farwalk {kind} <text")).output();
+    assert!(ours.as_bytes() == baseline::solve(kind, shell.read("text")), "{kind} {options}");
+}
+
+#[test]
+fn every_contest_shape_gets_the_answers_of_the_baseline() {
+    for (kind, shape) in WORKLOADS.into_iter().chain(OTHER_SHAPES) {
+        assert_agrees_with_the_baseline(&Shell::default(), kind, &format!("--shape {shape}"));
+    }
+}
+
+#[test]
+fn so_do_queries_from_before_a_maze_settles() {
+    let shell = Shell::default();
+    for shape in ["random", "deep", "caterpillar", "binary", "hubs"] {
+        let maze = format!("--shape {shape} --seed 2");
+        let facts = shell.run(&format!("farwalk gen maze {maze} --queries 0 | farwalk info maze"));
+        let facts = facts.output();
+        let settles = facts.lines().find_map(|line| line.strip_prefix("settles_after: ")).unwrap();
+        assert_agrees_with_the_baseline(
+            &shell,
+            Kind::Maze,
+            &format!("{maze} --max-steps {settles}"),
+        );
+    }
+}
+
+#[test]
+fn memory_does_not_grow_with_the_queries() {
+    let queries = "{ echo 2 50000000 1 2 1 1; yes 12345678901 | head -n 50000000; }";
+    let counted = Shell::default()
+        .run(&format!("{queries} | (ulimit -v 65536 && farwalk maze) | grep -c '^2$'"));
+    assert_eq!(counted.output(), "50000000\n");
+}
+
+#[test]
+fn a_header_alone_takes_no_memory() {
+    let refused = run("maze", "5000000000 1\n");
+    assert_eq!(
+        refused.message(),
+        "<stdin>:1: a map must have 1 to 268435456 rooms, not 5000000000"
+    );
+    for (kind, text) in [("maze", "268435456 1 268435456 2"), ("portals", "1 1 268435456 1")] {
+        let ran = Shell::default().run(&format!("ulimit -v 65536 && echo {text} | farwalk {kind}"));
+        assert!(ran.message().ends_with("but the input ends"), "{}", ran.message());
+    }
+}
+
+#[test]
+fn running_out_of_memory_is_a_message() {
+    let shell = Shell::default();
+    for (kind, size) in [("maze", 4_000_000), ("portals", 4_000_000)] {
+        shell.run(&format!("farwalk gen {kind} --size {size} --queries 1 >text")).output();
+        let ran = shell.run(&format!("ulimit -v 65536 && farwalk {kind} text"));
+        assert!(ran.message().contains(": out of memory: could not get "), "{}", ran.message());
+    }
+    let ran = shell.run("ulimit -v 65536 && farwalk gen maze --size 100000000");
+    assert!(ran.message().starts_with("out of memory"));
+}

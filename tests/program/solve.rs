@@ -1,0 +1,145 @@
+//! `farwalk portals` and `farwalk maze`.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use farwalk_core::Kind;
+use farwalk_tests::program::{Shell, farwalk, run};
+use farwalk_tests::{SAMPLES, random, sample};
+
+#[test]
+fn the_samples_are_read_from_a_file_from_standard_input_and_from_a_pipe() {
+    let shell = Shell::default();
+    for (kind, name) in SAMPLES {
+        for command in ["farwalk K N", "farwalk K <N", "farwalk K - <N", "cat N | farwalk K"] {
+            let command =
+                command.replace('K', &kind.to_string()).replace('N', &format!("{name}.in"));
+            assert_eq!(shell.run(&command).output(), sample(name).1, "{command}");
+        }
+    }
+}
+
+#[test]
+fn random_inputs_get_the_simulated_answers_from_any_start() {
+    for mut rng in random::seeds(0..100) {
+        let map = random::map(&mut rng, 200);
+        let case = random::queries(&mut rng, map, 500);
+        let arguments = match case.map.kind {
+            Kind::Portals => "portals".to_owned(),
+            Kind::Maze => format!("maze --start {}", case.map.start),
+        };
+        assert_eq!(run(&arguments, case.text()).output(), case.output());
+    }
+}
+
+#[test]
+fn utf_16_with_a_mark_is_read_in_both_byte_orders() {
+    for (kind, name) in SAMPLES {
+        let (text, answers) = sample(name);
+        let text =
+            format!("\u{feff}# täst\r\n{}", text.replace('\n', "\r\n").replace(' ', "\u{a0}"));
+        for encode in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> = text.encode_utf16().flat_map(encode).collect();
+            assert_eq!(run(&kind.to_string(), bytes).output(), answers);
+        }
+    }
+}
+
+#[test]
+fn a_message_names_the_file_and_the_line_and_earlier_answers_stay() {
+    let shell = Shell::default();
+    shell.write("trip.txt", sample("portals-1").0.replace("3 4", "3 9"));
+    assert_eq!(
+        shell.run("farwalk portals trip.txt").message(),
+        "trip.txt:4: city 2 leads to city 9, but there are only 5 cities",
+    );
+
+    let (text, answers) = sample("maze-1");
+    let cut = text.strip_suffix("6\n").unwrap();
+    for (text, printed, message) in [
+        (
+            format!("{cut}1e18\n"),
+            5,
+            r#"12: expected a step count, found "1e18"; write it out in digits"#,
+        ),
+        (cut.to_owned(), 5, "11: the input ends after 5 of 6 queries"),
+        (
+            format!("{text}7\n"),
+            6,
+            "13: expected the end of the input after 6 queries, found 7 left over",
+        ),
+    ] {
+        let ran = run("maze", text);
+        assert_eq!(ran.message(), format!("<stdin>:{message}"));
+        assert_eq!(ran.stdout, answers[..2 * printed]);
+    }
+}
+
+#[test]
+fn a_file_name_cannot_steer_the_terminal() {
+    let ran = Shell::default().run(r"farwalk maze $'a\n\e[2Jb'");
+    assert!(ran.message().starts_with(r"a\n\u{1b}[2Jb: cannot read it: "));
+}
+
+#[test]
+fn a_co_process_gets_each_answer_before_it_sends_the_next_query() {
+    // The larger map and the burst of queries take whatever paths are kept for bulk.
+    for (size, burst) in [(5, 0), (100_000, 200_000)] {
+        let map = run(&format!("gen maze --size {size} --queries 0"), "").output();
+        let text = map.replacen(" 0\n", &format!(" {}\n", burst + 3), 1) + &"0\n".repeat(burst);
+        let mut child =
+            farwalk("maze").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let mut answers = BufReader::new(output).lines().map(Result::unwrap);
+        std::thread::scope(|scope| {
+            scope.spawn(|| input.write_all(text.as_bytes()).unwrap());
+            assert_eq!(answers.by_ref().take(burst).filter(|room| room == "1").count(), burst);
+        });
+        for _ in 0..3 {
+            input.write_all(b"0\n").unwrap();
+            assert_eq!(answers.next().unwrap(), "1");
+        }
+        drop(input);
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn the_examples_in_the_help_print_what_they_say() {
+    for kind in ["portals", "maze"] {
+        let help = run(&format!("{kind} --help"), "").output();
+        let example: Vec<&str> = help.lines().skip_while(|line| !line.contains("  # ")).collect();
+        let (_, answer) = example.last().unwrap().split_once("This one prints ").unwrap();
+        assert_eq!(run(kind, example.join("\n")).output().trim_end(), answer);
+        assert!(run("--help", "").output().contains(&example.join("\n")));
+    }
+}
+
+#[test]
+fn wrong_usage_has_status_2() {
+    for arguments in [
+        "",
+        "solve",
+        "portals --start 2",
+        "maze --start -1",
+        "maze --trail 0",
+        "maze --trail 2 --device x",
+        "maze --trail 2 --expect x",
+        "maze --expect -",
+        "maze --baud 9600",
+        "pack maze",
+        "pack portals --start 2 -o x",
+        "info image --start 2",
+        "draw portals --after 1",
+        "check maze --start 2",
+        "query",
+        "query a b --device x",
+        "snapshot",
+        "gen maze --size 0",
+        "gen portals --shape star",
+    ] {
+        let ran = run(arguments, "");
+        assert_eq!((ran.status, ran.stdout.as_str()), (Some(2), ""), "{arguments}");
+        assert_ne!(ran.stderr, "");
+    }
+}

@@ -1,0 +1,175 @@
+//! Facts, trails, snapshots, pictures and the tools for judges.
+
+use std::fmt::Write;
+
+use farwalk_core::Kind;
+use farwalk_tests::program::{Shell, run};
+use farwalk_tests::simulate::{Rotors, Walk, Walker};
+use farwalk_tests::{Map, SAMPLES, random, sample};
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+fn mazes() -> impl Iterator<Item = (Map, Walk)> {
+    random::seeds(0..25).map(|mut rng| {
+        let map = random::maze(&mut rng, 12);
+        let walk = Walk::of_maze(&map);
+        (map, walk)
+    })
+}
+
+fn first_visit(walk: &Walk, room: u32) -> usize {
+    walk.places.iter().position(|&place| place == room).unwrap()
+}
+
+/// The facts as JSON, which must agree with those as lines.
+fn facts(arguments: &str, map: &Map) -> Value {
+    let facts: Value =
+        serde_json::from_str(&run(&format!("{arguments} --json"), map.text()).output()).unwrap();
+    let line = |(key, value): (&String, &Value)| format!("{key}: {value}").replace('"', "");
+    let lines = run(arguments, map.text()).output();
+    assert!(lines.lines().sorted().eq(facts.as_object().unwrap().iter().map(line)));
+    facts
+}
+
+#[test]
+fn info_gives_the_simulated_facts() {
+    for (map, walk) in mazes() {
+        let right = json!({
+            "kind": "maze",
+            "rooms": map.places(),
+            "exits": map.links(),
+            "settles_after": walk.settles_after,
+            "cycle_steps": walk.cycle().len(),
+            "covered_after": (1..=map.places()).map(|room| first_visit(&walk, room)).max(),
+            "index_bytes": map.index().index().size_in_bytes(),
+            "arena_bytes": 4 * map.arena_len(),
+        });
+        assert_eq!(facts(&format!("info maze --start {}", map.start), &map), right);
+    }
+    let map = random::portals(&mut fastrand::Rng::with_seed(1), 90);
+    let right = json!({
+        "kind": "portals",
+        "cities": map.places(),
+        "slots": 90,
+        "longest_period": map.lists.iter().map(Vec::len).max(),
+        "index_bytes": map.index().index().size_in_bytes(),
+        "arena_bytes": 4 * map.arena_len(),
+    });
+    assert_eq!(facts("info portals", &map), right);
+}
+
+#[test]
+fn trails_go_on_from_each_answer() {
+    for mut rng in random::seeds(0..30) {
+        let case = random::case(&mut rng, 30, 20);
+        let mut right = String::new();
+        for trip in &case.trips {
+            let walk = match case.map.kind {
+                Kind::Portals => Walk::of_portals(&case.map, trip.city, trip.day),
+                Kind::Maze => Walk::of_maze(&case.map),
+            };
+            let mut trail = (0..7).map(|more| walk.after(u128::from(trip.moves) + more));
+            writeln!(right, "{}", trail.join(" ")).unwrap();
+        }
+        assert_eq!(run(&format!("{} --trail 7", case.map.kind), case.text()).output(), right);
+    }
+}
+
+#[test]
+fn a_snapshot_has_a_simulated_line_for_each_room() {
+    for ((map, walk), steps) in mazes().zip((0..).step_by(7)) {
+        let mut rotors = Rotors::new(&map);
+        (0..steps).for_each(|_| rotors.step(&map));
+        let visits = walk.visits(map.places(), steps);
+        let mut right = "room\tvisits\tpointer\tfirst_visit\n".to_owned();
+        for ((room, exits), &pointer) in (1..).zip(&map.lists).zip(&rotors.pointers) {
+            let (visits, first) = (visits[room as usize], first_visit(&walk, room));
+            writeln!(right, "{room}\t{visits}\t{}\t{first}", exits[pointer]).unwrap();
+        }
+        let arguments = format!("snapshot --after {steps} --start {}", map.start);
+        assert_eq!(run(&arguments, map.text()).output(), right);
+    }
+}
+
+#[test]
+fn a_picture_of_a_maze_marks_the_simulated_walker_and_pointers() {
+    for ((map, walk), steps) in mazes().zip((0_u64..).step_by(5)) {
+        let mut rotors = Rotors::new(&map);
+        (0..steps).for_each(|_| rotors.step(&map));
+        let dot = run(&format!("draw maze --after {steps} --start {}", map.start), map.text());
+        let dot = dot.output();
+        let marked = |mark| {
+            let lines = dot.lines().filter(move |line| line.contains(mark));
+            lines.map(|line| line.split_once('[').unwrap().0.trim())
+        };
+        assert!(marked("peripheries=2").eq([walk.after(steps).to_string()]));
+        let pointers = (1..).zip(&map.lists).zip(&rotors.pointers);
+        let pointers = pointers.map(|((room, exits), &exit)| format!("{room} -> {}", exits[exit]));
+        assert!(marked("penwidth=3").eq(pointers));
+    }
+}
+
+#[test]
+fn a_picture_of_portals_has_the_slots_on_its_arrows() {
+    let dot = run("draw portals", sample("portals-1").0).output();
+    assert!(dot.contains(r#"5 -> 1 [label="5"]"#) && dot.contains(r#"5 -> 5 [label="0-4, 6-7"]"#));
+    assert_eq!(dot.matches("->").count(), 8);
+}
+
+#[test]
+fn a_picture_of_too_large_a_map_is_refused() {
+    let shell = Shell::default();
+    let draw = |rooms| shell.run(&format!("farwalk gen maze --size {rooms} | farwalk draw maze"));
+    draw(1001).output();
+    assert!(draw(1002).message().starts_with("<stdin>: this map has 2002 exits, and a picture"));
+}
+
+#[test]
+#[ignore = "needs Graphviz"]
+fn graphviz_renders_every_picture_without_a_warning() {
+    for arguments in ["portals portals-1.in", "maze maze-1.in", "maze maze-1.in --after 6"] {
+        let svg = Shell::default().run(&format!("farwalk draw {arguments} | dot -Tsvg")).output();
+        assert_eq!(svg.matches(r#"class="node""#).count(), 5);
+    }
+}
+
+#[test]
+fn check_gives_its_verdict_as_a_status() {
+    for (kind, name) in SAMPLES {
+        let (legal, check) = (sample(name).0, format!("check {kind}"));
+        assert_eq!(run(&check, &legal).output(), format!("<stdin>: a legal {kind} input\n"));
+        let illegal = legal.replace('\n', "\r\n");
+        assert_eq!(
+            run(&check, &illegal).message(),
+            "<stdin>:1: expected the end of the line, found a carriage return",
+        );
+        let kattis = |text| run(&format!("{check} --kattis"), text).status;
+        assert_eq!((kattis(legal), kattis(illegal)), (Some(42), Some(43)));
+    }
+    assert_eq!(run("check maze --kattis /no/such/file", "").status, Some(1));
+}
+
+#[test]
+fn expect_names_the_first_wrong_answer() {
+    let judge = |answers: &str| {
+        let shell = Shell::default();
+        shell.write("theirs", answers);
+        shell.run("farwalk maze maze-1.in --expect theirs")
+    };
+    for right in
+        ["2\n1\n2\n4\n2\n3\n", "\u{feff}2 1 2 4 2 3", "2\r\n1\r\n2\r\n4\r\n2\r\n03\r\n\r\n"]
+    {
+        assert_eq!(judge(right).output(), "all answers are right: 6 of 6\n");
+    }
+    for (answers, message) in [
+        ("2\n1\n3\n5\n", "3: query 3: the right answer is 2, but received 3"),
+        ("2 -1", r#"1: query 2: the right answer is 1, but received "-1""#),
+        (
+            "2\n",
+            "1: query 2: the right answer is 1, but received nothing: there are too few answers",
+        ),
+        ("2 1 2 4 2 3 9", "1: too many answers: expected 6, but received 9 after that"),
+    ] {
+        assert_eq!(judge(answers).message(), format!("theirs:{message}"));
+    }
+}
