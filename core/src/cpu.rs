@@ -31,6 +31,12 @@ pub(crate) fn bytes_within(block: &[u8; 64], low: u8, high: u8) -> u64 {
     bytes_within_portable(block, low, high)
 }
 
+/// A bit for each of `words` that is equal to `wanted`.
+#[inline]
+pub(crate) fn words_equal(words: &[u32; 4], wanted: u32) -> u32 {
+    (0..).zip(words).fold(0, |bits, (bit, &word)| bits | u32::from(word == wanted) << bit)
+}
+
 /// Compilers vectorise the comparisons, and one multiplication gathers eight of them.
 #[inline]
 #[cfg(any(test, not(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))))]

@@ -32,7 +32,7 @@ pub(crate) trait Table<T: Pod> {
 
 impl<T: Pod> Table<T> for [T] {
     fn at(&self, index: u32) -> T {
-        self.get(index as usize).copied().unwrap_or(T::zeroed())
+        self.get(index as usize).copied().unwrap_or_else(out_of_range)
     }
 
     fn edit<R: Default>(&mut self, index: u32, change: impl FnOnce(&mut T) -> R) -> R {
@@ -45,6 +45,12 @@ impl<T: Pod> Table<T> for [T] {
             cpu::prefetch(record);
         }
     }
+}
+
+/// Being cold, this makes a range check a branch that is never taken, which is the cheapest kind.
+#[cold]
+fn out_of_range<T: Pod>() -> T {
+    T::zeroed()
 }
 
 /// One table of a finished index. Its words are little-endian on every target, so that the same

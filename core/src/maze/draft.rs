@@ -61,23 +61,30 @@ impl Draft {
     ) -> Result<(), Refused> {
         let grown = arena.grow(self.exits as usize + numbers.len());
         grown.map_err(|error| Refused { offset: 0, error })?;
-        let (words, mut draft) = (arena.words(), *self);
-        let fed = numbers.iter().enumerate().try_for_each(|(offset, &number)| {
-            let (is_exit, is_last) = (draft.is_mid_list(), draft.announced == 1);
-            let limit = select_unpredictable(is_exit, draft.rooms, MAX_LINKS - draft.exits);
-            let (Some(number), Some(word)) =
-                (place_among(number, limit), words.get_mut(draft.exits as usize))
-            else {
-                return Err(Refused { offset, error: draft.refusal(words, number, is_exit) });
-            };
-            *word = (number - 1) | (u32::from(is_last) * LAST);
-            draft.exits += u32::from(is_exit);
-            draft.listed += u32::from(is_last);
-            draft.announced = select_unpredictable(is_exit, draft.announced, number + 1) - 1;
-            Ok(())
-        });
-        *self = draft;
-        fed
+        let (words, Self { mut exits, mut announced, .. }) = (arena.words(), *self);
+        // Up to this, a number is good both as an exit and as a length.
+        let harmless = self.rooms.min((MAX_LINKS - exits).saturating_sub(numbers.len() as u32));
+        let mut rest = numbers;
+        while let [number, others @ ..] = rest
+            && let Some(word) = words.get_mut(exits as usize)
+            && let is_exit = announced != 0
+            && let Some(number) = place_among(*number, harmless).or_else(|| {
+                place_among(*number, if is_exit { self.rooms } else { MAX_LINKS - exits })
+            })
+        {
+            announced = select_unpredictable(is_exit, announced.wrapping_sub(1), number);
+            *word = (number - 1) | (u32::from(announced == 0) * LAST);
+            exits += u32::from(is_exit);
+            rest = others;
+        }
+
+        let offset = numbers.len() - rest.len();
+        let lengths = offset as u32 - (exits - self.exits);
+        let listed = self.listed + u32::from(self.is_mid_list()) + lengths - announced.min(1);
+        *self = Self { exits, listed, announced, ..*self };
+        rest.first().map_or(Ok(()), |&number| {
+            Err(Refused { offset, error: self.refusal(words, number, self.is_mid_list()) })
+        })
     }
 
     pub(super) fn exit(&mut self, arena: &mut (impl Arena + ?Sized), to: u32) -> Result<(), Error> {

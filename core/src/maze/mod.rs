@@ -50,7 +50,7 @@ impl<'a> Maze<'a> {
     }
 
     /// The length of an arena in which [`MazeBuilder::finish_tree`] takes its fast path, for any
-    /// tree of this many rooms: about 21 bytes a room, and 33 kB.
+    /// tree of this many rooms: about 21 bytes a room.
     pub const fn tree_arena_len(rooms: u32) -> usize {
         arena::saturate(tree::arena_len(rooms))
     }

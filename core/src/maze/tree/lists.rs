@@ -1,29 +1,13 @@
-//! Finds a room's list among the exits, and the room that an exit belongs to.
+//! Finds a room's list among the exits.
 
-use bytemuck::{Pod, Zeroable};
+use core::hint::select_unpredictable;
 
 use crate::arena::carve;
-use crate::maze::draft::LAST;
+use crate::maze::draft::{LAST, NUMBER};
 use crate::table::Table;
 
-pub(super) struct Lists<'a> {
-    /// Each room's first exit, and then the number of exits.
-    pub(super) firsts: &'a mut [u32],
-    pub(super) owners: Owners<'a>,
-}
-
-/// Two bits an exit, so that it stays in a cache that a room for each exit would not fit.
-#[derive(Clone, Copy)]
-pub(super) struct Owners<'a>(&'a [Block]);
-
-/// 32 exits.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Block {
-    first_owner: u32,
-    /// A bit for each that is the last of its list.
-    lasts: u32,
-}
+/// Each room's first exit, and then the number of exits.
+pub(super) struct Lists<'a>(&'a mut [u32]);
 
 /// The exits of one room.
 #[derive(Clone, Copy, Default)]
@@ -34,38 +18,41 @@ pub(super) struct List {
 
 impl<'a> Lists<'a> {
     pub(super) const fn arena_len(rooms: u64) -> u64 {
-        rooms + 1 + 2 * (2 * rooms).div_ceil(32)
+        rooms + 1
     }
 
-    pub(super) fn new(rest: &mut &'a mut [u32], exits: &[u32], rooms: u32) -> Self {
+    /// On the way, it copies the rooms that the exits lead to into `targets`.
+    pub(super) fn new(
+        rest: &mut &'a mut [u32],
+        exits: &[u32],
+        targets: &mut [u32],
+        rooms: u32,
+    ) -> Self {
         let firsts: &mut [u32] = carve(rest, rooms + 1);
-        let blocks: &mut [Block] = carve(rest, (exits.len() as u32).div_ceil(32));
         firsts.put(0, 0);
-        let (mut room, mut end) = (0, 0);
-        for (block, exits) in blocks.iter_mut().zip(exits.chunks(32)) {
-            *block = Block { first_owner: room, lasts: 0 };
-            for (bit, exit) in exits.iter().enumerate() {
-                let is_last = u32::from(exit & LAST != 0);
-                end += 1;
-                firsts.put(room + 1, end);
-                block.lasts |= is_last << bit;
-                room += is_last;
-            }
+        let mut next_room = 1;
+        for ((exit, target), end) in exits.iter().zip(targets).zip(1..) {
+            *target = exit & NUMBER;
+            firsts.put(next_room, end);
+            next_room += exit / LAST;
         }
-        Self { firsts, owners: Owners(blocks) }
+        Self(firsts)
     }
 
     #[inline]
     pub(super) fn of(&self, room: u32) -> List {
-        List { first: self.firsts.at(room), end: self.firsts.at(room + 1) }
+        match self.0.get(room as usize..room as usize + 2) {
+            Some(&[first, end]) => List { first, end },
+            _ => List::default(),
+        }
     }
-}
 
-impl Owners<'_> {
-    #[inline]
-    pub(super) fn of(self, exit: u32) -> u32 {
-        let block = self.0.at(exit / 32);
-        block.first_owner + (block.lasts & ((1 << (exit % 32)) - 1)).count_ones()
+    pub(super) fn iter(&self) -> impl Iterator<Item = List> {
+        self.0.iter().zip(self.0.iter().skip(1)).map(|(&first, &end)| List { first, end })
+    }
+
+    pub(super) fn into_words(self) -> &'a mut [u32] {
+        self.0
     }
 }
 
@@ -78,6 +65,11 @@ impl List {
     /// The exit that the pointer turns to from this one.
     #[inline]
     pub(super) fn after(self, exit: u32) -> u32 {
-        core::hint::select_unpredictable(exit + 1 == self.end, self.first, exit + 1)
+        select_unpredictable(exit + 1 == self.end, self.first, exit + 1)
+    }
+
+    #[inline]
+    pub(super) fn first_taken(self) -> u32 {
+        self.after(self.first)
     }
 }

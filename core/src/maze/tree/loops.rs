@@ -1,68 +1,85 @@
-//! Reads the loops off a tree's tour, and sorts them into the order of their skips: by how deep
-//! they nest, then by position.
+//! Lays out a tree's tour, and sorts its loops into the order of their skips: by how deep they
+//! nest, then by position.
 //!
-//! A room's loop opens when the tour first enters the room, and closes when it arrives by the
-//! room's first corridor. If one step does both, the room has no loop. Which steps do what is as
-//! good as random, so neither pass branches on it.
+//! A room's loop starts where the tour first leaves the room, and ends where it takes the exit
+//! that the walk takes first. If those are the same, the room has no loop.
 
-use core::hint::select_unpredictable;
 use core::mem;
 
-use super::CLOSES;
-use super::lists::Owners;
-use crate::maze::draft::NUMBER;
+use bytemuck::{Pod, Zeroable};
+
+use super::lists::Lists;
+use crate::arena::carve;
 use crate::table::Table;
 
-/// Flags on a position of the tour, above its room. A loop starts here.
-const STARTS: u32 = 1 << 31;
-/// A loop ends here.
-const ENDS: u32 = 1 << 30;
+/// How many exits ahead the tour is prefetched.
+const AHEAD: u32 = 32;
 
-/// Rewrites the exits of the tour as the rooms that they leave, marks where loops start and end,
-/// and counts the loops at each depth.
-pub(super) fn mark(
-    tour: &mut [u32],
-    start: u32,
-    owners: Owners<'_>,
-    seen: &mut [u32],
-    counts: &mut [u32],
-) {
-    seen.fill(0);
-    counts.fill(0);
-    seen.put(start / 32, 1 << (start % 32));
-    let mut exit = tour.replace(0, start + 1);
-    let mut depth = 0;
-    for word in tour.iter_mut().skip(1) {
-        let room = owners.of(exit & NUMBER);
-        let bit = 1 << (room % 32);
-        let opens = seen.edit(room / 32, |bits| mem::replace(bits, *bits | bit)) & bit == 0;
-        let closes = exit & CLOSES != 0;
-        let (starts, ends) = (u32::from(opens & !closes), u32::from(closes & !opens));
-        counts.edit(depth, |count| *count += starts);
-        depth = depth + starts - ends;
-        exit = mem::replace(word, (room + 1) | (starts * STARTS) | (ends * ENDS));
-    }
+/// For 32 positions of the tour, whether a loop starts or ends there. No position does both.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Marks {
+    starts: u32,
+    ends: u32,
 }
 
-/// Moves the marks from the tour into `bounds`, as each loop's start and end, and says how many
-/// loops there are. Loops of one depth never overlap, so their starts and ends alternate.
-pub(super) fn collect(tour: &mut [u32], counts: &mut [u32], bounds: &mut [u32]) -> u32 {
-    let mut loops = 1;
-    for count in counts.iter_mut().take_while(|count| **count != 0) {
-        loops += mem::replace(count, 2 * loops);
+pub(super) const fn arena_len(exits: u64) -> u64 {
+    2 * exits.div_ceil(32)
+}
+
+/// Writes each room into the tour at the positions of its exits, and marks its loop.
+pub(super) fn lay_out<'a>(
+    rest: &mut &'a mut [u32],
+    positions: &[u32],
+    lists: &Lists<'_>,
+    tour: &mut [u32],
+) -> &'a [Marks] {
+    let marks: &mut [Marks] = carve(rest, (tour.len() as u32).div_ceil(32));
+    marks.fill(Marks::default());
+    for (room, list) in (1..).zip(lists.iter()) {
+        let (mut start, end) = (u32::MAX, positions.at(list.first_taken()));
+        for exit in list.first..list.end {
+            tour.prefetch(positions.at(exit + AHEAD));
+            tour.put(positions.at(exit), room);
+            start = start.min(positions.at(exit));
+        }
+        let has_loop = u32::from(start != end);
+        marks.edit(start / 32, |marks| marks.starts |= has_loop << (start % 32));
+        marks.edit(end / 32, |marks| marks.ends |= has_loop << (end % 32));
     }
-    let cursors = counts;
+    marks
+}
+
+/// Writes each loop's start and end into `bounds`, and says how many loops there are. Loops of
+/// one depth never overlap, so their starts and ends alternate.
+pub(super) fn sort(marks: &[Marks], by_depth: &mut [u32], bounds: &mut [u32]) -> u32 {
+    by_depth.fill(0);
+    for_each_bound(marks, |_, depth| by_depth.edit(depth, |count| *count += 1));
+    // The empty loop comes first.
+    let mut len = 2;
+    bounds.iter_mut().take(2).for_each(|bound| *bound = 0);
+    for count in by_depth.iter_mut().take_while(|count| **count != 0) {
+        len += mem::replace(count, len);
+    }
+    for_each_bound(marks, |position, depth| {
+        bounds.put(by_depth.edit(depth, |cursor| mem::replace(cursor, *cursor + 1)), position);
+    });
+    len / 2
+}
+
+/// Gives each start and end in order, with the number of loops around its own.
+#[inline]
+fn for_each_bound(marks: &[Marks], mut visit: impl FnMut(u32, u32)) {
     let mut depth = 0;
-    for (position, word) in (0..).zip(tour) {
-        let (starts, ends) = (u32::from(*word & STARTS != 0), u32::from(*word & ENDS != 0));
-        *word &= !(STARTS | ENDS);
-        depth -= ends;
-        let cursor = cursors.edit(depth, |cursor| mem::replace(cursor, *cursor + (starts | ends)));
-        // An unmarked position is written where the empty first loop goes.
-        bounds.put(select_unpredictable(starts | ends != 0, cursor, 0), position);
-        depth += starts;
+    for (first, marks) in (0..).step_by(32).zip(marks) {
+        let mut bits = marks.starts | marks.ends;
+        while bits != 0 {
+            let bit = bits.trailing_zeros();
+            let starts = marks.starts >> bit & 1;
+            depth -= 1 - starts;
+            visit(first + bit, depth);
+            depth += starts;
+            bits &= bits - 1;
+        }
     }
-    bounds.put(0, 0);
-    bounds.put(1, 0);
-    loops
 }
