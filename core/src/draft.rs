@@ -44,6 +44,7 @@ impl Draft {
         }
     }
 
+    #[inline(never)] // Its locals leave the stack with it.
     pub(crate) fn build(&self, arena: &mut (impl Arena + ?Sized)) -> Result<Sizes, Error> {
         match self {
             Self::Portals(draft) => draft.build(arena),

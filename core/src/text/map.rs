@@ -2,6 +2,7 @@
 
 use super::{BATCH, Cause, Expected, QueryParser, Scanner, TextError};
 use crate::draft::Draft;
+use crate::index::Sizes;
 use crate::{Arena, Error, Index, Kind, index};
 
 /// Parses a header and a map into an arena, from chunks cut anywhere.
@@ -84,15 +85,25 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     ///
     /// [`Cause::MapCut`], or what the builder's `finish` refuses.
     pub fn finish(mut self) -> Result<(Index<'a>, QueryParser), TextError> {
+        let sizes = self.build()?;
+        self.into_parts(sizes)
+    }
+
+    /// The first half of `finish`. Calling the halves spares the stack a copy of the parser.
+    pub(super) fn build(&mut self) -> Result<Sizes, TextError> {
         self.push(self.scanner.terminator().as_slice())?;
         let line = self.scanner.line();
-        let (true, Some(draft), Some(queries)) = (self.is_complete(), &self.draft, self.queries)
-        else {
-            return Err(TextError { line, cause: Cause::MapCut { expected: self.expected() } });
-        };
-        let sizes = draft.build(self.arena).map_err(refused_on(line))?;
-        let (index, _) =
-            index::split(self.arena.words(), sizes, Index::view).map_err(refused_on(line))?;
+        match &self.draft {
+            Some(draft) if self.is_complete() => draft.build(self.arena).map_err(refused_on(line)),
+            _ => Err(TextError { line, cause: Cause::MapCut { expected: self.expected() } }),
+        }
+    }
+
+    #[inline]
+    pub(super) fn into_parts(self, sizes: Sizes) -> Result<(Index<'a>, QueryParser), TextError> {
+        let (index, _) = index::split(self.arena.words(), sizes, Index::view)
+            .map_err(refused_on(self.scanner.line()))?;
+        let queries = self.queries.unwrap_or(0);
         Ok((index, QueryParser::announced(self.scanner, self.kind, index.places(), queries)))
     }
 

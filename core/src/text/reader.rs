@@ -130,8 +130,9 @@ impl<'b, R: Read> Reader<'b, R> {
         while !parser.is_complete() && self.fill()? {
             self.unread.start += parser.push(self.unread_bytes())?;
         }
+        let sizes = parser.build()?;
         let index;
-        (index, self.queries) = parser.finish()?;
+        (index, self.queries) = parser.into_parts(sizes)?;
         Ok(index)
     }
 

@@ -80,6 +80,7 @@ pub(super) fn decode_header(is_reply: bool, bytes: &[u8]) -> Option<(Header, &[u
 }
 
 /// Deserialises a body that fills `bytes` exactly.
+#[inline(never)] // Its copies of a request leave the stack before the request is acted on.
 pub(super) fn decode_body<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     match postcard::take_from_bytes(bytes) {
         Ok((body, [])) => Some(body),

@@ -33,6 +33,11 @@ impl<'a> Server<'a> {
         Self { service, receiver: Receiver::default(), reply: [0; _] }
     }
 
+    /// The service behind it.
+    pub fn service_mut(&mut self) -> &mut Service<'a> {
+        &mut self.service
+    }
+
     /// Takes a byte from the line in constant time, and says whether a frame is waiting for
     /// [`respond`](Self::respond). While one is, bytes are dropped.
     pub fn push(&mut self, byte: u8) -> bool {
@@ -41,6 +46,7 @@ impl<'a> Server<'a> {
 
     /// Acts on the waiting frame, which may take as long as a build, and gives the bytes to send.
     /// There are none if no frame was waiting, or if it was damaged.
+    #[inline(never)] // Its locals leave the stack with it.
     pub fn respond(&mut self) -> &[u8] {
         let reply = self.receiver.take().and_then(|request| self.service.reply_to(request));
         let framed = reply.and_then(|(tag, body)| {

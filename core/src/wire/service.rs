@@ -58,6 +58,7 @@ impl<'a> Service<'a> {
 
     /// Opens and verifies the image at the front of `region`, and serves it until a client loads
     /// another map. If that fails, the greeting tells clients why.
+    #[inline(never)] // Its locals leave the stack with it.
     pub fn serve_image(&mut self, region: &'a [u8]) {
         let image = Image::open(region).and_then(|image| image.verify().map(|()| image));
         self.image_error = image.err();
@@ -89,6 +90,7 @@ impl<'a> Service<'a> {
         Some((header.tag, reply.unwrap_or_else(Reply::Refused)))
     }
 
+    #[inline(never)] // Its locals leave the stack with it.
     fn act(&mut self, request: &Request) -> Result<Reply, Refusal> {
         match *request {
             Request::Hello => Ok(Reply::Greeting(self.greeting())),

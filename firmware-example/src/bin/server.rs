@@ -12,9 +12,8 @@ fn main() -> ! {
     static mut ARENA: [u32; ARENA_LEN] = [0; ARENA_LEN];
 
     let Some(mut uart) = Uart::take() else { halt() };
-    let mut service = Service::new(ARENA);
-    service.serve_image(image_region());
-    let mut server = Server::new(service);
+    let mut server = Server::new(Service::new(ARENA));
+    server.service_mut().serve_image(image_region());
     loop {
         // A UART error costs one frame, which the client sends again.
         let _ = server.serve(&mut uart);
