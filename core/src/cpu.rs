@@ -4,12 +4,13 @@
 
 /// How many queries advance together, so that their cache misses overlap. A microcontroller has
 /// no cache to wait for, and little stack.
-pub(crate) const LANES: usize = if cfg!(feature = "fast") { 128 } else { 1 };
+pub(crate) const LANES: usize = if cfg!(feature = "fast") { 256 } else { 1 };
 
+/// Asks for the second-level cache: some processors drop most of a burst that asks for the first.
 #[inline]
 pub(crate) fn prefetch<T>(record: &T) {
     #[cfg(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))]
-    safe_arch::prefetch_t0(record);
+    safe_arch::prefetch_t1(record);
     let _ = record;
 }
 

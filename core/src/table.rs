@@ -3,6 +3,7 @@
 //! A read out of range gives zeros. A build never depends on that, and debug builds assert so on
 //! every write. A query does, because an image that was never verified may hold anything.
 
+use core::hint::select_unpredictable;
 use core::mem;
 
 use bytemuck::Pod;
@@ -43,6 +44,10 @@ impl<T: Pod> Table<T> for [T] {
     fn prefetch(&self, index: u32) {
         if let Some(record) = self.get(index as usize) {
             cpu::prefetch(record);
+            // A longer record may run on into the next cache line.
+            if let [_, _, _, _, _, _, _, _, .., last] = bytemuck::bytes_of(record) {
+                cpu::prefetch(last);
+            }
         }
     }
 }
@@ -96,11 +101,13 @@ pub(crate) fn swap_if_big_endian(words: &mut [u32]) {
 /// nothing passes after a failure.
 #[inline]
 pub(crate) fn last_passing(mut first: u32, last: u32, passes: impl Fn(u32) -> bool) -> u32 {
-    let mut others = last.saturating_sub(first);
-    while others > 0 {
-        let half = others.div_ceil(2);
-        first = core::hint::select_unpredictable(passes(first + half), first + half, first);
-        others -= half;
+    // Most searches are short, and rounds to spare cost less than a mispredicted end.
+    let least = if cfg!(feature = "fast") { 8 } else { 1 };
+    let mut stride = 1 << (last.saturating_sub(first) | least).ilog2();
+    while stride > 0 {
+        let probe = last.min(first.wrapping_add(stride));
+        first = select_unpredictable(passes(probe), probe, first);
+        stride /= 2;
     }
     first
 }

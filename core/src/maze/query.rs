@@ -7,6 +7,9 @@ use crate::cpu::LANES;
 use crate::table::{Table, last_passing};
 use crate::{Error, Part};
 
+/// How many queries lie between asking for a record and reading it.
+const AHEAD: usize = 16;
+
 /// The skips, first to last, among which is the latest at some time.
 #[derive(Clone, Copy)]
 struct Candidates(u32, u32);
@@ -36,25 +39,37 @@ impl Maze<'_> {
     }
 
     fn positions_together(&self, steps: &[u64], positions: &mut [u32]) {
-        // Take every query for settled, and list those that are not, all without a branch.
-        let (mut early, mut count) = ([0; LANES], 0);
-        for ((lane, &steps), position) in (0..).zip(steps).zip(&mut *positions) {
-            *position = self.settled_position(steps);
-            early.put(count, lane);
-            count += u32::from(!self.is_settled(steps));
+        // With no branch, list the early queries from the front and the settled from the back.
+        let (mut lanes, mut early) = ([0; LANES], 0);
+        for ((lane, others), &steps) in (0..).zip((0..steps.len() as u32).rev()).zip(steps) {
+            lanes.put(early, lane);
+            lanes.put(early + others, lane);
+            early += u32::from(!self.is_settled(steps));
         }
-        let early = early.iter().take(count as usize);
-        let mut candidates = [Candidates(0, 0); LANES];
-        for (&lane, candidates) in early.clone().zip(&mut candidates) {
-            *candidates = self.candidates(steps.at(lane));
-            self.skips.prefetch(candidates.0);
-            self.skips.prefetch(candidates.1);
-        }
-        for (&lane, &candidates) in early.zip(&candidates) {
-            let steps = steps.at(lane);
-            let position = self.position_since(self.latest_among(candidates, steps), steps);
+        for &lane in lanes.get(early as usize..steps.len()).unwrap_or_default() {
+            let position = self.settled_position(steps.at(lane));
             self.tour.prefetch(position);
             positions.put(lane, position);
+        }
+        let early = lanes.get(..early as usize).unwrap_or_default();
+        for rank in 0..early.len() + 2 * AHEAD {
+            let behind = |distance| {
+                early.get(rank.wrapping_sub(distance)).map(|&lane| (lane, steps.at(lane)))
+            };
+            if let Some((_, steps)) = behind(0) {
+                self.directory.prefetch(self.timeline.bucket(steps));
+            }
+            if let Some((_, steps)) = behind(AHEAD) {
+                let Candidates(first, last) = self.candidates(steps);
+                self.skips.prefetch(first);
+                self.skips.prefetch(last);
+            }
+            if let Some((lane, steps)) = behind(2 * AHEAD) {
+                let position =
+                    self.position_since(self.latest_among(self.candidates(steps), steps), steps);
+                self.tour.prefetch(position);
+                positions.put(lane, position);
+            }
         }
     }
 

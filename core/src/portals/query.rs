@@ -14,6 +14,8 @@ const LEVELS: u32 = MAX_LINKS.ilog2() + 1;
 /// Each search lowers the longest period in reach, and between two searches each hop but one
 /// leads to a longer period.
 const MAX_HOPS: u32 = LEVELS * (LEVELS + 3) / 2;
+/// From this many edges on, a guess is worth its two divisions.
+const LONG_PATH: u32 = 32;
 
 /// A trip under way.
 #[derive(Clone, Copy, Default)]
@@ -44,7 +46,8 @@ impl Portals<'_> {
             if walker.moves_left == 0 {
                 break;
             }
-            self.locate(&mut walker);
+            self.find_slot(&mut walker);
+            self.find_node(&mut walker);
             self.hop(&mut walker);
         }
         Ok(walker.city)
@@ -74,11 +77,15 @@ impl Portals<'_> {
         let mut moving = LANES as u32;
         for _ in 0..MAX_HOPS {
             let before = core::mem::take(&mut moving);
+            for &lane in lanes.iter().take(before as usize) {
+                if let Some(walker) = walkers.get_mut(lane as usize) {
+                    self.find_slot(walker);
+                }
+            }
             for rank in 0..before {
                 let lane = lanes.at(rank);
                 let Some(walker) = walkers.get_mut(lane as usize) else { continue };
-                self.locate(walker);
-                self.nodes.prefetch(walker.node);
+                self.find_node(walker);
                 lanes.put(moving, lane);
                 moving += u32::from(walker.moves_left != 0);
             }
@@ -100,11 +107,18 @@ impl Portals<'_> {
     }
 
     #[inline]
-    fn locate(&self, walker: &mut Walker) {
+    fn find_slot(&self, walker: &mut Walker) {
         let slots = self.slots_of(walker.city);
-        walker.node = self.node_of.at(slots.on(walker.day));
+        walker.node = slots.on(walker.day);
+        self.node_of.prefetch(walker.node);
         walker.on_cycle = slots.period == walker.period;
         walker.period = slots.period;
+    }
+
+    #[inline]
+    fn find_node(&self, walker: &mut Walker) {
+        walker.node = self.node_of.at(walker.node);
+        self.nodes.prefetch(walker.node);
     }
 
     /// Takes the walker to its tree's exit, or as far as it gets before that and one move on.
@@ -140,16 +154,29 @@ impl Portals<'_> {
             } else if node.link & Node::HEAD != 0 {
                 break;
             } else {
-                // Every edge takes at least a day, which pins the answer down where all take one.
-                let clamp = |days: u64| days.min(MAX_LINKS.into()) as u32;
-                let first =
-                    position.saturating_sub(clamp(node.days().wrapping_sub(days))).max(link);
-                let last = position.min(link + clamp(days.wrapping_sub(linked.days())) + 1);
-                let within = |position| self.nodes.at(position).days() <= days;
-                let below = last_passing(first, last.saturating_sub(1), within);
-                return self.nodes.at(below.wrapping_add(1));
+                return self.nodes.at(self.first_above(days, (link, linked), (position, node)));
             }
         }
         node
+    }
+
+    /// The first position more than `days` from the exit, on a path that has one at its `end` but
+    /// not at its `head`.
+    #[inline]
+    fn first_above(&self, days: u64, head: (u32, Node), end: (u32, Node)) -> u32 {
+        let within = |position| self.nodes.at(position).days() <= days;
+        let (mut first, mut last) = (head.0, end.0.wrapping_sub(1));
+        if let edges @ LONG_PATH.. = end.0.saturating_sub(head.0) {
+            // Guess that all edges take the same time, as they do round a ring.
+            let each = end.1.days().wrapping_sub(head.1.days()) / u64::from(edges);
+            let passed = days.wrapping_sub(head.1.days()).checked_div(each).unwrap_or(0);
+            let guess = first + passed.min((edges - 1).into()) as u32;
+            match (within(guess), within(guess + 1)) {
+                (true, true) => first = guess + 1,
+                (true, false) => return guess + 1,
+                (false, _) => last = guess,
+            }
+        }
+        last_passing(first, last, within).wrapping_add(1)
     }
 }

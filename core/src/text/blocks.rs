@@ -4,6 +4,8 @@
 use crate::cpu::bytes_within;
 
 const BLOCK: usize = 64;
+/// The most numbers that end in a block. Scanning stops when there is room for fewer.
+pub(super) const MOST_NUMBERS: usize = BLOCK / 2;
 /// A block, and room to load eight bytes from anywhere in it.
 type Window = [u8; BLOCK + 8];
 
@@ -19,7 +21,8 @@ pub(super) struct Progress {
 pub(super) fn scan(bytes: &[u8], numbers: &mut [u64], separator: u8, previous: u8) -> Progress {
     let mut progress = Progress::default();
     let mut after_return = u64::from(previous == b'\r');
-    while progress.numbers < numbers.len()
+    while let Some(free) =
+        numbers.get_mut(progress.numbers..).and_then(<[u64]>::first_chunk_mut::<MOST_NUMBERS>)
         && let Some(window) = bytes.get(progress.bytes..).and_then(<[u8]>::first_chunk)
         && let Some(block) = <[u8]>::first_chunk::<BLOCK>(window as &Window)
     {
@@ -33,25 +36,21 @@ pub(super) fn scan(bytes: &[u8], numbers: &mut [u64], separator: u8, previous: u
             blanks &= !others & others.wrapping_sub(1);
         }
 
-        // Stop behind the last blank, or like the byte scanner right behind the last number wanted.
         let mut len = u64::BITS - blanks.leading_zeros();
         let (mut starts, mut ends) = (digits & !(digits << 1), blanks & (digits << 1));
+        let mut free = free.iter_mut();
         while ends != 0 {
             let (start, end) = (starts.trailing_zeros(), ends.trailing_zeros());
-            let (Some(free), Some(value)) =
-                (numbers.get_mut(progress.numbers), value(window, start, end))
+            let Some((value, next)) =
+                value(window, start, end).and_then(|value| Some((value, free.next()?)))
             else {
                 len = start;
                 break;
             };
-            *free = value;
-            progress.numbers += 1;
-            if progress.numbers == numbers.len() {
-                len = end + 1;
-                break;
-            }
+            *next = value;
             (starts, ends) = (starts & starts.wrapping_sub(1), ends & (ends - 1));
         }
+        progress.numbers += MOST_NUMBERS - free.len();
         if len == 0 {
             break;
         }

@@ -168,14 +168,17 @@ impl Scanner {
         Err(mem::take(&mut self.word))
     }
 
-    /// Takes bytes off the front of `bytes` until `numbers` is full, they run out, or a word is
-    /// no number.
+    /// Takes bytes off the front of `bytes` until `numbers` is full or nearly so, they run out,
+    /// or a word is no number.
     pub(super) fn scan<'a>(&mut self, bytes: &mut &'a [u8], numbers: &mut [u64]) -> Scanned<'a> {
         let mut scanned = Scanned { count: 0, word: None, before: self.clone(), bytes };
         while !bytes.is_empty() && scanned.word.is_none() {
             if cfg!(feature = "fast") {
                 let free = numbers.get_mut(scanned.count..).unwrap_or_default();
                 scanned.count += self.scan_blocks(bytes, free);
+                if scanned.count > 0 && numbers.len() - scanned.count < blocks::MOST_NUMBERS {
+                    break;
+                }
             }
             let Some(free) = numbers.get_mut(scanned.count) else { break };
             match self.next_number(bytes) {

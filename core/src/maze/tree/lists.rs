@@ -47,6 +47,11 @@ impl<'a> Lists<'a> {
         }
     }
 
+    #[inline]
+    pub(super) fn prefetch(&self, room: u32) {
+        self.0.prefetch(room);
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = List> {
         self.0.iter().zip(self.0.iter().skip(1)).map(|(&first, &end)| List { first, end })
     }
