@@ -1,10 +1,6 @@
-//! What the `fast` feature asks of the processor: overlapping loads, and vector comparisons.
+//! What the `fast` feature asks of the processor: early loads, and vector comparisons.
 //!
 //! SSE2 is part of every x86-64 processor, so there is nothing to detect at run time.
-
-/// How many queries advance together, so that their cache misses overlap. A microcontroller has
-/// no cache to wait for, and little stack.
-pub(crate) const LANES: usize = if cfg!(feature = "fast") { 256 } else { 1 };
 
 /// Asks for the second-level cache: some processors drop most of a burst that asks for the first.
 #[inline]

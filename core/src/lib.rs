@@ -23,6 +23,7 @@ mod image;
 mod index;
 mod io;
 mod kind;
+mod lanes;
 mod maze;
 mod portals;
 mod table;

@@ -44,10 +44,6 @@ impl<T: Pod> Table<T> for [T] {
     fn prefetch(&self, index: u32) {
         if let Some(record) = self.get(index as usize) {
             cpu::prefetch(record);
-            // A longer record may run on into the next cache line.
-            if let [_, _, _, _, _, _, _, _, .., last] = bytemuck::bytes_of(record) {
-                cpu::prefetch(last);
-            }
         }
     }
 }

@@ -2,17 +2,24 @@
 //!
 //! Arithmetic wraps only to work with the low halves of times, and for the sake of corrupt images.
 
+use core::hint::select_unpredictable;
+
 use super::Maze;
-use crate::cpu::LANES;
-use crate::table::{Table, last_passing};
+use crate::lanes::{Busy, LANES};
+use crate::table::last_passing;
 use crate::{Error, Part};
 
-/// How many queries lie between asking for a record and reading it.
-const AHEAD: usize = 16;
-
 /// The skips, first to last, among which is the latest at some time.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Candidates(u32, u32);
+
+/// A query under way.
+#[derive(Clone, Copy, Default)]
+struct Search {
+    steps: u64,
+    candidates: Candidates,
+    position: u32,
+}
 
 impl Maze<'_> {
     /// The room that the walker is in after this many steps.
@@ -31,46 +38,35 @@ impl Maze<'_> {
     /// [`Error::Miscount`] if the slices differ in length.
     pub fn rooms_after(&self, steps: &[u64], rooms: &mut [u32]) -> Result<(), Error> {
         Error::count(Part::Elements, steps.len(), rooms.len())?;
+        let mut searches = [Search::default(); LANES];
         for (steps, rooms) in steps.chunks(LANES).zip(rooms.chunks_mut(LANES)) {
-            self.positions_together(steps, rooms);
-            rooms.iter_mut().for_each(|position| *position = self.tour.at(*position));
+            searches.iter_mut().zip(steps).for_each(|(search, &steps)| search.steps = steps);
+            self.search_together(&mut searches, Busy::first(steps.len()));
+            for (room, search) in rooms.iter_mut().zip(&searches) {
+                *room = self.tour.at(search.position);
+            }
         }
         Ok(())
     }
 
-    fn positions_together(&self, steps: &[u64], positions: &mut [u32]) {
-        // With no branch, list the early queries from the front and the settled from the back.
-        let (mut lanes, mut early) = ([0; LANES], 0);
-        for ((lane, others), &steps) in (0..).zip((0..steps.len() as u32).rev()).zip(steps) {
-            lanes.put(early, lane);
-            lanes.put(early + others, lane);
-            early += u32::from(!self.is_settled(steps));
-        }
-        for &lane in lanes.get(early as usize..steps.len()).unwrap_or_default() {
-            let position = self.settled_position(steps.at(lane));
-            self.tour.prefetch(position);
-            positions.put(lane, position);
-        }
-        let early = lanes.get(..early as usize).unwrap_or_default();
-        for rank in 0..early.len() + 2 * AHEAD {
-            let behind = |distance| {
-                early.get(rank.wrapping_sub(distance)).map(|&lane| (lane, steps.at(lane)))
-            };
-            if let Some((_, steps)) = behind(0) {
-                self.directory.prefetch(self.timeline.bucket(steps));
-            }
-            if let Some((_, steps)) = behind(AHEAD) {
-                let Candidates(first, last) = self.candidates(steps);
-                self.skips.prefetch(first);
-                self.skips.prefetch(last);
-            }
-            if let Some((lane, steps)) = behind(2 * AHEAD) {
-                let position =
-                    self.position_since(self.latest_among(self.candidates(steps), steps), steps);
-                self.tour.prefetch(position);
-                positions.put(lane, position);
-            }
-        }
+    /// Each pass asks for the records that the next one reads.
+    fn search_together(&self, searches: &mut [Search; LANES], mut early: Busy) {
+        early.retain(searches, |Search { steps, position, .. }| {
+            let is_early = !self.is_settled(*steps);
+            *position = select_unpredictable(is_early, 0, self.settled_position(*steps));
+            self.tour.prefetch(*position);
+            self.directory.prefetch(self.timeline.bucket(self.settles_after().min(*steps)));
+            is_early
+        });
+        early.for_each(searches, |Search { steps, candidates, .. }| {
+            *candidates = self.candidates(*steps);
+            self.skips.prefetch(candidates.0);
+            self.skips.prefetch(candidates.1);
+        });
+        early.for_each(searches, |Search { steps, candidates, position }| {
+            *position = self.position_since(self.latest_among(*candidates, *steps), *steps);
+            self.tour.prefetch(*position);
+        });
     }
 
     pub(super) fn position_after(&self, steps: u64) -> u32 {

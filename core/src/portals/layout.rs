@@ -16,8 +16,6 @@ pub(super) struct Node {
     /// node's if the walk goes up, the same if it has gone round a cycle, and shorter if it is
     /// caught among shorter periods for good.
     pub(super) exit: u32,
-    /// The city that one move leads to.
-    pub(super) target: u32,
     /// The head of this node's path. A head has [`Node::HEAD`] plus its parent, or plus itself
     /// if it is a root.
     pub(super) link: u32,
@@ -27,20 +25,20 @@ impl Node {
     pub(super) const WORDS: u64 = (size_of::<Self>() / size_of::<u32>()) as u64;
     pub(super) const HEAD: u32 = 1 << 31;
 
+    #[inline]
+    pub(super) fn new(days: u64, exit: u32, link: u32) -> Self {
+        Self { days_low: days as u32, days_high: (days >> 32) as u32, exit, link }
+    }
+
     /// The days from this node to its exit.
     #[inline]
     pub(super) fn days(&self) -> u64 {
         u64::from(self.days_high) << 32 | u64::from(self.days_low)
     }
-
-    #[inline]
-    pub(super) fn leave(&mut self, days: u64, exit: u32) {
-        (self.days_low, self.days_high, self.exit) = (days as u32, (days >> 32) as u32, exit);
-    }
 }
 
 /// The slots of one city.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Slots {
     first: u32,
     pub(super) period: u32,

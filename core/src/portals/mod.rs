@@ -27,11 +27,14 @@ use crate::{Error, Kind, arena};
 pub struct Portals<'a> {
     words: &'a [u32],
     longest_period: u32,
+    /// These come first, so that in an aligned arena none lies across two cache lines.
+    nodes: Stored<'a, Node>,
     /// For each city, where its slots end.
     ends: Stored<'a, u32>,
+    /// For each node, the city that one move leads to.
+    targets: Stored<'a, u32>,
     /// For each slot, its place in `nodes`.
     node_of: Stored<'a, u32>,
-    nodes: Stored<'a, Node>,
 }
 
 /// A query: where is a walker after `moves` moves, if it is in `city` on `day`?
@@ -52,19 +55,20 @@ impl<'a> Portals<'a> {
     pub(crate) const EMPTY: Self = Self {
         words: &[],
         longest_period: 1,
-        ends: Stored::EMPTY,
-        node_of: Stored::EMPTY,
         nodes: Stored::EMPTY,
+        ends: Stored::EMPTY,
+        targets: Stored::EMPTY,
+        node_of: Stored::EMPTY,
     };
 
     /// The length of an arena that is enough for any map of this size: 4 bytes a city and 32 a
     /// slot. `slots` is the sum of the periods.
     pub const fn arena_len(cities: u32, slots: u32) -> usize {
-        arena::saturate(cities as u64 + (Node::WORDS + 3) * slots as u64)
+        arena::saturate(cities as u64 + (Node::WORDS + 4) * slots as u64)
     }
 
     pub(crate) fn index_len(sizes: &Sizes) -> u64 {
-        u64::from(sizes.places) + (Node::WORDS + 1) * u64::from(sizes.links)
+        u64::from(sizes.places) + (Node::WORDS + 2) * u64::from(sizes.links)
     }
 
     fn sizes(cities: u32, slots: u32, longest_period: u32) -> Sizes {
@@ -75,11 +79,12 @@ impl<'a> Portals<'a> {
     pub(crate) fn view(sizes: Sizes, words: &'a [u32]) -> Option<Self> {
         let [longest_period, ..] = sizes.details;
         let mut rest = words;
-        let ends = Stored::take(&mut rest, sizes.places)?;
-        let node_of = Stored::take(&mut rest, sizes.links)?;
         let nodes = Stored::take(&mut rest, sizes.links)?;
+        let ends = Stored::take(&mut rest, sizes.places)?;
+        let targets = Stored::take(&mut rest, sizes.links)?;
+        let node_of = Stored::take(&mut rest, sizes.links)?;
         let words = words.get(..words.len() - rest.len())?;
-        Some(Self { words, longest_period, ends, node_of, nodes })
+        Some(Self { words, longest_period, nodes, ends, targets, node_of })
     }
 
     pub(crate) fn parts(&self) -> (Sizes, &'a [u32]) {
@@ -108,7 +113,7 @@ impl<'a> Portals<'a> {
         let slots = self.start(city).map_or(0..0, |city| self.slots_of(city).all());
         // Only a corrupt image has slots past the last.
         let slots = slots.start..slots.end.min(self.slots());
-        slots.map(move |slot| this.nodes.at(this.node_of.at(slot)).target)
+        slots.map(move |slot| this.targets.at(this.node_of.at(slot)))
     }
 
     fn start(&self, city: u32) -> Result<u32, Error> {

@@ -3,16 +3,18 @@
 //! Arithmetic wraps and loops are bounded only for the sake of corrupt images: a true index
 //! never overflows or reaches a bound.
 
+use core::hint::select_unpredictable;
+
 use super::layout::{Node, phase};
 use super::{Portals, Trip};
-use crate::cpu::LANES;
-use crate::table::{Table, last_passing};
+use crate::lanes::{Busy, LANES};
+use crate::table::last_passing;
 use crate::{Error, MAX_LINKS, Part};
 
 /// The most distinct periods that a map can have, and the most paths between a node and its root.
 const LEVELS: u32 = MAX_LINKS.ilog2() + 1;
-/// Each search lowers the longest period in reach, and between two searches each hop but one
-/// leads to a longer period.
+/// A search lowers the longest period in reach, and so does a hop down. Between two of those, each
+/// hop but one leads to a longer period.
 const MAX_HOPS: u32 = LEVELS * (LEVELS + 3) / 2;
 /// From this many edges on, a guess is worth its two divisions.
 const LONG_PATH: u32 = 32;
@@ -31,6 +33,15 @@ struct Walker {
     on_cycle: bool,
 }
 
+impl Walker {
+    #[inline]
+    fn advance(&mut self, days: u64, city: u32) {
+        self.city = city;
+        self.day = self.day.wrapping_add(days);
+        self.moves_left = self.moves_left.wrapping_sub(days);
+    }
+}
+
 impl Portals<'_> {
     /// The city where a trip ends.
     ///
@@ -42,13 +53,16 @@ impl Portals<'_> {
     /// [`Error::NoSuchStart`].
     pub fn city_after(&self, trip: Trip) -> Result<u32, Error> {
         let mut walker = self.walker(trip)?;
-        for _ in 0..MAX_HOPS {
-            if walker.moves_left == 0 {
+        for _ in 0..LEVELS {
+            for _ in 0..MAX_HOPS {
+                self.locate(&mut walker);
+                if !self.hop(&mut walker) {
+                    break;
+                }
+            }
+            if !self.descend(&mut walker) {
                 break;
             }
-            self.find_slot(&mut walker);
-            self.find_node(&mut walker);
-            self.hop(&mut walker);
         }
         Ok(walker.city)
     }
@@ -61,41 +75,28 @@ impl Portals<'_> {
     /// [`Error::NoSuchStart`], or [`Error::Miscount`] if the slices differ in length.
     pub fn cities_after(&self, trips: &[Trip], cities: &mut [u32]) -> Result<(), Error> {
         Error::count(Part::Elements, trips.len(), cities.len())?;
+        let mut walkers = [Walker::default(); LANES];
         for (trips, cities) in trips.chunks(LANES).zip(cities.chunks_mut(LANES)) {
-            let mut walkers = [Walker::default(); LANES];
             for (walker, &trip) in walkers.iter_mut().zip(trips) {
                 *walker = self.walker(trip)?;
             }
-            self.advance_together(&mut walkers);
+            self.walk_together(&mut walkers, Busy::first(trips.len()));
             cities.iter_mut().zip(&walkers).for_each(|(city, walker)| *city = walker.city);
         }
         Ok(())
     }
 
-    fn advance_together(&self, walkers: &mut [Walker; LANES]) {
-        let mut lanes: [u32; LANES] = core::array::from_fn(|lane| lane as u32);
-        let mut moving = LANES as u32;
-        for _ in 0..MAX_HOPS {
-            let before = core::mem::take(&mut moving);
-            for &lane in lanes.iter().take(before as usize) {
-                if let Some(walker) = walkers.get_mut(lane as usize) {
-                    self.find_slot(walker);
+    fn walk_together(&self, walkers: &mut [Walker; LANES], mut moving: Busy) {
+        for _ in 0..LEVELS {
+            let mut hopping = moving.clone();
+            for _ in 0..MAX_HOPS {
+                hopping.for_each(walkers, |walker| self.locate(walker));
+                if !hopping.retain(walkers, |walker| self.hop(walker)) {
+                    break;
                 }
             }
-            for rank in 0..before {
-                let lane = lanes.at(rank);
-                let Some(walker) = walkers.get_mut(lane as usize) else { continue };
-                self.find_node(walker);
-                lanes.put(moving, lane);
-                moving += u32::from(walker.moves_left != 0);
-            }
-            if moving == 0 {
+            if !moving.retain(walkers, |walker| self.descend(walker)) {
                 break;
-            }
-            for &lane in lanes.iter().take(moving as usize) {
-                if let Some(walker) = walkers.get_mut(lane as usize) {
-                    self.hop(walker);
-                }
             }
         }
     }
@@ -107,43 +108,44 @@ impl Portals<'_> {
     }
 
     #[inline]
-    fn find_slot(&self, walker: &mut Walker) {
+    fn locate(&self, walker: &mut Walker) {
         let slots = self.slots_of(walker.city);
-        walker.node = slots.on(walker.day);
-        self.node_of.prefetch(walker.node);
+        walker.node = self.node_of.at(slots.on(walker.day));
+        self.nodes.prefetch(walker.node);
         walker.on_cycle = slots.period == walker.period;
         walker.period = slots.period;
     }
 
+    /// Takes the walker to its tree's exit, unless that is too far or it is going round a cycle.
+    /// Says whether it did.
     #[inline]
-    fn find_node(&self, walker: &mut Walker) {
-        walker.node = self.node_of.at(walker.node);
-        self.nodes.prefetch(walker.node);
+    fn hop(&self, walker: &mut Walker) -> bool {
+        let node = self.nodes.at(walker.node);
+        let hops = !walker.on_cycle & (walker.moves_left >= node.days());
+        let days = select_unpredictable(hops, node.days(), 0);
+        walker.advance(days, select_unpredictable(hops, node.exit, walker.city));
+        hops
     }
 
-    /// Takes the walker to its tree's exit, or as far as it gets before that and one move on.
+    /// Takes a walker that cannot hop as far up its tree as it gets, and one move on. Says whether
+    /// it has moves left, which are then too few to reach this period again.
     #[inline]
-    fn hop(&self, walker: &mut Walker) {
-        let node = self.nodes.at(walker.node);
+    fn descend(&self, walker: &mut Walker) -> bool {
+        let days = self.nodes.at(walker.node).days();
         if walker.on_cycle {
             // A lap is a multiple of every period still in reach, so the day may stay behind.
-            walker.moves_left = walker.moves_left.checked_rem(node.days()).unwrap_or(0);
+            walker.moves_left = walker.moves_left.checked_rem(days).unwrap_or(0);
         }
-        let (days, city) = match walker.moves_left {
-            0 => return,
-            moves if moves >= node.days() => (node.days(), node.exit),
-            moves => {
-                let last = self.last_ancestor_above(walker.node, node.days() - moves);
-                (node.days().wrapping_sub(last.days()).wrapping_add(1), last.target)
-            }
-        };
-        walker.city = city;
-        walker.day = walker.day.wrapping_add(days);
-        walker.moves_left = walker.moves_left.wrapping_sub(days);
+        if walker.moves_left != 0 {
+            let last = self.last_ancestor_above(walker.node, days.wrapping_sub(walker.moves_left));
+            let passed = days.wrapping_sub(self.nodes.at(last).days());
+            walker.advance(passed.wrapping_add(1), self.targets.at(last));
+        }
+        walker.moves_left != 0
     }
 
     /// Of a node and its ancestors, the last that is more than `days` from the exit.
-    fn last_ancestor_above(&self, mut position: u32, days: u64) -> Node {
+    fn last_ancestor_above(&self, mut position: u32, days: u64) -> u32 {
         let mut node = self.nodes.at(position);
         // Each path takes two links: to its head, and on to the head's parent.
         for _ in 0..2 * LEVELS {
@@ -154,10 +156,10 @@ impl Portals<'_> {
             } else if node.link & Node::HEAD != 0 {
                 break;
             } else {
-                return self.nodes.at(self.first_above(days, (link, linked), (position, node)));
+                return self.first_above(days, (link, linked), (position, node));
             }
         }
-        node
+        position
     }
 
     /// The first position more than `days` from the exit, on a path that has one at its `end` but
@@ -171,6 +173,7 @@ impl Portals<'_> {
             let each = end.1.days().wrapping_sub(head.1.days()) / u64::from(edges);
             let passed = days.wrapping_sub(head.1.days()).checked_div(each).unwrap_or(0);
             let guess = first + passed.min((edges - 1).into()) as u32;
+            self.targets.prefetch(guess + 1);
             match (within(guess), within(guess + 1)) {
                 (true, true) => first = guess + 1,
                 (true, false) => return guess + 1,

@@ -33,7 +33,7 @@ impl Iterator for PortalsTrail<'_> {
 
     fn next(&mut self) -> Option<u32> {
         let (portals, city, day) = (&self.portals, self.city, u64::from(self.day));
-        self.city = portals.nodes.at(portals.node_of.at(portals.slots_of(city).on(day))).target;
+        self.city = portals.targets.at(portals.node_of.at(portals.slots_of(city).on(day)));
         self.day = phase(day + 1, portals.longest_period);
         Some(city)
     }

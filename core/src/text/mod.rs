@@ -39,4 +39,4 @@ pub use reader::Reader;
 pub use scanner::Scanner;
 
 /// How many numbers are scanned at a time: a whole number of queries of either kind.
-const BATCH: usize = 3 * crate::cpu::LANES;
+const BATCH: usize = 3 * crate::lanes::LANES;

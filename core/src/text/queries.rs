@@ -3,7 +3,7 @@
 use super::lines::{Partial, field, query_len};
 use super::map::refused_on;
 use super::{BATCH, Cause, Expected, Scanner, TextError};
-use crate::cpu::LANES;
+use crate::lanes::LANES;
 use crate::{Kind, Portals, Queries, Trip};
 
 /// Parses queries from chunks cut anywhere, checks them, and hands them on in batches.
