@@ -5,11 +5,11 @@ use std::io;
 
 use farwalk_core::wire::{Client, ClientError, Greeting, Load, MapInfo};
 use farwalk_core::{Index, Queries};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::args::Port;
 use crate::failure::{Failure, Name, Outcome};
 use crate::lists::Lists;
+use crate::progress::Progress;
 use crate::serial::Serial;
 
 pub struct Device {
@@ -51,10 +51,10 @@ impl Device {
         let sizes =
             Load { kind: index.kind(), places: index.places(), links: index.links(), start };
         let lists = Lists::of(index)?;
-        let bar = progress_bar("loading", u64::from(sizes.places + sizes.links));
-        let numbers = lists.lines(sizes.kind).flatten().inspect(|_| bar.inc(1));
+        let bar = Progress::new("loading", u64::from(sizes.places + sizes.links));
+        let numbers = lists.lines(sizes.kind).flatten().inspect(|_| bar.advance(1));
         let then_build = std::iter::from_fn(|| {
-            bar.set_message("building");
+            bar.show("building");
             None
         });
         self.client.load(sizes, numbers.chain(then_build)).map_err(|error| self.explain(error))
@@ -75,13 +75,4 @@ impl Device {
         };
         self.name.failure(format_args!("{error}{advice}"))
     }
-}
-
-/// A bar on standard error, if that is a terminal. It goes away when it is dropped.
-pub fn progress_bar(message: &'static str, len: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg:9} {wide_bar} {percent:>3}% {eta:>4}");
-    ProgressBar::new(len)
-        .with_style(style.expect("the template is valid"))
-        .with_message(message)
-        .with_finish(ProgressFinish::AndClear)
 }

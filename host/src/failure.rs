@@ -3,7 +3,6 @@
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -26,11 +25,12 @@ impl Failure {
         }
     }
 
-    pub fn report(self) -> ExitCode {
-        let Self::Message(message) = self else { return ExitCode::SUCCESS };
+    /// Prints the message, and gives the status to exit with.
+    pub fn report(self) -> u8 {
+        let Self::Message(message) = self else { return 0 };
         // If standard error fails too, the status is all that is left to tell.
         let _ = writeln!(io::stderr(), "farwalk: {message}");
-        ExitCode::FAILURE
+        1
     }
 }
 

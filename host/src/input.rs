@@ -25,29 +25,28 @@ pub fn file_path(argument: Option<&Path>) -> Option<&Path> {
 
 pub struct Source {
     pub name: Name,
-    pub bytes: Box<dyn BufRead>,
+    pub bytes: Box<dyn BufRead + Send>,
     is_terminal: bool,
 }
 
 impl Source {
     pub fn open(argument: Option<&Path>) -> Outcome<Self> {
         let Some(path) = file_path(argument) else {
-            let (name, stdin) = (Name::new("<stdin>"), io::stdin());
-            return Ok(Self {
-                name,
-                is_terminal: stdin.is_terminal(),
-                bytes: Box::new(stdin.lock()),
-            });
+            return Ok(Self::new(Name::new("<stdin>"), io::stdin()));
         };
         let name = Name::new(path);
         let file = File::open(path).map_err(|error| name.unreadable(error))?;
-        Ok(Self { name, is_terminal: file.is_terminal(), bytes: Box::new(BufReader::new(file)) })
+        Ok(Self::new(name, file))
+    }
+
+    fn new(name: Name, stream: impl Read + IsTerminal + Send + 'static) -> Self {
+        Self { name, is_terminal: stream.is_terminal(), bytes: Box::new(BufReader::new(stream)) }
     }
 
     /// Turns UTF-16 with a byte-order mark into UTF-8.
-    pub fn into_text(mut self) -> Outcome<(Name, Box<dyn Read>)> {
+    pub fn into_text(mut self) -> Outcome<(Name, Box<dyn Read + Send>)> {
         // The decoder waits for three bytes, which would stall a first query such as "5\n".
-        let text: Box<dyn Read> = match self.bytes.fill_buf() {
+        let text: Box<dyn Read + Send> = match self.bytes.fill_buf() {
             Ok([0xfe | 0xff, ..]) => Box::new(DecodeReaderBytes::new(self.bytes)),
             Ok([]) => Box::new(io::empty()),
             Ok(_) => self.bytes,
@@ -60,7 +59,7 @@ impl Source {
 /// The core's reader, with its errors in the user's terms.
 pub struct Input {
     pub name: Name,
-    reader: Reader<'static, FromStd<Box<dyn Read>>>,
+    reader: Reader<'static, FromStd<Box<dyn Read + Send>>>,
     is_terminal: bool,
 }
 
@@ -106,8 +105,7 @@ impl Input {
         mut answer: impl FnMut(Queries<'_>, &mut Output) -> Outcome,
     ) -> Outcome {
         loop {
-            let more = self.reader.read_queries(|queries| answer(queries, output));
-            let more = more.map_err(|error| self.explain(error, |failure| failure))?;
+            let more = self.read_once(|queries| answer(queries, output))?;
             output.flush().map_err(Failure::of_output)?;
             if !more {
                 return self.expect_end();
@@ -115,7 +113,12 @@ impl Input {
         }
     }
 
-    fn expect_end(mut self) -> Outcome {
+    /// Hands on the queries that one read completes, and says whether more are to come.
+    pub fn read_once(&mut self, answer: impl FnMut(Queries<'_>) -> Outcome) -> Outcome<bool> {
+        self.reader.read_queries(answer).map_err(|error| self.explain(error, |failure| failure))
+    }
+
+    pub fn expect_end(mut self) -> Outcome {
         // Someone at a terminal is done when they have their last answer.
         if self.is_terminal {
             return Ok(());

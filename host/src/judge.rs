@@ -10,7 +10,7 @@ use crate::input::Source;
 
 pub struct Judge {
     name: Name,
-    bytes: Bytes<BufReader<Box<dyn Read>>>,
+    bytes: Bytes<BufReader<Box<dyn Read + Send>>>,
     scanner: Scanner,
     judged: u64,
 }

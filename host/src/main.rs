@@ -12,11 +12,13 @@ mod judge;
 mod lists;
 mod memory;
 mod output;
+mod progress;
+mod relay;
 mod serial;
 mod shapes;
 
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    commands::run(args::parse()).unwrap_or_else(failure::Failure::report)
+    commands::run(args::parse()).unwrap_or_else(|failure| failure.report().into())
 }

@@ -68,6 +68,20 @@ fn a_device_prints_what_a_local_run_does_and_keeps_the_map() {
 }
 
 #[test]
+fn a_terminal_shows_the_progress_and_is_left_clean() {
+    let (port, (mut screen, terminal)) = (port(4096, usize::MAX), terminal());
+    let ran = Shell::default().run(&format!("farwalk maze maze-1.in --device {port} 2>{terminal}"));
+    assert_eq!(ran.output(), sample("maze-1").1);
+    let mut shown = Vec::new();
+    screen.read_to_end(&mut shown).expect_err("a terminal ends by hanging up");
+    let shown = String::from_utf8(shown).unwrap();
+    let lines: Vec<_> = shown.split("\r\x1b[K").collect();
+    assert!(lines.contains(&"loading   [###########                   ]  38%"), "{lines:?}");
+    assert!(lines.contains(&"building  [##############################] 100%"), "{lines:?}");
+    assert!(lines.ends_with(&["answering [##############################] 100%", ""]), "{lines:?}");
+}
+
+#[test]
 fn a_map_that_will_not_fit_is_refused_with_both_sizes() {
     let port = port(30, 2);
     assert_eq!(

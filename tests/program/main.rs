@@ -11,5 +11,6 @@ mod full_size;
 mod generate;
 mod images;
 mod manual;
+mod many_queries;
 mod solve;
 mod tools;

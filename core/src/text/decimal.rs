@@ -1,11 +1,49 @@
 //! Answers to text, eight digits at a time.
 
-/// The longest line: ten digits and a line feed.
-pub(super) const LINE_LEN: usize = 11;
+use core::convert::Infallible;
 
-/// Writes each answer on a line of its own, and gives the text. `buffer` needs [`LINE_LEN`] bytes
-/// an answer.
-pub(super) fn lines<'a>(answers: &[u32], buffer: &'a mut [u8]) -> &'a [u8] {
+use embedded_io::Write;
+
+use super::StreamError;
+use crate::io;
+use crate::lanes::LANES;
+
+/// The longest line: ten digits and a line feed.
+const LINE_LEN: usize = 11;
+
+/// Writes each answer on a line of its own, as a [`Reader`](super::Reader) does, with none of
+/// `core::fmt`. It does not flush.
+///
+/// ```
+/// let mut text = [0; 5];
+/// farwalk_core::text::write_answers(&[4, 30], &mut text[..]).unwrap();
+/// assert_eq!(&text, b"4\n30\n");
+/// ```
+///
+/// # Errors
+///
+/// [`StreamError::Write`] or [`StreamError::WriteZero`].
+pub fn write_answers<W: Write>(
+    answers: &[u32],
+    mut output: W,
+) -> Result<(), StreamError<Infallible, W::Error>> {
+    write(answers, &mut output)
+}
+
+/// [`write_answers`], for a caller that also has an input to report on.
+pub(super) fn write<R, W: Write>(
+    answers: &[u32],
+    output: &mut W,
+) -> Result<(), StreamError<R, W::Error>> {
+    let mut buffer = [0; LANES * LINE_LEN];
+    answers.chunks(LANES).try_for_each(|answers| {
+        let written = io::write_all(output, lines(answers, &mut buffer));
+        written.map_err(StreamError::Write)?.then_some(()).ok_or(StreamError::WriteZero)
+    })
+}
+
+/// `buffer` needs [`LINE_LEN`] bytes an answer.
+fn lines<'a>(answers: &[u32], buffer: &'a mut [u8]) -> &'a [u8] {
     let mut text = Text { buffer, len: 0 };
     for &answer in answers {
         if answer < 100_000_000 {

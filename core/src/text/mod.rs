@@ -31,6 +31,7 @@ mod queries;
 mod reader;
 mod scanner;
 
+pub use decimal::write_answers;
 pub use error::{Cause, Expected, StreamError, TextError};
 pub use excerpt::Excerpt;
 pub use map::MapParser;

@@ -6,7 +6,7 @@ use embedded_io::{Read, Write};
 
 use super::map::refused_on;
 use super::{BATCH, MapParser, QueryParser, Scanner, StreamError, decimal};
-use crate::{Arena, Index, Kind, Queries, io};
+use crate::{Arena, Index, Kind, Queries};
 
 /// Reads a contest input, or bare queries, from a blocking stream.
 ///
@@ -143,15 +143,13 @@ impl<'b, R: Read> Reader<'b, R> {
         mut other: O,
         output: impl for<'s> Fn(&'s mut R, &'s mut O) -> &'s mut W,
     ) -> Result<(), StreamError<R::Error, W::Error>> {
-        let (mut answers, mut text) = ([0; BATCH], [0; BATCH * decimal::LINE_LEN]);
+        let mut answers = [0; BATCH];
         loop {
             let line = self.queries.line();
             let more = self.step(|input, queries| {
                 let answers = answers.get_mut(..queries.len()).unwrap_or_default();
                 index.answer(queries, answers).map_err(refused_on(line))?;
-                let text = decimal::lines(answers, &mut text);
-                let written = io::write_all(output(input, &mut other), text);
-                written.map_err(StreamError::Write)?.then_some(()).ok_or(StreamError::WriteZero)
+                decimal::write(answers, output(input, &mut other))
             });
             let flushed = output(&mut self.input, &mut other).flush();
             let more = more?;

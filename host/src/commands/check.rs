@@ -26,7 +26,7 @@ pub fn run(kind: Kind, text: &Text, kattis: bool) -> Outcome<ExitCode> {
 
     if let Some(violation) = verdict.map_err(|error| name.failure(error))? {
         let status = name.failure_on(violation.line(), violation).report();
-        return Ok(if kattis { KATTIS_ILLEGAL.into() } else { status });
+        return Ok(if kattis { KATTIS_ILLEGAL } else { status }.into());
     }
     match output::print(|output| writeln!(output, "{name}: a legal {kind} input")) {
         // The status is the verdict, whether or not anyone reads this.

@@ -5,15 +5,16 @@ use std::io::{self, IsTerminal, Write};
 use farwalk_core::text::QueryParser;
 use farwalk_core::wire::MapInfo;
 use farwalk_core::{Index, Kind, Queries};
-use indicatif::ProgressBar;
 
 use crate::args::{Map, Solve};
-use crate::device::{Device, progress_bar};
+use crate::device::Device;
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
 use crate::judge::Judge;
 use crate::memory::Pages;
 use crate::output::{self, Output};
+use crate::progress::Progress;
+use crate::relay;
 
 pub fn run(kind: Kind, map: &Map, options: &Solve) -> Outcome {
     let device = Device::open(&options.port)?;
@@ -27,7 +28,7 @@ pub fn run(kind: Kind, map: &Map, options: &Solve) -> Outcome {
             let map = device.load(&index)?;
             on_device(input, device, &map, judge)
         }
-        (None, None, None) => input.answer_all(&index, &mut output::open()),
+        (None, None, None) => relay::answer_all(input, &index),
         (None, None, Some(len)) => input.for_each_batch(&mut output::open(), |queries, output| {
             print_trails(&index, queries, len, output)
         }),
@@ -41,9 +42,9 @@ pub fn on_device(input: Input, mut device: Device, map: &MapInfo, judge: Option<
     // Answers that scroll by on the terminal show the progress themselves.
     let is_quiet = judge.is_some() || !io::stdout().is_terminal();
     let count = input.expected_count().filter(|_| is_quiet);
-    let bar = count.map_or_else(ProgressBar::hidden, |count| progress_bar("answering", count));
+    let bar = Progress::new("answering", count.unwrap_or(0));
     deliver(input, judge, move |queries, answers| {
-        device.answer(map, queries, answers).map(|()| bar.inc(answers.len() as u64))
+        device.answer(map, queries, answers).map(|()| bar.advance(answers.len() as u64))
     })
 }
 

@@ -1,0 +1,64 @@
+//! So many queries that two threads share them.
+
+use std::fs::File;
+use std::io::Write;
+use std::process::Stdio;
+
+use farwalk_core::Kind;
+use farwalk_tests::baseline;
+use farwalk_tests::program::{Ran, Shell, farwalk};
+
+const QUERIES: usize = 150_000;
+
+/// A shell with an input in `text`, and the right answers.
+fn with_text(kind: Kind) -> (Shell, String) {
+    let shell = Shell::default();
+    shell.run(&format!("farwalk gen {kind} --size 2000 --queries {QUERIES} >text")).output();
+    let answers = String::from_utf8(baseline::solve(kind, shell.read("text"))).unwrap();
+    (shell, answers)
+}
+
+#[test]
+fn the_answers_keep_their_order_on_one_core_or_more_and_if_no_thread_can_start() {
+    for kind in [Kind::Portals, Kind::Maze] {
+        let (shell, answers) = with_text(kind);
+        for script in [
+            "farwalk KIND text",
+            "dd if=text bs=777 status=none | farwalk KIND",
+            "taskset -c $(grep -oP 'Cpus_allowed_list:\\s*\\K\\d+' /proc/self/status) farwalk KIND text",
+            "ulimit -v 262144 && RUST_MIN_STACK=1000000000 farwalk KIND text",
+        ] {
+            let ran = shell.run(&script.replace("KIND", &kind.to_string()));
+            assert!(ran.output() == answers, "{kind}: {script}");
+        }
+    }
+}
+
+#[test]
+fn a_fault_on_either_thread_comes_after_the_answers_before_it() {
+    let (shell, answers) = with_text(Kind::Maze);
+    // These are about a buffer apart.
+    for before in (100_000..120_000).step_by(4000).chain([0, QUERIES - 1]) {
+        let line = 2002 + before;
+        let ran = shell.run(&format!("sed '{line}s/.*/x/' text | farwalk maze"));
+        assert_eq!(ran.message(), format!(r#"<stdin>:{line}: expected a step count, found "x""#));
+        assert!(ran.stdout.lines().eq(answers.lines().take(before)));
+
+        let ran = shell.run(&format!("head -n {} text | farwalk maze", line - 1));
+        assert!(ran.message().ends_with(&format!("ends after {before} of {QUERIES} queries")));
+        assert!(ran.stdout.lines().eq(answers.lines().take(before)));
+    }
+    let ran = shell.run("{ cat text; echo 7; } | farwalk maze");
+    assert!(ran.message().ends_with("found 7 left over") && ran.stdout == answers);
+}
+
+#[test]
+fn a_full_disk_ends_it_while_the_input_is_still_open() {
+    let mut command = farwalk("maze");
+    command.stdin(Stdio::piped()).stdout(File::create("/dev/full").unwrap()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(format!("2 {QUERIES}\n1 2\n1 1\n5\n").as_bytes()).unwrap();
+    let ran = Ran::from(child.wait_with_output().unwrap());
+    assert!(ran.message().starts_with("cannot write the output: No space left"));
+}
