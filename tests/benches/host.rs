@@ -2,7 +2,7 @@
 //!
 //!     cargo bench [-- [--all] [SCALE]]
 //!
-//! `--all` adds the other contest shapes. `SCALE` multiplies the contests' sizes.
+//! `--all` adds the other contest shapes, outside the means. `SCALE` multiplies the contests' sizes.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
@@ -15,7 +15,7 @@ use farwalk_tests::program::{Shell, farwalk};
 use farwalk_tests::{OTHER_SHAPES, WORKLOADS, baseline};
 use wait4::Wait4;
 
-const RUNS: usize = 11;
+const RUNS: usize = 21;
 
 fn main() -> io::Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -27,8 +27,8 @@ fn main() -> io::Result<()> {
         _ => {}
     }
     let scale = arguments.iter().find_map(|argument| argument.parse().ok()).unwrap_or(1);
-    let others = OTHER_SHAPES.iter().filter(|_| arguments.iter().any(|flag| flag == "--all"));
-    let shapes: Vec<_> = WORKLOADS.iter().chain(others).collect();
+    let others: &[_] =
+        if arguments.iter().any(|flag| flag == "--all") { &OTHER_SHAPES } else { &[] };
 
     println!(
         "| Workload | farwalk, ms | Baseline, ms | Speed-up | From a pipe | Reading alone, ms \
@@ -36,11 +36,14 @@ fn main() -> io::Result<()> {
         "|--:".repeat(8),
     );
     for (kind, size) in [(Kind::Portals, contest::MAX_SLOTS), (Kind::Maze, contest::MAX_ROOMS)] {
-        let of_kind = shapes.iter().filter(|(other, _)| *other == kind);
-        let logs: Vec<f64> =
-            of_kind.map(|(_, shape)| row(kind, shape, size * scale).ln()).collect();
+        let speed_ups = |shapes: &[(Kind, &str)]| -> Vec<f64> {
+            let of_kind = shapes.iter().filter(|(other, _)| *other == kind);
+            of_kind.map(|(_, shape)| row(kind, shape, size * scale)).collect()
+        };
+        let logs: Vec<f64> = speed_ups(&WORKLOADS).into_iter().map(f64::ln).collect();
         let mean = (logs.iter().sum::<f64>() / logs.len() as f64).exp();
         println!("| **{kind}, geometric mean** | | | **{mean:.1}×** | | | | | |");
+        speed_ups(others);
     }
     Ok(())
 }
