@@ -62,3 +62,18 @@ fn a_client_is_not_answered_from_the_map_of_a_later_one() {
         assert!(matches!(outcome, Err(ClientError::Refused(Refusal::NoSuchMap))));
     }
 }
+
+#[test]
+fn a_client_that_draws_the_same_numbers_again_gets_its_new_map() {
+    let mut line = Loopback::new(4096);
+    for mut rng in random::seeds(0..50) {
+        let case = random::case(&mut rng, 20, 20);
+        let mut client = Client::new(&mut line, 9600, 7);
+        // The run before it broke off, with other lists of the same sizes.
+        let numbers = case.map.lines().concat();
+        let others = numbers.iter().map(|&number| number.min(1));
+        let _ = client.load(case.map.sizes(), others.take(numbers.len() - rng.usize(..2)));
+        let answers = case.ask_device(&mut Client::new(&mut line, 9600, 7));
+        assert_eq!(answers.unwrap(), case.simulated());
+    }
+}

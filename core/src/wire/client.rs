@@ -46,7 +46,7 @@ impl<L: Link> Client<L> {
     /// `nonce` tells this client's replies and loads from those of earlier ones, so draw it at
     /// random. `baud` only sets the timeouts.
     pub fn new(link: L, baud: u32, nonce: u32) -> Self {
-        Self { link, baud, tag: nonce, receiver: Receiver::default() }
+        Self { link, baud, tag: nonce, receiver: Receiver::new() }
     }
 
     /// Asks the device what it is and what it holds.
@@ -75,7 +75,7 @@ impl<L: Link> Client<L> {
         let (load, mut numbers) = (self.tag, numbers.into_iter().fuse());
         let (mut request, mut sent) = (Request::Load { load, sizes }, 0);
         loop {
-            match self.exchange(&request, Duration::ZERO)? {
+            match self.exchange(&request, Duration::ZERO).map_err(lost_after(sent))? {
                 Reply::Accepted { received } if received == sent => {}
                 _ => return Err(ClientError::Unexpected),
             }
@@ -87,7 +87,8 @@ impl<L: Link> Client<L> {
             sent = sent.saturating_add(numbers.len() as u32);
             request = Request::Piece { load, offset, numbers };
         }
-        match self.exchange(&Request::Build { load }, BUILD_TIME.saturating_mul(sizes.links))? {
+        let work = BUILD_TIME.saturating_mul(sizes.links);
+        match self.exchange(&Request::Build { load }, work).map_err(lost_after(sent))? {
             Reply::Built(map) => Ok(map),
             _ => Err(ClientError::Unexpected),
         }
@@ -183,6 +184,22 @@ impl<L: Link> Client<L> {
                 }
             }
         }
+    }
+}
+
+/// If the device has fewer numbers than were `sent`, a stale copy of the request began the load
+/// afresh. That is no fault of the map.
+fn lost_after<E>(sent: u32) -> impl Fn(ClientError<E>) -> ClientError<E> {
+    move |error| match error {
+        ClientError::Refused(Refusal::OutOfOrder { .. }) => {
+            ClientError::Refused(Refusal::NoSuchLoad)
+        }
+        ClientError::Refused(Refusal::Engine(Error::Miscount {
+            part: Part::Numbers,
+            given,
+            ..
+        })) if given < sent.into() => ClientError::Refused(Refusal::NoSuchLoad),
+        _ => error,
     }
 }
 

@@ -44,7 +44,7 @@ pub(super) fn encode(buffer: &mut [u8], write: impl FnOnce(&mut [u8]) -> usize) 
 }
 
 /// Gathers frames from bytes, in constant time for each.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Receiver {
     decoder: DecoderState,
     bytes: Vec<u8, LIMIT>,
@@ -53,6 +53,15 @@ pub(super) struct Receiver {
 }
 
 impl Receiver {
+    pub(super) const fn new() -> Self {
+        Self {
+            decoder: DecoderState::Idle,
+            bytes: Vec::new(),
+            is_oversized: false,
+            is_complete: false,
+        }
+    }
+
     /// Says whether a frame is complete. Until it is taken, further bytes are dropped.
     pub(super) fn push(&mut self, byte: u8) -> bool {
         if !self.is_complete {

@@ -29,8 +29,8 @@ pub struct Server<'a> {
 
 impl<'a> Server<'a> {
     /// A server that waits for its first frame.
-    pub fn new(service: Service<'a>) -> Self {
-        Self { service, receiver: Receiver::default(), reply: [0; _] }
+    pub const fn new(service: Service<'a>) -> Self {
+        Self { service, receiver: Receiver::new(), reply: [0; _] }
     }
 
     /// The service behind it.

@@ -10,7 +10,7 @@ use crate::{Error, Image, ImageError, Index, Part, Queries, arena, image};
 
 /// Turns requests into replies, for firmware that has its own framing and checksums.
 ///
-/// Every request may be repeated without harm. It holds one map at a time, and from the start of
+/// The latest request may be repeated without harm. It holds one map at a time, and from the start of
 /// a load until that is built, none.
 ///
 /// ```
@@ -123,14 +123,13 @@ impl<'a> Service<'a> {
         }
     }
 
-    /// A load that is refused here leaves the old map in place.
+    /// A load that is refused here leaves the old map in place. One with the number of the last
+    /// starts afresh too: it may come from a new run of the same client, with another map.
     fn begin(&mut self, load: u32, sizes: Load) -> Result<Reply, Refusal> {
-        if self.load != Some(load) {
-            let draft = Draft::new(sizes.kind, sizes.places.into(), sizes.start)?;
-            arena::reserve(self.arena, sizes.kind.arena_len(sizes.places, sizes.links))?;
-            let total = sizes.places.saturating_add(sizes.links);
-            (self.load, self.state) = (Some(load), State::Loading { draft, received: 0, total });
-        }
+        let draft = Draft::new(sizes.kind, sizes.places.into(), sizes.start)?;
+        arena::reserve(self.arena, sizes.kind.arena_len(sizes.places, sizes.links))?;
+        let total = sizes.places.saturating_add(sizes.links);
+        (self.load, self.state) = (Some(load), State::Loading { draft, received: 0, total });
         Ok(Reply::Accepted { received: 0 })
     }
 
