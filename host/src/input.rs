@@ -20,7 +20,7 @@ const BUFFER_LEN: usize = 64 << 10;
 
 /// `None` stands for standard input.
 pub fn file_path(argument: Option<&Path>) -> Option<&Path> {
-    argument.filter(|&path| path != "-")
+    argument.filter(|path| path.as_os_str() != "-")
 }
 
 pub struct Source {
