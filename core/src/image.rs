@@ -27,12 +27,11 @@ struct Header {
 /// An opened image: an index that was built elsewhere, and needs no arena.
 ///
 /// ```
-/// use farwalk_core::{Image, Index, include_image};
+/// use farwalk_core::{Image, include_image};
 ///
 /// let image = Image::open(include_image!("../../tests/golden/maze-v1.image"))?;
 /// image.verify()?;
-/// let Index::Maze(maze) = image.index() else { panic!("not a maze") };
-/// assert_eq!(maze.room_after(6), 3);
+/// assert_eq!(image.index().as_maze().map(|maze| maze.room_after(6)), Some(3));
 /// # Ok::<(), farwalk_core::ImageError>(())
 /// ```
 #[derive(Clone, Copy)]
@@ -77,6 +76,7 @@ impl<'a> Image<'a> {
     }
 
     /// Borrows the image at the front of `bytes`, in constant time. Whatever follows is ignored.
+    /// They must start at a multiple of 4, which a `Vec<u8>` does not promise and `[u32]` does.
     ///
     /// Only the header is checked. A damaged index gives wrong answers until
     /// [`verify`](Self::verify) finds it out, but never a panic or an endless loop.

@@ -90,6 +90,16 @@ impl<'a> Index<'a> {
         }
     }
 
+    /// The index of a portal map, if it is one.
+    pub fn as_portals(&self) -> Option<Portals<'a>> {
+        if let Self::Portals(portals) = *self { Some(portals) } else { None }
+    }
+
+    /// The index of a maze, if it is one.
+    pub fn as_maze(&self) -> Option<Maze<'a>> {
+        if let Self::Maze(maze) = *self { Some(maze) } else { None }
+    }
+
     /// The number of cities or rooms.
     pub fn places(&self) -> u32 {
         self.parts().0.places

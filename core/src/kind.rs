@@ -4,7 +4,7 @@ use core::fmt;
 
 use crate::{Maze, Portals};
 
-/// Which of the two walks a map is for.
+/// Which of the two walks a map is for. There will be no third, so match on both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]

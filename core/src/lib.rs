@@ -29,6 +29,7 @@ mod portals;
 mod table;
 
 pub use arena::Arena;
+pub use embedded_io;
 pub use error::{Error, Part};
 pub use image::{Image, ImageError};
 #[cfg(feature = "alloc")]

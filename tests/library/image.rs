@@ -26,6 +26,11 @@ fn version_1_images_open_and_are_what_pack_writes() {
             (image.verify(), image.version(), image.size_in_bytes()),
             (Ok(()), 1, bytes.len())
         );
+        let (portals, maze) = (image.index().as_portals(), image.index().as_maze());
+        assert_eq!(
+            (portals.is_some(), maze.is_some()),
+            (kind == Kind::Portals, kind == Kind::Maze)
+        );
         assert_eq!(image.checksum(), crc32fast::hash(&bytes[16..]));
         assert_eq!(bytemuck::cast_slice::<_, u8>(&image_of(map.index().index())), bytes);
         let case = random::queries(&mut fastrand::Rng::with_seed(0), map, 2000);

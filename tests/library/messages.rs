@@ -46,11 +46,23 @@ fn bad_mazes() {
         1 1/1 1/18446744073709551616 => line 3: expected a step count, found "18446744073709551616"; the largest number is 18446744073709551615
         1 1/1 1/1234567890123456789012345678901234 => line 3: expected a step count, found "123456789012345678901234567890"...; the largest number is 18446744073709551615
         1 1/1 1/"fünf\" => line 3: expected a step count, found "\"fünf\\\""
+        "1","1" => line 1: expected the number of rooms, found "\"1\""; write it without quotes
         1 3/1 1/7/8/ => line 4: the input ends after 2 of 3 queries
-        1 1/1 1/7/8/ => line 4: expected the end of the input after 1 query, found 8 left over
+        1 1/1 1/7/8/ => line 4: expected the end of the input after 1 query, but the number 8 is left over
         1 0/1 1/end => line 3: expected the end of the input, found "end"
         "#,
     );
+}
+
+#[test]
+fn utf_16_without_a_mark_is_named() {
+    for text in [b"1\0 \x001\0\n\0", b"\x001\0 \x001\0\n"] {
+        let message = solve(Kind::Maze, text, 9).1.unwrap();
+        assert!(
+            message.ends_with("; this is not text, or is UTF-16: save it as UTF-8"),
+            "{message}"
+        );
+    }
 }
 
 #[test]
@@ -98,8 +110,8 @@ fn bad_bare_queries() {
 
 #[test]
 fn a_word_in_a_message_cannot_steer_a_terminal() {
-    let (_, message) = solve(Kind::Maze, b"1 \x1b[2J\x00\xff\xe2\x80\xae", 9);
-    let right = r#"line 1: expected the number of queries, found "\u{1b}[2J\u{0}\xff\u{202e}""#;
+    let (_, message) = solve(Kind::Maze, b"1 \x1b[2J\x07\xff\xe2\x80\xae", 9);
+    let right = r#"line 1: expected the number of queries, found "\u{1b}[2J\u{7}\xff\u{202e}""#;
     assert_eq!(message.unwrap(), right);
 }
 

@@ -1,10 +1,13 @@
 //! Texts that must be read, and the streams that they come from.
 
+use std::error::Error;
 use std::io;
 
 use embedded_io::{ErrorKind, ErrorType, Read, Write};
 use embedded_io_adapters::std::FromStd;
-use farwalk_core::text::{MapParser, QueryParser, Reader, Scanner, StreamError, TextError};
+use farwalk_core::text::{
+    Cause, MapParser, QueryParser, Reader, Scanner, Solver, StreamError, TextError,
+};
 use farwalk_core::{Kind, Queries};
 use farwalk_tests::{SAMPLES, random, sample, solve};
 
@@ -149,6 +152,53 @@ fn a_reader_answers_before_it_waits_and_stops_after_the_last_answer() {
     assert_eq!(reader.solve_duplex(Kind::Maze, &mut [0; 20]), Ok(()));
     assert_eq!(reader.expect_end(), Err(StreamError::Read(ErrorKind::TimedOut)));
     assert_eq!(port.transcript, b"2 2 1 2 1 1\n31\n2\n40 1 1 1\n1 1 9\n1\n");
+}
+
+#[test]
+fn lines_and_comments_go_on_from_one_input_to_the_next() {
+    for first in ["1 0\r\n1 1\r\n", "1 1 1 1\n5# a comment\n"] {
+        let text = format!("{first}1 1\r\n1 x\r\n");
+        let message = r#"line 4: expected an exit of room 1, found "x""#;
+
+        let (mut buffer, mut arena) = ([0; 64], [0; 20]);
+        let mut reader = Reader::new(text.as_bytes(), &mut buffer);
+        let mut solve = || reader.solve(Kind::Maze, &mut arena, Vec::new());
+        assert_eq!((solve(), solve().unwrap_err().to_string()), (Ok(()), message.to_owned()));
+
+        let mut solver = Solver::new(Kind::Maze, &mut arena);
+        let ignore = |_: &[u32]| Ok::<(), TextError>(());
+        let taken = solver.push(text.as_bytes(), ignore).unwrap();
+        assert!(solver.is_complete());
+        solver.restart(Kind::Maze);
+        assert_eq!(
+            solver.push(&text.as_bytes()[taken..], ignore).unwrap_err().to_string(),
+            message
+        );
+    }
+}
+
+#[test]
+fn a_solver_keeps_to_its_error_until_it_is_restarted() {
+    let (mut arena, mut answers) = ([0; 20], Vec::new());
+    let mut solver = Solver::new(Kind::Maze, &mut arena);
+    let mut deliver = |batch: &[u32]| {
+        answers.extend_from_slice(batch);
+        Ok::<(), TextError>(())
+    };
+    for faulty in ["x ", "2 1 1 2 1 2 ", "1 1 1 1 x "] {
+        let error = solver.push(faulty.as_bytes(), &mut deliver).unwrap_err();
+        assert_eq!(solver.push(b"1 1 1 1 1 ", &mut deliver), Err(error));
+        assert_eq!(solver.finish(&mut deliver), Err(error));
+        solver.restart(Kind::Maze);
+    }
+
+    let busy = solver.push(b"2 2 1 2 1 1 7 1", |_| Err(Box::<dyn Error>::from("busy")));
+    assert_eq!(busy.unwrap_err().to_string(), "busy");
+    assert_eq!(solver.push(b"0 ", &mut deliver).unwrap_err().cause, Cause::Abandoned);
+
+    solver.restart(Kind::Portals);
+    assert_eq!(solver.push(b"2 1 1 1 2 1 1 0 7 ", &mut deliver), Ok(18));
+    assert_eq!(answers, [2]);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn a_fault_on_either_thread_comes_after_the_answers_before_it() {
         assert!(ran.stdout.lines().eq(answers.lines().take(before)));
     }
     let ran = shell.run("{ cat text; echo 7; } | farwalk maze");
-    assert!(ran.message().ends_with("found 7 left over") && ran.stdout == answers);
+    assert!(ran.message().ends_with("the number 7 is left over") && ran.stdout == answers);
 }
 
 #[test]

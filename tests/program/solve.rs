@@ -66,7 +66,7 @@ fn a_message_names_the_file_and_the_line_and_earlier_answers_stay() {
         (
             format!("{text}7\n"),
             6,
-            "13: expected the end of the input after 6 queries, found 7 left over",
+            "13: expected the end of the input after 6 queries, but the number 7 is left over",
         ),
     ] {
         let ran = run("maze", text);

@@ -11,11 +11,13 @@ pub mod simulate;
 pub mod stack;
 
 mod map;
+mod text;
 
 use std::path::{Path, PathBuf};
 
 use farwalk_core::Kind;
-pub use map::{Case, Map, image_of, solve};
+pub use map::{Case, Map, image_of};
+pub use text::solve;
 
 /// The contests' own examples, in `samples`.
 pub const SAMPLES: [(Kind, &str); 3] =

@@ -1,6 +1,5 @@
 //! Maps and queries as plain lists.
 
-use farwalk_core::text::Reader;
 use farwalk_core::wire::{Client, ClientError, Link, Load};
 use farwalk_core::{
     Arena, Error, Image, Index, Kind, MazeBuilder, OwnedIndex, PortalsBuilder, Queries, Trip,
@@ -178,16 +177,4 @@ impl Case {
     pub fn answers_of(&self, index: Index<'_>) -> Vec<u32> {
         self.ask(|queries, answers| index.answer(queries, answers)).unwrap()
     }
-}
-
-/// What the core makes of a text that arrives in chunks of this length: its output, and its
-/// message if it has one.
-pub fn solve(kind: Kind, text: &[u8], chunk_len: usize) -> (String, Option<String>) {
-    let (mut buffer, mut output) = (vec![0; chunk_len], Vec::new());
-    let mut reader = Reader::new(text, &mut buffer);
-    let error = match reader.solve(kind, &mut Vec::new(), &mut output) {
-        Ok(()) => reader.expect_end().err().map(|error| error.to_string()),
-        Err(error) => Some(error.to_string()),
-    };
-    (String::from_utf8(output).unwrap(), error)
 }

@@ -58,7 +58,7 @@ impl<'a> Maze<'a> {
     }
 
     /// Every exit as `(from, to)`, in the order in which the walk first takes them. So each
-    /// room's come in the order of its list, from the second round to the first.
+    /// room's come in the order of its list, except that the first listed comes last.
     pub fn exits_as_first_taken(&self) -> impl Iterator<Item = (u32, u32)> + use<'a> {
         self.first_takes().map(|take| (take.from, take.to))
     }

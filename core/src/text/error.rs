@@ -19,6 +19,10 @@ pub struct TextError {
     pub cause: Cause,
 }
 
+pub(super) fn refused_on(line: u64) -> impl Fn(Error) -> TextError {
+    move |error| TextError { line, cause: Cause::Refused(error) }
+}
+
 /// What is wrong with a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -39,6 +43,8 @@ pub enum Cause {
     NumbersOnLine { kind: Kind, found: u64 },
     /// A bare query has different separators between its numbers, so one may lie within a number.
     MixedSeparators,
+    /// The caller failed to take a batch of queries, so those after it are out of step.
+    Abandoned,
 }
 
 /// What should have come next in a text.
@@ -111,7 +117,7 @@ impl fmt::Display for Cause {
             }
             Self::LeftOver { found, announced } => write!(
                 f,
-                "expected the end of the input after {}, found {found} left over",
+                "expected the end of the input after {}, but the number {found} is left over",
                 QUERY.counted(announced),
             ),
             Self::NumbersOnLine { kind, found } => write!(
@@ -126,6 +132,7 @@ impl fmt::Display for Cause {
             Self::MixedSeparators => f.write_str(
                 "expected the same separator between all three numbers; write each without one",
             ),
+            Self::Abandoned => f.write_str("an earlier query went unanswered"),
         }
     }
 }
@@ -140,7 +147,9 @@ fn advice(expected: Expected, word: &Excerpt) -> &'static str {
     };
     let has_sign = matches!(bytes, [b'+' | b'-', b'0'..=b'9', ..] | [0xe2, 0x88, 0x92, ..]);
     match expected {
+        _ if bytes.contains(&0) => "; this is not text, or is UTF-16: save it as UTF-8",
         Expected::End => "",
+        _ if matches!(bytes, [b'"', b'0'..=b'9', ..]) => "; write it without quotes",
         _ if digits_and(b"") => "; the largest number is 18446744073709551615",
         _ if has_sign => "; numbers have no sign",
         _ if digits_and(b".") => "; write a whole number, in digits alone",

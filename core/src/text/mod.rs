@@ -14,8 +14,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Under it are a [`MapParser`] and a [`QueryParser`], which never block. Push them chunks cut
-//! anywhere, down to single bytes: their state is constant, and so is their cost for a byte.
+//! To use a `std::io` stream, wrap it in `FromStd` from `embedded-io-adapters` 0.7.
+//!
+//! A [`Solver`] does the same job without blocking. Its steps are a [`MapParser`] and a
+//! [`QueryParser`]. Push them chunks cut anywhere, down to single bytes: their state is constant,
+//! and so is the parsers' cost for a byte.
+//!
+//! | | Portals | Maze |
+//! |---|---|---|
+//! | Header | cities, queries | rooms, queries |
+//! | Map | each city's period; then each city's targets | each room's number of exits, then the rooms that they lead to |
+//! | Each query | city, day, moves | steps |
 //!
 //! Numbers are decimal, with any white space between them, no-break spaces included. `#` starts a
 //! comment, and a UTF-8 byte-order mark is ignored. If the header's two numbers have a comma or a
@@ -27,9 +36,11 @@ mod error;
 mod excerpt;
 mod lines;
 mod map;
+mod map_text;
 mod queries;
 mod reader;
 mod scanner;
+mod solver;
 
 pub use decimal::write_answers;
 pub use error::{Cause, Expected, StreamError, TextError};
@@ -38,6 +49,7 @@ pub use map::MapParser;
 pub use queries::QueryParser;
 pub use reader::Reader;
 pub use scanner::Scanner;
+pub use solver::Solver;
 
 /// How many numbers are scanned at a time: a whole number of queries of either kind.
 const BATCH: usize = 3 * crate::lanes::LANES;

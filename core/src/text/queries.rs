@@ -1,7 +1,7 @@
 //! The queries of a contest input, or bare ones.
 
+use super::error::refused_on;
 use super::lines::{Partial, field, query_len};
-use super::map::refused_on;
 use super::{BATCH, Cause, Expected, Scanner, TextError};
 use crate::lanes::LANES;
 use crate::{Kind, Portals, Queries, Trip};
@@ -53,8 +53,8 @@ impl QueryParser {
     ///
     /// # Errors
     ///
-    /// What `answer` returns. Or, after the queries before it were handed on, the first fault in
-    /// the text, now and on every later call.
+    /// After the queries before it were handed on, the first fault in the text, now and on every
+    /// later call. Or what `answer` returns, and on every later call [`Cause::Abandoned`].
     pub fn push<E: From<TextError>>(
         &mut self,
         bytes: &[u8],
@@ -70,7 +70,8 @@ impl QueryParser {
                 Some(announced) => self.scan_announced(&mut rest, &mut numbers, announced),
                 None => self.scan_bare(&mut rest, &mut numbers),
             };
-            self.hand_on(numbers.get(..len).unwrap_or_default(), &mut answer)?;
+            self.hand_on(numbers.get(..len).unwrap_or_default(), &mut answer)
+                .inspect_err(|_| self.failure = Some(self.here(Cause::Abandoned)))?;
         }
         self.failure.map_or(Ok(bytes.len() - rest.len()), |error| Err(error.into()))
     }
@@ -92,6 +93,10 @@ impl QueryParser {
             }
             _ => Ok(()),
         }
+    }
+
+    pub(super) fn scanner(&self) -> &Scanner {
+        &self.scanner
     }
 
     pub(super) fn line(&self) -> u64 {

@@ -4,14 +4,16 @@ use core::ops::Range;
 
 use embedded_io::{Read, Write};
 
-use super::map::refused_on;
+use super::error::refused_on;
 use super::{BATCH, MapParser, QueryParser, Scanner, StreamError, decimal};
 use crate::{Arena, Index, Kind, Queries};
 
 /// Reads a contest input, or bare queries, from a blocking stream.
 ///
 /// [`solve`](Self::solve) is the whole job, and the other methods are its steps. Bytes read
-/// past the last query stay in the buffer, so one reader can solve input after input.
+/// past the last query stay in the buffer, so one reader can solve input after input, and lines
+/// are counted on. An error leaves it somewhere in the faulty input: make a new reader then, which
+/// is free if you lend each one `&mut input`.
 #[derive(Debug)]
 pub struct Reader<'b, R> {
     input: R,
@@ -99,7 +101,8 @@ impl<'b, R: Read> Reader<'b, R> {
         self.step(|_, queries| answer(queries).map_err(StreamError::Write))
     }
 
-    /// Reads the queries, and writes the answer to each on a line.
+    /// Reads the queries, and writes the answer to each on a line. There are none before
+    /// [`read_map`](Self::read_map) or [`expect_bare`](Self::expect_bare).
     ///
     /// # Errors
     ///
@@ -127,6 +130,7 @@ impl<'b, R: Read> Reader<'b, R> {
         &mut self,
         mut parser: MapParser<'a, A>,
     ) -> Result<Index<'a>, StreamError<R::Error, W>> {
+        parser.text.scanner.follow(self.queries.scanner());
         while !parser.is_complete() && self.fill()? {
             self.unread.start += parser.push(self.unread_bytes())?;
         }

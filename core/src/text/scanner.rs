@@ -67,6 +67,14 @@ impl Scanner {
         Self { separator: Separator::Undecided(2), ..Self::default() }
     }
 
+    /// Unless it has begun, goes on where `earlier` stopped: on its line, and in its comment.
+    pub(super) fn follow(&mut self, earlier: &Self) {
+        if self.previous == 0 {
+            self.state = if earlier.is_in_comment() { State::Comment } else { State::Between };
+            (self.previous, self.line_breaks) = (earlier.previous, earlier.line_breaks);
+        }
+    }
+
     /// The line of the last byte pushed, counted from 1.
     pub fn line(&self) -> u64 {
         self.line_breaks + u64::from(!is_line_break(self.previous))
