@@ -7,6 +7,7 @@ use core::cell::Cell;
 
 /// How many jobs make a batch. A microcontroller has no cache to wait for, and little stack.
 pub(crate) const LANES: usize = if cfg!(feature = "fast") { 256 } else { 1 };
+const _: () = assert!(LANES - 1 <= u8::MAX as usize, "a lane's number is a byte");
 
 /// The jobs of a batch that are not finished.
 #[derive(Clone)]

@@ -12,17 +12,10 @@ fn fifty_thousand_faults_give_no_wrong_answer() {
         let mut line = Faulty::new(Loopback::new(4096), seed, 2 + seed as u32 % 4);
         for mut rng in random::seeds(100 * seed..100 * seed + 40) {
             let case = random::case(&mut rng, 200, 100);
-            match case.ask_device(&mut Client::new(&mut line, 115_200, rng.u32(..))) {
-                Ok(answers) => {
-                    assert_eq!(answers, case.simulated());
-                    answered += 1;
-                }
-                // Twelve faults in a row, or the stale start of another client's load.
-                Err(
-                    ClientError::Silent
-                    | ClientError::Refused(Refusal::NoSuchLoad | Refusal::NoSuchMap),
-                ) => failed += 1,
-                Err(error) => panic!("{error}"),
+            if line.answers_or_fails_clearly(&case, rng.u32(..)) {
+                answered += 1;
+            } else {
+                failed += 1;
             }
         }
         faults += line.faults;

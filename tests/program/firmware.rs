@@ -145,17 +145,7 @@ fn a_faulty_line_and_a_reset_give_no_wrong_answer() {
         let (mut line, mut answered) = (Faulty::new(Hasty::open(&port), 1, 6), 0);
         for mut rng in random::seeds(0..20) {
             let case = random::case(&mut rng, 100, 60);
-            match case.ask_device(&mut Client::new(&mut line, 115_200, rng.u32(..))) {
-                Ok(answers) => {
-                    assert_eq!(answers, case.simulated());
-                    answered += 1;
-                }
-                Err(
-                    ClientError::Silent
-                    | ClientError::Refused(Refusal::NoSuchLoad | Refusal::NoSuchMap),
-                ) => {}
-                Err(error) => panic!("{error}"),
-            }
+            answered += u32::from(line.answers_or_fails_clearly(&case, rng.u32(..)));
         }
         assert!(line.faults >= 50 && answered >= 15, "{} {answered}", line.faults);
 

@@ -5,8 +5,10 @@ use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 use embedded_io::{ErrorType, Read, Write};
-use farwalk_core::wire::{Link, Server, Service};
+use farwalk_core::wire::{Client, ClientError, Link, Refusal, Server, Service};
 use fastrand::Rng;
+
+use crate::Case;
 
 /// A message in a frame, by other crates than the core's.
 pub fn frame(message: &[u8]) -> Vec<u8> {
@@ -97,6 +99,22 @@ impl<L: Link<Error = io::Error>> Faulty<L> {
     pub fn new(link: L, seed: u64, rarity: u32) -> Self {
         let (rng, history, unread) = (Rng::with_seed(seed), Vec::new(), VecDeque::new());
         Self { link, faults: 0, rng, rarity, history, unread }
+    }
+
+    /// Has a new client load and ask, checks the answers, and says whether it got them.
+    pub fn answers_or_fails_clearly(&mut self, case: &Case, nonce: u32) -> bool {
+        match case.ask_device(&mut Client::new(self, 115_200, nonce)) {
+            Ok(answers) => {
+                assert_eq!(answers, case.simulated());
+                true
+            }
+            // Twelve faults in a row, or the stale start of a load.
+            Err(
+                ClientError::Silent
+                | ClientError::Refused(Refusal::NoSuchLoad | Refusal::NoSuchMap),
+            ) => false,
+            Err(error) => panic!("{error}"),
+        }
     }
 
     fn strikes(&mut self) -> bool {

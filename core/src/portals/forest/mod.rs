@@ -46,8 +46,7 @@ struct Forests<'a> {
     ends: &'a [u32],
     /// By slot, until the very end.
     targets: &'a [u32],
-    /// Likewise. Before a node is placed, its days and exit are those of its
-    /// own edge.
+    /// Likewise. Before a node is placed, its days and exit are those of its own edge.
     nodes: &'a mut [Node],
     /// How many of a slot's children are still unsorted; then how many descendants it has; and
     /// once it is placed, its position.

@@ -34,9 +34,9 @@ impl Forests<'_> {
 
             let slot = self.order.at(rank);
             let (node, parent) = (self.nodes.at(slot), self.parents.at(slot));
-            let (above, size, is_root) =
-                (self.nodes.at(parent), self.marks.at(slot) + 1, parent == slot);
+            let (above, size) = (self.nodes.at(parent), self.marks.at(slot) + 1);
             // A root takes its range from behind the trees so far.
+            let is_root = parent == slot;
             let front = select_unpredictable(is_root, self.placed, self.marks.at(parent));
             let back = select_unpredictable(is_root, self.placed + size, self.parents.at(parent));
             self.placed += size * u32::from(is_root);
