@@ -51,6 +51,23 @@ fn laps_longer_than_32_bits_are_exact() {
     }
 }
 
+/// A binary tree with a city halfway along each edge, so a trip crosses up to 17 paths.
+#[test]
+fn trips_cross_as_many_paths_as_a_tree_can_have() {
+    let forks = (1 << 18) - 1;
+    let halfway = (1..=forks).map(|fork| vec![forks + fork]);
+    let parents = (1..=forks).map(|fork| vec![(fork / 2).max(1)]);
+    let (map, mut arena) = (Map::portals(halfway.chain(parents).collect()), Vec::new());
+    let portals = build(&map, &mut arena);
+    // The outermost leaves: ties between the sides of a fork leave one of them no shared path.
+    for city in [forks / 2 + 1, forks] {
+        let walk = Walk::of_portals(&map, city, 0);
+        for moves in 0..40 {
+            assert_eq!(portals.city_after(Trip { city, day: 0, moves }), Ok(walk.after(moves)));
+        }
+    }
+}
+
 #[test]
 fn the_index_knows_its_map_and_keeps_to_28_bytes_a_slot() {
     for mut rng in random::seeds(0..200) {
