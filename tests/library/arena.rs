@@ -1,7 +1,9 @@
 //! What the builders promise about memory.
 
 use farwalk_core::text::{Cause, MapParser};
-use farwalk_core::{Arena, Error, Index, Kind, MAX_LINKS, Maze, Portals, PortalsBuilder};
+use farwalk_core::{
+    Arena, Error, Index, Kind, MAX_LINKS, Maze, MazeBuilder, Portals, PortalsBuilder,
+};
 use farwalk_tests::{Map, image_of, random};
 
 fn parse(map: &Map, arena: &mut [u32]) -> Result<Vec<u32>, Error> {
@@ -44,6 +46,25 @@ fn arenas_keep_to_40_bytes_a_slot_and_32_a_room() {
         assert!(4 * Portals::arena_len(size, size) <= 40 * size as usize);
         assert!(4 * Maze::arena_len(size, 2 * size - 2) <= 32 * size as usize);
     }
+}
+
+#[test]
+fn the_tree_build_needs_21_bytes_a_room() {
+    for rooms in [250, 100_000, MAX_LINKS / 2] {
+        assert!(4 * Maze::tree_arena_len(rooms) <= 21 * rooms as usize);
+    }
+}
+
+#[test]
+fn a_maze_takes_exits_up_to_the_limit_and_not_one_more() {
+    let text = format!("1 0 {MAX_LINKS} ");
+    let error = MapParser::new(Kind::Maze, &mut [0; 0]).push(text.as_bytes()).unwrap_err();
+    assert!(matches!(error.cause, Cause::Refused(Error::ArenaTooSmall { .. })), "{error}");
+
+    let mut arena = vec![0; MAX_LINKS as usize + 1];
+    let mut builder = MazeBuilder::new(&mut arena[..], 1).unwrap();
+    assert_eq!(builder.exits((0..MAX_LINKS).map(|_| 1)), Ok(()));
+    assert_eq!(builder.exits([1]), Err(Error::TooManyLinks { kind: Kind::Maze, place: 1 }));
 }
 
 #[test]

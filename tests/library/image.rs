@@ -51,6 +51,28 @@ fn an_image_answers_in_place_from_a_longer_region() {
     }
 }
 
+/// A directory that began its searches too early would give the same answers, but other bytes.
+#[test]
+fn a_maze_image_has_the_directory_that_the_format_gives() {
+    for mut rng in random::seeds(0..300) {
+        let image = image_of(random::maze(&mut rng, 100).index().index());
+        let [exits, skips, settles_after] = [6, 7, 8].map(|word| image[word] as usize);
+        let (records, directory) = image[10 + exits..].split_at(2 * skips);
+        let times: Vec<usize> = records.iter().step_by(2).map(|&time| time as usize).collect();
+        let bits = usize::BITS - (settles_after / (skips / 4 + 1)).leading_zeros();
+        let last_skip = |entry: usize| times.partition_point(|&time| time <= entry << bits) - 1;
+        let right = (0..(settles_after >> bits) + 2).map(|entry| last_skip(entry) as u32);
+        assert_eq!(directory, right.collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn debug_output_gives_sizes_and_no_tables() {
+    let [maze, portals] = GOLDEN.map(|(.., bytes)| Image::open(bytes).unwrap().index());
+    assert_eq!(format!("{maze:?}"), "Maze(Maze { rooms: 5, exits: 8, .. })");
+    assert_eq!(format!("{portals:?}"), "Portals(Portals { cities: 5, slots: 14, .. })");
+}
+
 #[test]
 fn each_fault_has_its_own_error() {
     let with = |offset: usize, word: u32| {

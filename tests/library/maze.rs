@@ -81,7 +81,8 @@ fn larger_mazes_walk_as_simulated() {
 #[test]
 fn the_tree_build_alone_gives_the_general_index_in_17_bytes_a_room() {
     for mut rng in random::seeds(0..60) {
-        let rooms = rng.u32(20_000..60_000);
+        // Round numbers leave the least to spare where sizes are rounded up.
+        let rooms = rng.u32(20_000..60_000).next_multiple_of(if rng.bool() { 512 } else { 1 });
         let map = random::tree(&mut rng, rooms);
         let mut arena: Vec<u32> = (0..Maze::tree_arena_len(rooms)).map(|_| rng.u32(..)).collect();
         assert!(arena.len() < map.arena_len());

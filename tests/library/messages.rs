@@ -35,6 +35,7 @@ fn bad_mazes() {
         1 1/1 4294967297/ => line 2: room 1 leads to room 4294967297, but there is only 1 room
         2 1/1 2/1 0/ => line 3: room 2 leads to room 0, but rooms are numbered from 1
         2 1/1 2/268435456 1 => line 3: room 2 takes the map past the limit of 268435456 exits
+        268435456 1/1 2/268435456 1 => line 3: room 2 takes the map past the limit of 268435456 exits
         2 1/1 2/1 2/5 => line 3: room 2 is unbalanced: it has 2 ways in but 1 exit
         2 1/1 1/1 2/5 => line 3: room 2 is unreachable from room 1
         1 1/1 1/1e18 => line 3: expected a step count, found "1e18"; write it out in digits

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use farwalk_core::wire::{Client, ClientError, MAX_REPLY_LEN, Refusal, Server, Service};
-use farwalk_core::{Error, Image, ImageError, Kind, Trip};
+use farwalk_core::{Error, Image, ImageError, Kind, Part, Trip};
 use farwalk_tests::line::{Loopback, frame, replies};
 use farwalk_tests::{Case, Map, image_of, path, random, sample};
 
@@ -103,6 +103,16 @@ fn the_largest_numbers_fit_a_frame() {
             refused,
             Err(ClientError::Refused(Refusal::Engine(Error::Miscount { .. })))
         ));
+    }
+}
+
+#[test]
+fn the_right_count_of_numbers_is_refused_if_it_ends_inside_a_list() {
+    let sizes = Map::maze(vec![vec![1, 2], vec![1]]).sizes();
+    for (numbers, given) in [([2, 1, 2, 2, 1], 1), ([1, 2, 1, 1, 1], 3)] {
+        let miscount = Error::Miscount { part: Part::Rooms, expected: 2, given };
+        let refused = Client::new(Loopback::new(99), 9600, 0).load(sizes, numbers);
+        assert!(matches!(refused, Err(ClientError::Refused(why)) if why == miscount.into()));
     }
 }
 
