@@ -40,7 +40,7 @@ impl Busy {
         let lanes = Cell::from_mut(self.lanes.as_mut_slice()).as_slice_of_cells();
         let mut kept = 0;
         for lane in lanes.iter().take(self.len).map(Cell::get) {
-            lanes.get(kept % LANES).inspect(|next| next.set(lane));
+            lanes.get(kept).inspect(|next| next.set(lane));
             kept += usize::from(jobs.get_mut(usize::from(lane)).is_some_and(&mut step));
         }
         self.len = kept;

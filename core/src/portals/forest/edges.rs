@@ -27,21 +27,22 @@ impl Edge {
 impl Forests<'_> {
     /// Says how many slots have this period.
     pub(super) fn find_edges(&mut self, period: u32) -> u32 {
-        let (mut edges, mut count) = ([Edge::default(); LANES], 0);
+        let (mut edges, mut waiting, mut followed) = ([Edge::default(); LANES], 0, 0);
         for slots in cities_of(self.ends, period) {
             for (first_day, from) in (0..).zip(slots) {
                 let city = self.targets.at(from);
-                if let Some(edge) = edges.get_mut(count % LANES) {
+                if let Some(edge) = edges.get_mut(waiting) {
                     *edge = Edge { from, first_day, days: 1, city, slots: self.slots_of(city) };
                 }
-                count += 1;
-                if count % LANES == 0 {
+                waiting += 1;
+                if waiting == LANES {
                     self.follow(period, &mut edges, LANES);
+                    (waiting, followed) = (0, followed + LANES);
                 }
             }
         }
-        self.follow(period, &mut edges, count % LANES);
-        count as u32
+        self.follow(period, &mut edges, waiting);
+        (followed + waiting) as u32
     }
 
     /// Follows the first `len` edges to their ends, and records them.
