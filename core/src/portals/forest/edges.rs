@@ -27,8 +27,9 @@ impl Edge {
 impl Forests<'_> {
     /// Says how many slots have this period.
     pub(super) fn find_edges(&mut self, period: u32) -> u32 {
-        let (mut edges, mut waiting, mut followed) = ([Edge::default(); LANES], 0, 0);
+        let (mut edges, mut waiting, mut count) = ([Edge::default(); LANES], 0, 0);
         for slots in cities_of(self.ends, period) {
+            count += period;
             for (first_day, from) in (0..).zip(slots) {
                 let city = self.targets.at(from);
                 if let Some(edge) = edges.get_mut(waiting) {
@@ -37,12 +38,12 @@ impl Forests<'_> {
                 waiting += 1;
                 if waiting == LANES {
                     self.follow(period, &mut edges, LANES);
-                    (waiting, followed) = (0, followed + LANES);
+                    waiting = 0;
                 }
             }
         }
         self.follow(period, &mut edges, waiting);
-        (followed + waiting) as u32
+        count
     }
 
     /// Follows the first `len` edges to their ends, and records them.
