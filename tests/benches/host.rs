@@ -2,7 +2,8 @@
 //!
 //!     cargo bench [-- [--all] [SCALE]]
 //!
-//! `--all` adds the other contest shapes, outside the means. `SCALE` multiplies the contests' sizes.
+//! `--all` adds the other contest shapes, outside the means.
+//! `SCALE` multiplies the contests' sizes.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};

@@ -48,8 +48,8 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
         Self { arena, stage: Stage::Map(MapText::new(kind)) }
     }
 
-    /// Starts another input. After a complete one, lines are counted on. After an error, or in the
-    /// middle of one, they start from 1.
+    /// Starts another input. Lines are counted on if this one [is complete](Self::is_complete),
+    /// and otherwise from 1.
     pub fn restart(&mut self, kind: Kind) {
         let mut text = MapText::new(kind);
         if let Stage::Queries(queries, _) = &self.stage

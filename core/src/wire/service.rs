@@ -10,8 +10,8 @@ use crate::{Error, Image, ImageError, Index, Part, Queries, arena, image};
 
 /// Turns requests into replies, for firmware that has its own framing and checksums.
 ///
-/// The latest request may be repeated without harm. It holds one map at a time, and from the start of
-/// a load until that is built, none.
+/// The latest request may be repeated without harm. It holds one map at a time, and from the start
+/// of a load until that is built, none.
 ///
 /// ```
 /// use farwalk_core::wire::{MAX_REPLY_LEN, Service};
