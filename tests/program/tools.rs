@@ -1,11 +1,11 @@
-//! Facts, trails, snapshots, pictures and the tools for judges.
+//! Facts, trails, snapshots and pictures.
 
 use std::fmt::Write;
 
 use farwalk_core::Kind;
 use farwalk_tests::program::{Shell, run};
 use farwalk_tests::simulate::{Rotors, Walk, Walker};
-use farwalk_tests::{Map, SAMPLES, random, sample};
+use farwalk_tests::{Map, random, sample};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -130,46 +130,5 @@ fn graphviz_renders_every_picture_without_a_warning() {
     for arguments in ["portals portals-1.in", "maze maze-1.in", "maze maze-1.in --after 6"] {
         let svg = Shell::default().run(&format!("farwalk draw {arguments} | dot -Tsvg")).output();
         assert_eq!(svg.matches(r#"class="node""#).count(), 5);
-    }
-}
-
-#[test]
-fn check_gives_its_verdict_as_a_status() {
-    for (kind, name) in SAMPLES {
-        let (legal, check) = (sample(name).0, format!("check {kind}"));
-        assert_eq!(run(&check, &legal).output(), format!("<stdin>: a legal {kind} input\n"));
-        let illegal = legal.replace('\n', "\r\n");
-        assert_eq!(
-            run(&check, &illegal).message(),
-            "<stdin>:1: expected the end of the line, found a carriage return",
-        );
-        let kattis = |text| run(&format!("{check} --kattis"), text).status;
-        assert_eq!((kattis(legal), kattis(illegal)), (Some(42), Some(43)));
-    }
-    assert_eq!(run("check maze --kattis /no/such/file", "").status, Some(1));
-}
-
-#[test]
-fn expect_names_the_first_wrong_answer() {
-    let judge = |answers: &str| {
-        let shell = Shell::default();
-        shell.write("theirs", answers);
-        shell.run("farwalk maze maze-1.in --expect theirs")
-    };
-    for right in
-        ["2\n1\n2\n4\n2\n3\n", "\u{feff}2 1 2 4 2 3", "2\r\n1\r\n2\r\n4\r\n2\r\n03\r\n\r\n"]
-    {
-        assert_eq!(judge(right).output(), "all answers are right: 6 of 6\n");
-    }
-    for (answers, message) in [
-        ("2\n1\n3\n5\n", "3: query 3: the right answer is 2, but received 3"),
-        ("2 -1", r#"1: query 2: the right answer is 1, but received "-1""#),
-        (
-            "2\n",
-            "1: query 2: the right answer is 1, but received nothing: there are too few answers",
-        ),
-        ("2 1 2 4 2 3 9", "1: too many answers: expected 6, but received 9 after that"),
-    ] {
-        assert_eq!(judge(answers).message(), format!("theirs:{message}"));
     }
 }
