@@ -2,6 +2,8 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
 use std::thread;
 
 use farwalk_core::Kind;
@@ -10,6 +12,7 @@ use farwalk_tests::line::replies;
 use farwalk_tests::program::{Ran, Shell, run};
 use farwalk_tests::{random, sample};
 use rustix::fs::{self, Mode, OFlags};
+use rustix::process;
 use rustix::pty::{self, OpenptFlags};
 
 /// The device's end of a new pseudo-terminal, and the name of the host's. Unlike those of
@@ -111,4 +114,34 @@ fn a_missing_busy_or_silent_port_gets_advice() {
     assert!(message(&port).ends_with("runs the farwalk server at 115200 baud, or reset it"));
     let _other_program = serialport::new(&port, 9600).open().unwrap();
     assert!(message(&port).ends_with("close the other program that has it open"));
+}
+
+#[test]
+fn a_port_is_locked_while_a_client_lives_and_free_after_ctrl_c() {
+    const NOBODY: u32 = 65_534;
+    let (port, shell) = (port(4096, usize::MAX), Shell::default());
+    // Root gets past a terminal's own lock, so the clients are another user, with their own copy.
+    shell
+        .run(&format!("cp \"$(type -p farwalk)\" . && chmod 755 . farwalk && chmod 666 {port}"))
+        .output();
+    let client = |command| {
+        let mut client = Command::new(shell.path("farwalk"));
+        if process::geteuid().is_root() {
+            client.uid(NOBODY).gid(NOBODY);
+        }
+        client.args([command, "--device", &port]);
+        client
+    };
+    let (text, answers) = sample("maze-1");
+    assert_eq!(Ran::of(&mut client("maze"), &text).output(), answers);
+
+    let mut first = client("query").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    first.stdin.as_mut().unwrap().write_all(b"6\n").unwrap();
+    first.stdout.as_mut().unwrap().read_exact(&mut [0; 2]).unwrap();
+    let second = Ran::of(&mut client("query"), "6\n");
+    assert!(second.message().ends_with("close the other program that has it open"));
+
+    // Like Ctrl-C this runs no destructor, and unlike it, it cannot be ignored by inheritance.
+    first.kill().and_then(|()| first.wait()).unwrap();
+    assert_eq!(Ran::of(&mut client("query"), "6\n").output(), "3\n");
 }
