@@ -1,6 +1,10 @@
 //! The real client and the real server, with everything going wrong between them.
 
-use farwalk_core::wire::{Client, ClientError, Refusal};
+use std::error::Error as _;
+use std::io::{self, ErrorKind};
+use std::time::Duration;
+
+use farwalk_core::wire::{Client, ClientError, Link, Refusal};
 use farwalk_tests::line::{Faulty, Loopback};
 use farwalk_tests::random;
 
@@ -68,5 +72,64 @@ fn a_client_that_draws_the_same_numbers_again_gets_its_new_map() {
         let _ = client.load(case.map.sizes(), others.take(numbers.len() - rng.usize(..2)));
         let answers = case.ask_device(&mut Client::new(&mut line, 9600, 7));
         assert_eq!(answers.unwrap(), case.simulated());
+    }
+}
+
+/// A line whose next few reads and writes fail.
+struct Failing {
+    line: Loopback,
+    kind: ErrorKind,
+    reads: u32,
+    writes: u32,
+}
+
+fn fail_while(left: &mut u32, kind: ErrorKind) -> io::Result<()> {
+    let Some(fewer) = left.checked_sub(1) else { return Ok(()) };
+    *left = fewer;
+    Err(kind.into())
+}
+
+impl embedded_io::ErrorType for Failing {
+    type Error = io::Error;
+}
+
+impl embedded_io::Read for Failing {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        fail_while(&mut self.reads, self.kind).and_then(|()| self.line.read(buffer))
+    }
+}
+
+impl embedded_io::Write for Failing {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        fail_while(&mut self.writes, self.kind).and_then(|()| self.line.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Link for Failing {
+    fn start_timer(&mut self, _: Duration) {}
+}
+
+#[test]
+fn noise_and_signals_are_ridden_out_but_a_dead_port_is_the_source_of_an_error() {
+    for (kind, reads, writes, survives) in [
+        (ErrorKind::Other, 100, 0, true),
+        (ErrorKind::InvalidData, 1000, 0, true),
+        (ErrorKind::Interrupted, 1000, 3, true),
+        (ErrorKind::Other, 1000, 0, false),
+        (ErrorKind::BrokenPipe, 1, 0, false),
+        (ErrorKind::BrokenPipe, 0, 1, false),
+    ] {
+        let mut client =
+            Client::new(Failing { line: Loopback::new(0), kind, reads, writes }, 9600, 0);
+        let cause = client
+            .greet()
+            .err()
+            .map(|error| error.source().unwrap().downcast_ref::<io::Error>().unwrap().kind());
+        assert_eq!(cause, (!survives).then_some(kind));
+        assert!(client.into_link().line.transcript.len() <= 1);
     }
 }

@@ -164,10 +164,11 @@ impl<L: Link<Error = io::Error>> Read for Faulty<L> {
         while self.unread.is_empty() {
             let frame = self.next_frame()?;
             self.unread = self.damage(frame).into();
-            // A UART error, which loses a byte.
+            // A UART error, which loses a byte. Drivers differ in what they call it.
             if self.rng.u8(..8) == 0 && self.strikes() {
                 self.unread.pop_back();
-                return Err(ErrorKind::InvalidData.into());
+                let kinds = [ErrorKind::InvalidData, ErrorKind::Interrupted, ErrorKind::Other];
+                return Err(self.rng.choice(kinds).unwrap().into());
             }
         }
         let len = self.rng.usize(1..=buffer.len());

@@ -19,6 +19,10 @@ const LATENCY: Duration = Duration::from_millis(500);
 /// core about 10,000 cycles for each.
 const BUILD_TIME: Duration = Duration::from_micros(50);
 
+/// Some drivers give [`ErrorKind::Other`] for a damaged byte, and some for a port that is gone.
+/// More errors in a row than a reply has bytes mean the second.
+const MOST_ERRORS_IN_A_ROW: usize = frame::buffer_len(MAX_REPLY_LEN);
+
 /// A serial line with a timer.
 pub trait Link: Read + Write {
     /// From now until the next call, reads and writes must not block past `timeout`. Once that
@@ -47,6 +51,16 @@ impl<L: Link> Client<L> {
     /// random. `baud` only sets the timeouts.
     pub fn new(link: L, baud: u32, nonce: u32) -> Self {
         Self { link, baud, tag: nonce, receiver: Receiver::new() }
+    }
+
+    /// The link, to change its settings between calls.
+    pub fn link_mut(&mut self) -> &mut L {
+        &mut self.link
+    }
+
+    /// Gives the link back.
+    pub fn into_link(self) -> L {
+        self.link
     }
 
     /// Asks the device what it is and what it holds.
@@ -149,7 +163,8 @@ impl<L: Link> Client<L> {
         for _ in 0..ATTEMPTS {
             self.link.start_timer(on_the_line.saturating_add(LATENCY).saturating_add(work));
             match self.attempt(frame) {
-                Err(ClientError::Link(error)) if error.kind() == ErrorKind::TimedOut => {}
+                Err(ClientError::Link(error))
+                    if matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::Interrupted) => {}
                 Ok(Reply::Refused(refusal)) => return Err(ClientError::Refused(refusal)),
                 outcome => return outcome,
             }
@@ -164,13 +179,7 @@ impl<L: Link> Client<L> {
         self.link.flush().map_err(ClientError::Link)?;
         let mut buffer = [0; 64];
         loop {
-            let len = match self.link.read(&mut buffer) {
-                Ok(0) => return Err(ClientError::Closed),
-                Ok(len) => len,
-                // Noise on the line: the checksum catches whatever it damaged.
-                Err(error) if is_transient(error.kind()) => 0,
-                Err(error) => return Err(ClientError::Link(error)),
-            };
+            let len = self.read_past_noise(&mut buffer)?;
             for &byte in buffer.iter().take(len) {
                 if self.receiver.push(byte)
                     && let Some(reply) = self.receiver.take()
@@ -182,6 +191,22 @@ impl<L: Link> Client<L> {
                     }
                     return message::decode_body(body).ok_or(ClientError::Unexpected);
                 }
+            }
+        }
+    }
+
+    /// Noise is no failure: the checksum catches whatever it damaged.
+    fn read_past_noise(&mut self, buffer: &mut [u8]) -> Result<usize, ClientError<L::Error>> {
+        let mut errors = 0;
+        loop {
+            match self.link.read(buffer) {
+                Ok(0) => return Err(ClientError::Closed),
+                Ok(len) => return Ok(len),
+                Err(error) => match error.kind() {
+                    ErrorKind::InvalidData | ErrorKind::Interrupted => {}
+                    ErrorKind::Other if errors < MOST_ERRORS_IN_A_ROW => errors += 1,
+                    _ => return Err(ClientError::Link(error)),
+                },
             }
         }
     }
@@ -201,10 +226,6 @@ fn lost_after<E>(sent: u32) -> impl Fn(ClientError<E>) -> ClientError<E> {
         })) if given < sent.into() => ClientError::Refused(Refusal::NoSuchLoad),
         _ => error,
     }
-}
-
-fn is_transient(kind: ErrorKind) -> bool {
-    matches!(kind, ErrorKind::InvalidData | ErrorKind::Interrupted)
 }
 
 /// The next `LEN` items at most. `collect` would do, but for its panic.
@@ -243,4 +264,12 @@ impl<E: fmt::Display> fmt::Display for ClientError<E> {
     }
 }
 
-impl<E: core::error::Error> core::error::Error for ClientError<E> {}
+impl<E: core::error::Error + 'static> core::error::Error for ClientError<E> {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        match self {
+            Self::Link(error) => Some(error),
+            Self::Refused(refusal) => Some(refusal),
+            _ => None,
+        }
+    }
+}
