@@ -1,77 +1,77 @@
-//! Compares another program's answers with ours.
+//! Compares another program's answers with ours, word by word, as a contest's judge does.
 
-use std::io::{BufReader, Bytes, Read};
+mod words;
+
+use std::fmt::{self, Display, Write};
+use std::mem;
 use std::path::Path;
 
-use farwalk_core::text::Scanner;
+use words::{Word, Words};
 
 use crate::failure::{Failure, Name, Outcome};
 use crate::input::Source;
 
 pub struct Judge {
     name: Name,
-    bytes: Bytes<BufReader<Box<dyn Read + Send>>>,
-    scanner: Scanner,
+    received: Words,
     judged: u64,
-}
-
-/// A word of the other program's output.
-enum Received {
-    Number(u64),
-    Other(String),
+    /// The latest right answer, kept so that the next needs no new memory.
+    right_text: String,
 }
 
 impl Judge {
     pub fn open(answers: &Path) -> Outcome<Self> {
         let (name, text) = Source::open(Some(answers))?.into_text()?;
-        Ok(Self { name, bytes: BufReader::new(text).bytes(), scanner: Scanner::new(), judged: 0 })
+        Ok(Self { name, received: Words::new(text), judged: 0, right_text: String::new() })
     }
 
-    pub fn compare(&mut self, right: u32) -> Outcome {
+    /// Judges the next query, whose right answer is one word, or several with a space between them.
+    pub fn compare(&mut self, right: impl Display) -> Outcome {
+        let mut text = mem::take(&mut self.right_text);
+        text.clear();
+        write!(text, "{right}").map_err(Failure::new)?;
         self.judged += 1;
-        let received = match self.next()? {
-            Some(Received::Number(number)) if number == right.into() => return Ok(()),
-            Some(received) => received.into_text(),
-            None => "nothing: there are too few answers".to_owned(),
-        };
-        let query = self.judged;
-        Err(self.wrong(format_args!(
-            "query {query}: the right answer is {right}, but received {received}"
-        )))
+        if !self.received.skip(&text) {
+            self.compare_words(&text)?;
+        }
+        self.right_text = text;
+        Ok(())
     }
 
     /// Gives the number of answers, all of which were right.
     pub fn finish(mut self) -> Outcome<u64> {
-        let Some(received) = self.next()?.map(Received::into_text) else { return Ok(self.judged) };
+        let Some(received) = self.next_word()? else { return Ok(self.judged) };
         let expected = self.judged;
         Err(self.wrong(format_args!(
             "too many answers: expected {expected}, but received {received} after that"
         )))
     }
 
-    fn wrong(&self, how: std::fmt::Arguments<'_>) -> Failure {
-        self.name.failure_on(self.scanner.line(), how)
+    fn compare_words(&mut self, right: &str) -> Outcome {
+        let mut agreed_len = 0;
+        for word in right.split(' ') {
+            let received = match self.next_word()? {
+                Some(received) if received.is(word) => {
+                    agreed_len += word.len() + 1;
+                    continue;
+                }
+                Some(received) => received.to_string(),
+                None if agreed_len > 0 => "and then nothing".to_owned(),
+                None => "nothing: there are too few answers".to_owned(),
+            };
+            let (query, agreed) = (self.judged, &right[..agreed_len]);
+            return Err(self.wrong(format_args!(
+                "query {query}: the right answer is {right}, but received {agreed}{received}"
+            )));
+        }
+        Ok(())
     }
 
-    fn next(&mut self) -> Outcome<Option<Received>> {
-        loop {
-            let byte =
-                self.bytes.next().transpose().map_err(|error| self.name.unreadable(error))?;
-            let Some(byte) = byte.or(self.scanner.terminator()) else { return Ok(None) };
-            match self.scanner.push(byte) {
-                Ok(None) => {}
-                Ok(Some(number)) => return Ok(Some(Received::Number(number))),
-                Err(word) => return Ok(Some(Received::Other(word.to_string()))),
-            }
-        }
+    fn next_word(&mut self) -> Outcome<Option<Word>> {
+        self.received.next_word().map_err(|error| self.name.unreadable(error))
     }
-}
 
-impl Received {
-    fn into_text(self) -> String {
-        match self {
-            Self::Number(number) => number.to_string(),
-            Self::Other(word) => word,
-        }
+    fn wrong(&self, how: fmt::Arguments<'_>) -> Failure {
+        self.name.failure_on(self.received.line_of_last_word(), how)
     }
 }

@@ -26,13 +26,25 @@ fn expect_names_the_first_wrong_answer() {
         shell.write("theirs", answers);
         shell.run("farwalk maze maze-1.in --expect theirs")
     };
-    for right in
-        ["2\n1\n2\n4\n2\n3\n", "\u{feff}2 1 2 4 2 3", "2\r\n1\r\n2\r\n4\r\n2\r\n03\r\n\r\n"]
-    {
+    for right in [
+        "2\n1\n2\n4\n2\n3\n",
+        "\u{feff}2 1 2 4 2 3",
+        "2\r\n1\r\n2\r\n4\r\n2\r\n3\r\n\r\n",
+        "\n 2\t1\u{a0}2\u{85}4\u{2028}\u{205f}2\r3\u{3000}",
+    ] {
         assert_eq!(judge(right).output(), "all answers are right: 6 of 6\n");
     }
     for (answers, message) in [
         ("2\n1\n3\n5\n", "3: query 3: the right answer is 2, but received 3"),
+        ("2\r\n1\r\r23\n", "4: query 3: the right answer is 2, but received 23"),
+        ("2,1,2,4,2,3", r#"1: query 1: the right answer is 2, but received "2,1,2,4,2,3""#),
+        ("2\n1\n02\n4\n2\n3\n", r#"3: query 3: the right answer is 2, but received "02""#),
+        ("+2 1 2 4 2 3", r#"1: query 1: the right answer is 2, but received "+2""#),
+        ("2 1\x1b[m", r#"1: query 2: the right answer is 1, but received "1\u{1b}[m""#),
+        (
+            "2 1 2 4 2 3 # debug",
+            r##"1: too many answers: expected 6, but received "#" after that"##,
+        ),
         ("2 -1", r#"1: query 2: the right answer is 1, but received "-1""#),
         (
             "2\n",
@@ -41,5 +53,18 @@ fn expect_names_the_first_wrong_answer() {
         ("2 1 2 4 2 3 9", "1: too many answers: expected 6, but received 9 after that"),
     ] {
         assert_eq!(judge(answers).message(), format!("theirs:{message}"));
+    }
+}
+
+#[test]
+fn expect_judges_long_outputs_in_any_layout_and_counts_their_lines() {
+    let shell = Shell::default();
+    shell.run("farwalk gen maze --size 999 --queries 50000 >in && farwalk maze in >out").output();
+    for layout in ["cat", r"sed 's/$/\r/'", "sed '0~7s/^/ /'", "iconv -t UTF-16"] {
+        let judge = format!("{layout} | farwalk maze in --expect -");
+        let right = shell.run(&format!("<out {judge}"));
+        assert_eq!(right.output(), "all answers are right: 50000 of 50000\n");
+        let wrong = shell.run(&format!("sed '43210s/$/0/' out | {judge}"));
+        assert!(wrong.message().starts_with("<stdin>:43210: query 43210: "), "{wrong:?}");
     }
 }

@@ -1,0 +1,115 @@
+//! Splits a program's output at white space, in constant memory.
+
+use std::fmt::{self, Display};
+use std::io::{self, BufRead, BufReader, Read};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+pub struct Words {
+    text: BufReader<Box<dyn Read + Send>>,
+    line: u64,
+    line_of_last_word: u64,
+    /// A line feed that follows a carriage return begins no further line.
+    is_after_return: bool,
+}
+
+impl Words {
+    pub fn new(text: Box<dyn Read + Send>) -> Self {
+        Self { text: BufReader::new(text), line: 1, line_of_last_word: 1, is_after_return: false }
+    }
+
+    pub fn line_of_last_word(&self) -> u64 {
+        self.line_of_last_word
+    }
+
+    /// The fast way: passes over `words` if exactly they come next, and have arrived whole.
+    pub fn skip(&mut self, words: &str) -> bool {
+        while let Some(&blank) = self.text.buffer().first().filter(|it| it.is_ascii_whitespace()) {
+            self.count_line(blank);
+            self.text.consume(1);
+        }
+        let after = self.text.buffer().strip_prefix(words.as_bytes()).and_then(<[u8]>::first);
+        let is_next = after.is_some_and(u8::is_ascii_whitespace);
+        if is_next {
+            self.text.consume(words.len());
+            (self.line_of_last_word, self.is_after_return) = (self.line, false);
+        }
+        is_next
+    }
+
+    /// Reads no further into a word than [`Word`] holds, so an endless one is judged at once.
+    pub fn next_word(&mut self) -> io::Result<Option<Word>> {
+        let (mut word, mut line) = (Word::default(), self.line);
+        while !word.is_full() {
+            let Some(byte) = self.text.by_ref().bytes().next().transpose()? else { break };
+            self.count_line(byte);
+            word.push(byte);
+            if word.pop_blank() {
+                if word.len > 0 {
+                    break;
+                }
+                line = self.line;
+            }
+        }
+        if word.len == 0 {
+            return Ok(None);
+        }
+        self.line_of_last_word = line;
+        Ok(Some(word))
+    }
+
+    fn count_line(&mut self, byte: u8) {
+        self.line += u64::from(byte == b'\r' || (byte == b'\n' && !self.is_after_return));
+        self.is_after_return = byte == b'\r';
+    }
+}
+
+/// A word, or the beginning of one that is longer than any right answer's.
+#[derive(Default)]
+pub struct Word {
+    bytes: [u8; 32],
+    len: usize,
+}
+
+impl Word {
+    pub fn is(&self, text: &str) -> bool {
+        self.bytes() == text.as_bytes()
+    }
+
+    fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+
+    fn is_full(&self) -> bool {
+        self.len == self.bytes.len()
+    }
+
+    fn push(&mut self, byte: u8) {
+        self.bytes[self.len] = byte;
+        self.len += 1;
+    }
+
+    /// Takes off the last character if it is white space, and says whether it was.
+    fn pop_blank(&mut self) -> bool {
+        let last = match self.bytes() {
+            [.., last] if last.is_ascii() => Some(char::from(*last)),
+            bytes => (bytes.utf8_chunks().last())
+                .filter(|chunk| chunk.invalid().is_empty())
+                .and_then(|chunk| chunk.valid().chars().next_back()),
+        };
+        let blank = last.filter(|&last| last.is_whitespace() || last == BYTE_ORDER_MARK);
+        self.len -= blank.map_or(0, char::len_utf8);
+        blank.is_some()
+    }
+}
+
+/// A number as we would print it stands bare. Anything else is quoted and escaped.
+impl Display for Word {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = String::from_utf8_lossy(self.bytes());
+        match text.parse::<u64>() {
+            Ok(number) if number.to_string() == text => write!(f, "{number}"),
+            _ => write!(f, "{text:?}{}", if self.is_full() { "..." } else { "" }),
+        }
+    }
+}
