@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use farwalk_core::{Kind, MAX_LINKS};
 
 use crate::shapes::{MazeShape, PortalsShape};
+use crate::{c_array, number};
 
 const PORTALS_FORMAT: &str = "\
 Portals: on day t, a city with period T sends the walker to its target number
@@ -61,9 +62,8 @@ pub enum Command {
         kind: KindArg,
         #[command(flatten)]
         map: Map,
-        /// The image to write. An old one stays whole if this fails
-        #[arg(short, long, value_name = "IMAGE")]
-        output: PathBuf,
+        #[command(flatten)]
+        options: Pack,
     },
     /// Answers bare queries, one a line, from an image or from the map that a device holds
     #[command(override_usage = "farwalk query <IMAGE> [FILE]\n       \
@@ -93,7 +93,8 @@ pub enum Command {
         #[command(flatten)]
         map: Map,
         /// The number of steps
-        #[arg(long, value_name = "K")]
+        #[arg(long, value_name = "K", allow_negative_numbers = true)]
+        #[arg(value_parser = number::within(0..=u64::MAX))]
         after: u64,
     },
     /// Prints a map of up to 2000 slots or exits as Graphviz DOT
@@ -103,7 +104,8 @@ pub enum Command {
         #[command(flatten)]
         map: Map,
         /// Show a maze's walker, pointers and visits after this many steps
-        #[arg(long, value_name = "K")]
+        #[arg(long, value_name = "K", allow_negative_numbers = true)]
+        #[arg(value_parser = number::within(0..=u64::MAX))]
         after: Option<u64>,
     },
     /// Says whether a file is a legal input to the original contest problem
@@ -142,19 +144,51 @@ pub enum Gen {
 }
 
 #[derive(Args)]
+pub struct Pack {
+    /// The image to write, or - for standard output. An old one stays whole if this fails
+    #[arg(short, long, value_name = "IMAGE")]
+    pub output: PathBuf,
+    /// Write it as C or C++ source that defines NAME and NAME_len
+    #[arg(long, value_name = "NAME", value_parser = c_array::name)]
+    pub c_array: Option<String>,
+}
+
+#[derive(Args)]
 pub struct Recipe {
     /// The most slots, or the rooms [default: the contest's limit]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_LINKS)))]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = number::within(1..=MAX_LINKS))]
     pub size: Option<u32>,
     /// The number of queries [default: in the contest's proportion to the size]
-    #[arg(long, value_name = "Q")]
+    #[arg(long, value_name = "Q", allow_negative_numbers = true)]
+    #[arg(value_parser = number::within(0..=u64::MAX))]
     pub queries: Option<u64>,
     /// The most moves or steps in a query [default: what suits the shape]
-    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    #[arg(value_parser = number::within(1..=u64::MAX))]
     pub max_steps: Option<u64>,
-    /// Picks one of the inputs of this shape
-    #[arg(long, value_name = "X", default_value_t = 1)]
-    pub seed: u64,
+    /// Picks one of the inputs of this shape. `random` draws one, and says it on standard error
+    #[arg(long, value_name = "X", default_value = "1", allow_negative_numbers = true)]
+    #[arg(value_parser = seed)]
+    pub seed: Seed,
+    /// Ask about 1, the limit, and the moments where the walk changes, half of them before it
+    /// settles
+    #[arg(long)]
+    pub probing: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Seed {
+    Given(u64),
+    Random,
+}
+
+fn seed(text: &str) -> Result<Seed, String> {
+    if text == "random" {
+        return Ok(Seed::Random);
+    }
+    let given = number::within(0..=u64::MAX)(text);
+    given.map(Seed::Given).map_err(|cause| format!("{cause}, or say `random`"))
 }
 
 #[derive(Args)]
@@ -168,7 +202,8 @@ pub struct Map {
     #[command(flatten)]
     pub text: Text,
     /// The room that a maze's walk starts in [default: 1]
-    #[arg(long, value_name = "ROOM")]
+    #[arg(long, value_name = "ROOM", allow_negative_numbers = true)]
+    #[arg(value_parser = number::within(0..=u32::MAX))]
     pub start: Option<u32>,
 }
 
@@ -176,7 +211,7 @@ pub struct Map {
 pub struct Solve {
     /// Print N places a line: the answer, and those after it
     #[arg(long, value_name = "N", conflicts_with_all = ["device", "expect"])]
-    #[arg(value_parser = value_parser!(u64).range(1..))]
+    #[arg(value_parser = number::within(1..=u64::MAX), allow_negative_numbers = true)]
     pub trail: Option<u64>,
     /// Judge another program's output instead, naming the first wrong query
     #[arg(long, value_name = "ANSWERS")]
@@ -192,7 +227,7 @@ pub struct Port {
     pub device: Option<String>,
     /// The speed of the serial port
     #[arg(long, value_name = "N", default_value_t = 115_200, requires = "device")]
-    #[arg(value_parser = value_parser!(u32).range(1..))]
+    #[arg(value_parser = number::within(1..=u32::MAX), allow_negative_numbers = true)]
     pub baud: u32,
 }
 

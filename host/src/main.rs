@@ -3,7 +3,9 @@
 #![deny(unsafe_code)]
 
 mod args;
+mod c_array;
 mod commands;
+mod destination;
 mod device;
 mod failure;
 mod image_file;
@@ -11,7 +13,9 @@ mod input;
 mod judge;
 mod lists;
 mod memory;
+mod number;
 mod output;
+mod probing;
 mod progress;
 mod relay;
 mod serial;

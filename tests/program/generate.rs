@@ -1,5 +1,8 @@
 //! `farwalk gen`.
 
+mod mistakes;
+mod probing;
+
 use farwalk_core::Kind;
 use farwalk_tests::program::run;
 use farwalk_tests::{Case, OTHER_SHAPES, WORKLOADS, path};
@@ -36,10 +39,10 @@ fn max_steps_bounds_every_query() {
     }
 }
 
-#[test]
-fn a_seed_gives_the_same_bytes_for_good() {
+/// A line for each shape, with the checksums of its inputs for two seeds.
+fn checksums(options: &str) -> String {
     let checksum = |kind, shape, seed| {
-        let text = run(&format!("gen {kind} --shape {shape} --size 1000 --seed {seed}"), "");
+        let text = run(&format!("gen {kind} --shape {shape} {options} --seed {seed}"), "");
         crc32fast::hash(text.output().as_bytes())
     };
     let line = |(kind, shape)| {
@@ -47,6 +50,48 @@ fn a_seed_gives_the_same_bytes_for_good() {
         assert_ne!(first, second);
         format!("{kind} {shape} {first:08x} {second:08x}\n")
     };
-    let golden = std::fs::read_to_string(path("tests/golden/gen-checksums.txt")).unwrap();
-    assert_eq!(shapes().map(line).collect::<String>(), golden);
+    shapes().map(line).collect()
+}
+
+#[test]
+fn a_seed_gives_the_same_bytes_for_good() {
+    let golden = |name| std::fs::read_to_string(path("tests/golden").join(name)).unwrap();
+    assert_eq!(checksums("--size 1000"), golden("gen-checksums.txt"));
+    assert_eq!(checksums("--size 1000 --probing"), golden("gen-probing-checksums.txt"));
+}
+
+#[test]
+fn a_random_seed_is_said_and_gives_the_same_input_again() {
+    for recipe in ["gen maze --size 50", "gen portals --size 50 --probing"] {
+        let [first, second] = [(); 2].map(|()| run(&format!("{recipe} --seed random"), ""));
+        assert_ne!(first.stdout, second.stdout);
+        let option = first.stderr.strip_prefix("farwalk: ").unwrap();
+        assert_eq!(run(&format!("{recipe} {option}"), "").output(), first.stdout);
+    }
+}
+
+#[test]
+fn every_numeric_option_says_why_it_refuses_a_value() {
+    for (option, range) in [
+        ("snapshot --after", "0 to 18446744073709551615"),
+        ("draw maze --after", "0 to 18446744073709551615"),
+        ("maze --start", "0 to 4294967295"),
+        ("maze --trail", "1 to 18446744073709551615"),
+        ("query --device none --baud", "1 to 4294967295"),
+        ("gen maze --size", "1 to 268435456"),
+        ("gen maze --queries", "0 to 18446744073709551615"),
+        ("gen portals --max-steps", "1 to 18446744073709551615"),
+        ("gen portals --seed", "0 to 18446744073709551615"),
+    ] {
+        let assert_refused = |value, cause: &str| {
+            let ran = run(&format!("{option} {value}"), "");
+            assert!(ran.status == Some(2) && ran.stderr.contains(cause), "{option}: {ran:?}");
+        };
+        for value in ["1e9", "10^9", "1,000", "1_000", "0x10", "5k", "2.5"] {
+            assert_refused(value, "expected a whole number; write it out in digits");
+        }
+        for value in ["-1", "18446744073709551616"] {
+            assert_refused(value, &format!("it must be from {range}"));
+        }
+    }
 }

@@ -22,7 +22,7 @@ pub fn run(command: Command) -> Outcome<ExitCode> {
             solve::run(Kind::Portals, &Map { text, start: None }, &options)?;
         }
         Command::Maze { map, options } => solve::run(Kind::Maze, &map, &options)?,
-        Command::Pack { kind, map, output } => pack::run(kind.into(), &map, &output)?,
+        Command::Pack { kind, map, options } => pack::run(kind.into(), &map, &options)?,
         Command::Query { image, file, port } => {
             query::run(image.as_deref(), file.as_deref(), &port)?
         }
