@@ -12,7 +12,9 @@ use core::hint::black_box;
 use embedded_io::Write;
 use farwalk_core::text::{MapParser, QueryParser, TextError};
 use farwalk_core::{Image, Index, Kind, Queries};
-use farwalk_firmware::{ARENA_LEN, Uart, halt, image_region};
+use farwalk_firmware::board::{self, ARENA_LEN};
+use farwalk_firmware::cpu::halt;
+use panic_halt as _;
 
 /// Control, value and reload of a 32-bit timer that counts down at 25 MHz.
 const TIMER: *mut u32 = 0x4000_0000 as *mut u32;
@@ -30,13 +32,13 @@ struct Counts {
 fn main() -> ! {
     static mut ARENA: [u32; ARENA_LEN] = [0; ARENA_LEN];
 
-    let Some(mut uart) = Uart::take() else { halt() };
+    let Some((mut uart, flash)) = board::take() else { halt() };
     // SAFETY: these are the timer's registers, and nothing else uses it.
     unsafe {
         TIMER.add(2).write_volatile(u32::MAX);
         TIMER.write_volatile(1);
     }
-    let (region, mut counts) = (image_region(), Counts::default());
+    let (region, mut counts) = (flash.into_bytes(), Counts::default());
     let outcome = match (Image::open(region), region) {
         (Ok(image), _) => counts.queries(image.index(), text(region, image.size_in_bytes())),
         (_, [b'p', ..]) => counts.build(MapParser::new(Kind::Portals, ARENA), text(region, 1)),

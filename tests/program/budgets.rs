@@ -11,7 +11,6 @@ fn each_program_keeps_to_its_flash() {
     for (firmware, budget) in [
         (MICROBIT.build("server"), 32 << 10),
         (MICROBIT.build("text"), 32 << 10),
-        (MICROBIT.build_for_size("text"), 32 << 10),
         (MICROBIT.build("minimal"), 6 << 10),
     ] {
         assert!(firmware.flash_bytes() <= budget, "{} bytes", firmware.flash_bytes());

@@ -39,8 +39,8 @@ pub fn of_a_build(kind: Kind, shape: &str) -> u64 {
 }
 
 fn count(shell: &Shell) -> [u64; 4] {
-    let firmware = MPS2.build("examples/instructions");
-    let line = firmware.boot_console(Some(&shell.path("region"))).read_line();
+    let firmware = MPS2.build("instructions");
+    let line = firmware.boot_counting(&shell.path("region")).read_line();
     let counts = line.split_whitespace().map(|count| count.parse().expect(&line));
     counts.collect::<Vec<_>>().try_into().unwrap()
 }

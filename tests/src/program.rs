@@ -10,18 +10,11 @@ use tempfile::TempDir;
 
 use crate::path;
 
-/// Runs `cargo build --release` with more arguments in a folder of the repository.
-pub fn cargo_build(folder: &str, arguments: &str) -> Command {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(path(folder)).args(["build", "--quiet", "--release"]);
-    cargo.args(arguments.split(' '));
-    cargo
-}
-
 pub fn binary() -> &'static Path {
     static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-        let status = cargo_build(".", "--package farwalk --target-dir target").status();
-        assert!(status.unwrap().success());
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args("build --quiet --release --package farwalk --target-dir target".split(' '));
+        assert!(cargo.current_dir(path(".")).status().unwrap().success());
         path("target/release/farwalk")
     });
     &BINARY

@@ -1,55 +1,48 @@
 //! Builds the firmware, and boots it under QEMU.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufReader, Read, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSymbol};
 use tempfile::NamedTempFile;
 
 use crate::path;
-use crate::program::cargo_build;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Board {
-    pub name: &'static str,
-    target: &'static str,
-    image_address: u32,
-}
+/// A board, by the name of its folder in `firmware-example/src/boards`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Board(pub &'static str);
 
-pub const MICROBIT: Board =
-    Board { name: "microbit", target: "thumbv6m-none-eabi", image_address: 0x1_0000 };
-pub const MPS2: Board =
-    Board { name: "mps2-an385", target: "thumbv7m-none-eabi", image_address: 0x2100_0000 };
+pub const MICROBIT: Board = Board("microbit");
+pub const MPS2: Board = Board("mps2-an385");
+pub const EMCRAFT: Board = Board("emcraft-sf2");
+pub const BOARDS: [Board; 3] = [MICROBIT, MPS2, EMCRAFT];
 
 impl Board {
-    /// Builds a program of `src/bin`, or with `examples/` before its name an example.
+    /// Builds a program or an example, once for all tests. Options for cargo may follow its name.
     pub fn build(self, program: &str) -> Firmware {
-        self.build_in("target", program, &[])
-    }
+        static BUILT: Mutex<BTreeMap<String, Arc<OnceLock<PathBuf>>>> = Mutex::new(BTreeMap::new());
 
-    pub fn build_for_size(self, program: &str) -> Firmware {
-        self.build_in("target/size", program, &[("CARGO_PROFILE_RELEASE_OPT_LEVEL", "s")])
-    }
-
-    fn build_in(self, folder: &str, program: &str, variables: &[(&str, &str)]) -> Firmware {
-        let Self { name, target, .. } = self;
-        let which = program.strip_prefix("examples/");
-        let which = which.map_or(format!("--bin {program}"), |name| format!("--example {name}"));
-        let board = format!("--target {target} --no-default-features --features {name}");
-        let mut cargo =
-            cargo_build("firmware-example", &format!("{which} {board} --target-dir {folder}"));
-        assert!(cargo.envs(variables.iter().copied()).status().unwrap().success());
-        let elf = path(&format!("firmware-example/{folder}/{target}/release/{program}"));
-        Firmware { board: self, elf }
+        let arguments = format!("{} {program}", self.0);
+        let built = Arc::clone(BUILT.lock().unwrap().entry(arguments.clone()).or_default());
+        let elf = built.get_or_init(|| {
+            let mut compile = Command::new(path("firmware-example/compile"));
+            let ran = compile.args(arguments.split(' ')).output().unwrap();
+            assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+            String::from_utf8(ran.stdout).unwrap().trim_end().into()
+        });
+        Firmware { elf: elf.clone() }
     }
 }
 
+#[derive(Clone)]
 pub struct Firmware {
-    board: Board,
-    elf: PathBuf,
+    pub elf: PathBuf,
 }
 
 impl Firmware {
@@ -67,36 +60,54 @@ impl Firmware {
         })
     }
 
-    fn address_of(&self, symbol: &str) -> u64 {
-        self.read(|elf| elf.symbol_by_name(symbol).unwrap().address())
-    }
-
-    fn spawn(self, image: Option<&Path>, options: &str) -> Qemu {
-        let mut command = Command::new("qemu-system-arm");
-        command.args(["-M", self.board.name, "-display", "none", "-kernel"]).arg(&self.elf);
-        if let Some(image) = image {
-            let (file, address) = (image.display(), self.board.image_address);
-            command.arg("-device").arg(format!("loader,file={file},addr={address},force-raw=on"));
-        }
-        command.args(options.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut child = command.spawn().expect("QEMU is installed, as by tests/run");
-        let stdout = BufReader::new(child.stdout.take().unwrap());
-        Qemu { firmware: self, child, stdout }
+    /// The addresses of a function or datum that was linked and has `part` in its name.
+    pub fn symbol(&self, part: &str) -> Option<Range<u64>> {
+        self.read(|elf| {
+            let symbol = elf.symbols().find(|symbol| symbol.name().unwrap().contains(part))?;
+            Some(symbol.address()..symbol.address() + symbol.size())
+        })
     }
 
     /// Boots with the UART on a pseudo-terminal, and gives its path.
     pub fn boot(self, image: Option<&Path>) -> (Qemu, String) {
-        let mut qemu = self.spawn(image, "-serial pty -monitor stdio");
-        qemu.read_until(" redirected to ");
-        let port = qemu.read_until(" ").trim_end().to_owned();
-        (qemu, port)
+        self.spawn(image.map(|image| ("--image", image)), PTY).with_port()
     }
 
-    /// Boots with the UART on QEMU's standard streams, and with a clock that counts instructions.
+    /// As [`boot`](Self::boot), with the board's flash chip kept in a file.
+    pub fn boot_with_chip(self, file: &Path) -> (Qemu, String) {
+        self.spawn(Some(("--flash", file)), PTY).with_port()
+    }
+
+    /// As [`boot`](Self::boot), from a raw binary that holds this program.
+    pub fn boot_binary(self, file: &Path) -> (Qemu, String) {
+        self.spawn(None, &format!("{PTY} -kernel {}", file.display())).with_port()
+    }
+
+    /// Boots with the UART on QEMU's standard streams, and with a clock by which an instruction
+    /// takes 32 ns: about what the mps2-an385's 25 MHz allow.
     pub fn boot_console(self, image: Option<&Path>) -> Qemu {
-        self.spawn(image, "-serial mon:stdio -icount shift=7")
+        self.spawn(image.map(|image| ("--image", image)), "-serial mon:stdio -icount shift=5")
+    }
+
+    /// As [`boot_console`](Self::boot_console), with the 128 ns that let a timer count each one.
+    pub fn boot_counting(self, image: &Path) -> Qemu {
+        self.spawn(Some(("--image", image)), "-serial mon:stdio -icount shift=7")
+    }
+
+    fn spawn(self, storage: Option<(&str, &Path)>, options: &str) -> Qemu {
+        let mut boot = Command::new(path("firmware-example/boot"));
+        boot.arg(&self.elf);
+        if let Some((option, file)) = storage {
+            boot.arg(option).arg(file);
+        }
+        boot.args(options.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = boot.spawn().unwrap();
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        Qemu { firmware: self, child, stdout }
     }
 }
+
+const PTY: &str = "-serial pty -monitor stdio";
 
 /// QEMU, until this is dropped.
 pub struct Qemu {
@@ -106,13 +117,18 @@ pub struct Qemu {
 }
 
 impl Qemu {
+    fn with_port(mut self) -> (Self, String) {
+        self.read_until(" redirected to ");
+        let port = self.read_until(" ").trim_end().to_owned();
+        (self, port)
+    }
+
     pub fn send(&mut self, text: &str) {
         self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
     }
 
-    /// The micro:bit sends a zero as it starts, which is dropped.
     pub fn read_line(&mut self) -> String {
-        self.read_until("\n").replace('\0', "")
+        self.read_until("\n")
     }
 
     fn read_until(&mut self, ending: &str) -> String {
@@ -123,10 +139,10 @@ impl Qemu {
         String::from_utf8(bytes).unwrap()
     }
 
-    /// Gives the monitor a command, and waits until that is done.
-    pub fn monitor(&mut self, command: &str) {
+    /// Gives the monitor a command, and gives all that it prints until that is done.
+    pub fn monitor(&mut self, command: &str) -> String {
         self.send(&format!("{command}\ninfo status\n"));
-        self.read_until("VM status");
+        self.read_until("VM status")
     }
 
     /// Turns a console into the monitor.
@@ -134,22 +150,29 @@ impl Qemu {
         self.send("\x01c");
     }
 
-    /// The memory between two of the linker's symbols.
-    fn memory(&mut self, symbols: [&str; 2]) -> Vec<u8> {
-        let [start, end] = symbols.map(|symbol| self.firmware.address_of(symbol));
-        let dump = NamedTempFile::new().unwrap();
-        self.monitor(&format!("memsave {start} {} {:?}", end - start, dump.path()));
+    /// The number of the exception that is being handled, or 0.
+    pub fn exception(&mut self) -> u32 {
+        let registers = self.monitor("info registers");
+        let status = &registers.split_once("XPSR=").unwrap().1[..8];
+        u32::from_str_radix(status, 16).unwrap() & 0x1ff
+    }
+
+    fn memory(&mut self, range: Range<u64>) -> Vec<u8> {
+        let (dump, len) = (NamedTempFile::new().unwrap(), range.end - range.start);
+        self.monitor(&format!("memsave {} {len} {:?}", range.start, dump.path()));
         fs::read(&dump).unwrap()
     }
 
-    /// The arena starts as zeros, and so does a flag or two beside it.
+    /// Whether the arena still holds the zeros that it starts with.
     pub fn is_arena_untouched(&mut self) -> bool {
-        self.memory(["__sbss", "__ebss"]).iter().filter(|&&byte| byte != 0).count() <= 2
+        self.memory(self.firmware.symbol("ARENA").unwrap()).iter().all(|&byte| byte == 0)
     }
 
     /// The most stack that was in use so far, by how much of its paint is gone.
     pub fn stack_bytes(&mut self) -> usize {
-        let stack = self.memory(["_stack_end", "_stack_start"]);
+        let [bottom, top] =
+            ["_stack_end", "_stack_start"].map(|name| self.firmware.symbol(name).unwrap().start);
+        let stack = self.memory(bottom..top);
         let painted = stack.chunks(4).take_while(|&word| word == [0xcc; 4]).count();
         assert!(painted > 0, "the stack overflowed");
         stack.len() - 4 * painted

@@ -5,13 +5,15 @@
 
 use embedded_io::Write;
 use farwalk_core::{Image, Index, include_image};
-use farwalk_firmware::{Uart, halt};
+use farwalk_firmware::board;
+use farwalk_firmware::cpu::halt;
+use panic_halt as _;
 
 static IMAGE: &[u8] = include_image!(concat!(env!("OUT_DIR"), "/maze.image"));
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    if let Some(mut uart) = Uart::take()
+    if let Some((mut uart, _)) = board::take()
         && let Ok(Index::Maze(maze)) = Image::open(IMAGE).map(|image| image.index())
     {
         // Stands for a count that is known only at run time, such as a clock's.

@@ -3,35 +3,72 @@
 #![no_std]
 #![no_main]
 
-use embedded_io::{Read, Write};
+use embedded_io::{ErrorKind, ErrorType, Read, Write};
 use farwalk_core::Kind;
 use farwalk_core::text::Reader;
-use farwalk_firmware::{ARENA_LEN, Uart, halt};
+use farwalk_firmware::board::{self, ARENA_LEN, Uart};
+use farwalk_firmware::cpu::halt;
+use panic_halt as _;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
     static mut ARENA: [u32; ARENA_LEN] = [0; ARENA_LEN];
 
-    let Some(mut uart) = Uart::take() else { halt() };
+    let Some((uart, _)) = board::take() else { halt() };
+    let mut console = Console { uart, previous: 0 };
     loop {
-        let kind = wait_for_kind(&mut uart);
-        if let Err(error) = Reader::new(&mut uart, &mut [0]).solve_duplex(kind, ARENA) {
-            let _ = writeln!(uart, "farwalk: {error}");
+        let kind = wait_for_kind(&mut console);
+        if let Err(error) = Reader::new(&mut console, &mut [0]).solve_duplex(kind, ARENA) {
+            let _ = writeln!(console, "farwalk: {error}");
         }
     }
 }
 
 /// Skips all else, and so whatever is left of an input that was refused.
-fn wait_for_kind(uart: &mut Uart) -> Kind {
+fn wait_for_kind(console: &mut Console) -> Kind {
     let (mut latest, mut byte) = (0_u64, [0]);
     loop {
-        if uart.read(&mut byte).is_ok() && byte != *b"\r" {
-            latest = latest << 8 | u64::from(u8::from_be_bytes(byte));
-        }
+        latest = console.read(&mut byte).map_or(0, |_| latest << 8 | u64::from(byte[0]));
         match &latest.to_be_bytes() {
             b"portals\n" => return Kind::Portals,
             [.., b'm', b'a', b'z', b'e', b'\n'] => return Kind::Maze,
             _ => {}
         }
+    }
+}
+
+/// A UART whose lines end in LF, though a terminal sends CR and a file may have CR LF.
+struct Console {
+    uart: Uart,
+    previous: u8,
+}
+
+impl ErrorType for Console {
+    type Error = ErrorKind;
+}
+
+impl Read for Console {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
+        let Some(slot) = buffer.first_mut() else { return Ok(0) };
+        loop {
+            let mut byte = [0];
+            self.uart.read(&mut byte)?;
+            *slot = match (core::mem::replace(&mut self.previous, byte[0]), byte[0]) {
+                (b'\r', b'\n') => continue,
+                (_, b'\r') => b'\n',
+                (_, other) => other,
+            };
+            return Ok(1);
+        }
+    }
+}
+
+impl Write for Console {
+    fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+        self.uart.write(bytes)
+    }
+
+    fn flush(&mut self) -> Result<(), ErrorKind> {
+        self.uart.flush()
     }
 }

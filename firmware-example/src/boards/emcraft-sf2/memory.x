@@ -1,0 +1,8 @@
+/* target: thumbv7m-none-eabi */
+/* chip: 16M */
+MEMORY
+{
+  FLASH : ORIGIN = 0x00000000, LENGTH = 256K
+  STACK : ORIGIN = 0x20000000, LENGTH = 3K
+  RAM   : ORIGIN = ORIGIN(STACK) + LENGTH(STACK), LENGTH = 64K - LENGTH(STACK)
+}

@@ -1,0 +1,21 @@
+//! Emcraft's SmartFusion2 module: a Cortex-M3 with 64 KiB of RAM and a 16 MiB SPI flash chip. Its
+//! DDR memory is not used.
+
+mod clock;
+mod flash;
+mod spi;
+mod uart;
+
+pub use flash::Flash;
+pub use uart::Uart;
+
+/// Of the 64 KiB of RAM, this leaves 4 for the stack and other data.
+pub const ARENA_LEN: usize = 60 * 1024 / size_of::<u32>();
+
+/// Sets up the board, the first time that it is called.
+pub fn take() -> Option<(Uart, Flash)> {
+    crate::cpu::guard_stack(cortex_m::Peripherals::take()?.MPU);
+    // SAFETY: the line above lets only one call get here.
+    let (uart, spi) = unsafe { (Uart::new(), spi::Spi::new()) };
+    Some((uart, Flash::new(spi)))
+}

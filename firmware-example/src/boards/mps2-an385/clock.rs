@@ -1,0 +1,2 @@
+/// The rate of the core, and of the bus that its peripherals are on.
+pub const CLOCK_HZ: u32 = 25_000_000;

@@ -1,0 +1,28 @@
+//! What each board's own code does: the stack's guard, and the flash drivers.
+
+use farwalk_tests::qemu::{BOARDS, EMCRAFT, MICROBIT};
+
+#[test]
+#[ignore = "needs QEMU"]
+fn a_stack_overflow_faults_and_leaves_the_arena_alone() {
+    const HARD_FAULT: u32 = 3;
+    for board in BOARDS {
+        let mut qemu = board.build("overflow").boot_console(None);
+        assert_eq!(qemu.read_line(), "descending\n");
+        qemu.leave_console();
+        assert!((0..10_000).any(|_| qemu.exception() == HARD_FAULT), "{board:?}");
+        assert!(qemu.is_arena_untouched(), "{board:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn the_flash_drivers_cross_pages_erase_only_their_sector_and_stay_in_bounds() {
+    for board in [MICROBIT, EMCRAFT] {
+        let mut qemu = board.build("flash").boot_console(None);
+        assert_eq!(qemu.read_line(), "Ok([true, true, true])\n", "{board:?}");
+        for error in ["OutOfBounds", "OutOfBounds", "OutOfBounds", "NotAligned"] {
+            assert_eq!(qemu.read_line(), format!("Err({error})\n"), "{board:?}");
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The servers: loading maps, and answering from images.
+
+use farwalk_core::wire::{Client, ClientError, Refusal};
+use farwalk_core::{ImageError, Kind};
+use farwalk_tests::line::Faulty;
+use farwalk_tests::program::{Shell, run};
+use farwalk_tests::qemu::{BOARDS, Board, MICROBIT, MPS2};
+use farwalk_tests::{SAMPLES, path, random, sample};
+
+use super::hasty::Hasty;
+
+#[test]
+#[ignore = "needs QEMU"]
+fn every_board_answers_the_samples_and_random_maps() {
+    for board in BOARDS {
+        let (_qemu, port) = board.build("server").boot(None);
+        for (kind, name) in SAMPLES {
+            let (text, answers) = sample(name);
+            assert_eq!(run(&format!("{kind} --device {port}"), text).output(), answers);
+        }
+        let mut client = Client::new(Hasty::open(&port), 300, 1 << 20);
+        for mut rng in random::seeds(0..40) {
+            let map = random::map(&mut rng, 150);
+            let case = random::queries(&mut rng, map, 60);
+            assert_eq!(case.ask_device(&mut client).unwrap(), case.simulated());
+        }
+    }
+}
+
+/// Boots `board`, and compares its answers to a generated input with the host's.
+fn assert_builds(board: Board, kind: Kind, options: &str) {
+    let (_qemu, port) = board.build("server").boot(None);
+    let text = run(&format!("gen {kind} {options} --queries 500"), "").output();
+    let answers = run(&format!("{kind} --device {port}"), &text).output();
+    assert_eq!(answers, run(&kind.to_string(), &text).output());
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn the_microbit_builds_250_slots_and_300_rooms() {
+    assert_builds(MICROBIT, Kind::Portals, "--shape flat --size 250");
+    assert_builds(MICROBIT, Kind::Maze, "--shape deep --size 300");
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn the_mps2_builds_a_contest_size_portal_map() {
+    // With period 1 throughout, it has the most cities and so needs the largest arena.
+    assert_builds(MPS2, Kind::Portals, "--shape flat");
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn the_mps2_builds_100_000_rooms() {
+    assert_builds(MPS2, Kind::Maze, "--shape line --size 100000");
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn both_boards_answer_from_an_image_that_they_could_not_build() {
+    for (board, kind, options) in [
+        (MPS2, Kind::Maze, "--shape worst"),
+        (MPS2, Kind::Portals, "--shape ladder"),
+        (MICROBIT, Kind::Maze, "--shape worst --size 10000"),
+    ] {
+        let shell = Shell::default();
+        let on_the_host = shell.run(&format!(
+            "farwalk gen {kind} {options} --queries 2000 >text && tail -n 2000 text >queries &&
+             farwalk pack {kind} text -o image && farwalk {kind} text"
+        ));
+        let (mut qemu, port) = board.build("server").boot(Some(&shell.path("image")));
+        let on_the_board = shell.run(&format!("farwalk query --device {port} queries"));
+        assert_eq!(on_the_board.output(), on_the_host.output());
+        assert!(qemu.is_arena_untouched());
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn a_missing_or_damaged_image_is_reported_and_loading_still_works() {
+    let shell = Shell::default();
+    let mut image = std::fs::read(path("tests/golden/maze-v1.image")).unwrap();
+    image[44] ^= 1;
+    shell.write("damaged", image);
+    for board in [MICROBIT, MPS2] {
+        for (image, why) in
+            [(None, "only erased memory"), (Some(shell.path("damaged")), "is damaged")]
+        {
+            let (_qemu, port) = board.build("server").boot(image.as_deref());
+            assert!(run(&format!("query --device {port}"), "1\n").message().contains(why));
+            let (text, answers) = sample("maze-1");
+            assert_eq!(run(&format!("maze --device {port}"), text).output(), answers);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn a_faulty_line_and_a_reset_give_no_wrong_answer() {
+    for board in [MICROBIT, MPS2] {
+        let (mut qemu, port) = board.build("server").boot(None);
+        let (mut line, mut answered) = (Faulty::new(Hasty::open(&port), 1, 6), 0);
+        for mut rng in random::seeds(0..20) {
+            let case = random::case(&mut rng, 100, 60);
+            answered += u32::from(line.answers_or_fails_clearly(&case, rng.u32(..)));
+        }
+        assert!(line.faults >= 50 && answered >= 15, "{} {answered}", line.faults);
+
+        let case = random::case(&mut fastrand::Rng::with_seed(0), 50, 1);
+        let mut client = Client::new(line.link, 300, 0);
+        let map = client.load(case.map.sizes(), case.map.lines().concat()).unwrap();
+        qemu.monitor("system_reset");
+        let asked = case.ask(|queries, answers| client.answer(&map, queries, answers));
+        assert!(matches!(asked, Err(ClientError::Refused(Refusal::NoSuchMap))));
+        assert_eq!(client.greet().unwrap().image_error, Some(ImageError::Erased));
+    }
+}
