@@ -2,6 +2,7 @@
 
 mod boards;
 mod hasty;
+mod no_panic;
 mod programs;
 mod scripts;
 mod servers;

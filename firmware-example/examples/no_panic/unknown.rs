@@ -1,0 +1,91 @@
+//! Values, streams and calls about which the optimiser can assume nothing.
+
+use core::hint::black_box;
+use core::time::Duration;
+
+use embedded_io::{ErrorKind, ErrorType, Read, Write};
+use farwalk_core::wire::Link;
+
+/// Any value of its type.
+pub fn any<T>() -> T {
+    // SAFETY: none is needed, since this program never runs.
+    unsafe { black_box(core::ptr::dangling::<T>()).read_volatile() }
+}
+
+/// Links each function, with any arguments.
+macro_rules! cover {
+    ($($function:expr),* $(,)?) => {{ $($crate::unknown::Call::call_with_any($function);)* }};
+}
+
+pub trait Call<Arguments> {
+    fn call_with_any(self);
+}
+
+macro_rules! impl_call {
+    ($($Argument:ident)*) => {
+        impl<F: FnOnce($($Argument),*) -> R, R, $($Argument),*> Call<($($Argument,)*)> for F {
+            #[inline(never)]
+            fn call_with_any(self) {
+                // Behind a condition, so that a call that never returns does not hide the next.
+                if any() {
+                    black_box(self($(any::<$Argument>()),*));
+                }
+            }
+        }
+    };
+}
+
+impl_call!();
+impl_call!(A);
+impl_call!(A B);
+impl_call!(A B C);
+impl_call!(A B C D);
+impl_call!(A B C D E);
+
+/// Takes the items of an iterator that a function returns.
+pub fn drain(items: impl Iterator) {
+    black_box(items.size_hint());
+    items.for_each(|item| drop(black_box(item)));
+}
+
+/// A port that may fail, and may claim any length, even one beyond its buffer.
+pub struct Port;
+
+impl ErrorType for Port {
+    type Error = ErrorKind;
+}
+
+impl Read for Port {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
+        black_box(buffer);
+        any()
+    }
+}
+
+impl Write for Port {
+    fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+        black_box(bytes);
+        any()
+    }
+
+    fn flush(&mut self) -> Result<(), ErrorKind> {
+        any()
+    }
+}
+
+impl Link for Port {
+    fn start_timer(&mut self, timeout: Duration) {
+        black_box(timeout);
+    }
+}
+
+/// Any number of any items.
+pub fn items<T>() -> impl Iterator<Item = T> + Clone {
+    core::iter::from_fn(any)
+}
+
+/// A callback that may do anything.
+pub fn callback<A, R>(argument: A) -> R {
+    black_box(argument);
+    any()
+}
