@@ -6,7 +6,7 @@ use std::io;
 use embedded_io::{ErrorKind, ErrorType, Read, Write};
 use embedded_io_adapters::std::FromStd;
 use farwalk_core::text::{
-    Cause, MapParser, QueryParser, Reader, Scanner, Solver, StreamError, TextError,
+    Cause, LineCheck, MapParser, QueryParser, Reader, Scanner, Solver, StreamError, TextError,
 };
 use farwalk_core::{Kind, Queries};
 use farwalk_tests::{SAMPLES, random, sample, solve};
@@ -22,6 +22,7 @@ fn variants(text: &str) -> Vec<String> {
         text.trim_end().to_owned(),
         text.replace(' ', "\u{a0}"),
         text.replace(' ', "\u{202f}\u{2009}\u{3000}"),
+        text.replace(' ', "\u{85}\u{1680}\u{2028}\u{205f}"),
         format!("\u{feff}{text}"),
         text.replace(' ', &format!(" {}", "0".repeat(70))),
         text.replace(' ', " 000"),
@@ -224,4 +225,141 @@ fn an_output_that_fails_or_takes_nothing_is_an_error() {
     assert_eq!(solve_into(Stuck), "cannot write the answers: the output takes no more");
     let unflushable = io::BufWriter::new(io::Cursor::new([]));
     assert!(solve_into(FromStd::new(unflushable)).starts_with("cannot write the answers: failed"));
+}
+
+#[test]
+fn of_all_characters_beyond_ascii_just_the_white_space_separates_numbers() {
+    for character in '\u{80}'..=char::MAX {
+        let mut scanner = Scanner::new();
+        let numbers: Result<Vec<_>, _> = format!("1{character}2 ")
+            .bytes()
+            .filter_map(|byte| scanner.push(byte).transpose())
+            .collect();
+        assert_eq!(numbers.ok(), character.is_whitespace().then(|| vec![1, 2]), "{character:?}");
+    }
+}
+
+/// A parser that gets single bytes has no blocks to scan, so it is the plain twin of the other.
+#[test]
+fn damaged_bare_queries_read_the_same_in_blocks_as_in_bytes() {
+    let parse = |case: &farwalk_tests::Case, text: &[u8], chunk_len| {
+        let (mut parser, mut read) = (QueryParser::bare(case.map.kind, case.map.places()), vec![]);
+        let mut keep = |batch: Queries<'_>| {
+            match batch {
+                Queries::Maze(steps) => read.extend(steps),
+                Queries::Portals(trips) => read
+                    .extend(trips.iter().flat_map(|trip| [trip.city.into(), trip.day, trip.moves])),
+            }
+            Ok::<(), TextError>(())
+        };
+        text.chunks(chunk_len).for_each(|chunk| _ = parser.push(chunk, &mut keep));
+        (parser.finish(&mut keep), read)
+    };
+    for mut rng in random::seeds(0..3000) {
+        let case = random::case(&mut rng, 9, 60);
+        let separator = rng.choice([" ", ",", ", ", "\t"]).unwrap();
+        let mut text = case.bare_queries().replace(' ', separator).into_bytes();
+        random::mutate(&mut rng, &mut text, DAMAGE);
+        assert_eq!(parse(&case, &text, usize::MAX), parse(&case, &text, 1));
+    }
+}
+
+const DAMAGE: &[&[u8]] =
+    &[b"\n", b"\r", b"\r\n", b" ", b",", b";", b"#", b"0", b" 1 ", b"99999999999999999999999999"];
+
+fn line_check(kind: Kind, text: &[u8], chunk_len: usize) -> LineCheck<Vec<u32>> {
+    let mut check = LineCheck::new(kind, Vec::new());
+    text.chunks(chunk_len).for_each(|chunk| check.push(chunk).unwrap());
+    check.finish();
+    check
+}
+
+#[test]
+fn a_line_check_finds_the_line_with_a_number_too_many_in_every_form() {
+    for mut rng in random::seeds(0..200) {
+        let case = random::case(&mut rng, 200, 30);
+        let mut lines: Vec<String> = case.text().lines().map(str::to_owned).collect();
+        for text in variants(&case.text()).into_iter().skip(1) {
+            let check = line_check(case.map.kind, text.as_bytes(), rng.usize(1..999));
+            assert!(check.map_agrees() && check.is_one_record_a_line(true), "{text:?}");
+            assert_eq!(check.first_off(), None);
+        }
+
+        let typo = rng.usize(..lines.len());
+        lines[typo] += " 1";
+        let text = lines.join(rng.choice(["\n\n", "\r\r", "\r\n# 1\n"]).unwrap());
+        for chunk_len in [1, rng.usize(2..999), usize::MAX] {
+            let check = line_check(case.map.kind, text.as_bytes(), chunk_len);
+            let off = check.first_off().unwrap();
+            assert_eq!((off.line, off.found), (2 * typo as u64 + 1, off.expected + 1));
+            assert_eq!(check.map_agrees(), typo >= lines.len() - 30);
+            assert_eq!(check.is_one_record_a_line(true), typo > 0);
+        }
+    }
+}
+
+#[test]
+fn a_line_check_reads_first_numbers_of_any_length() {
+    for zeros in 0..140 {
+        let text = format!("40 0\n{}", format!("{}2 1 1\n", "0".repeat(zeros)).repeat(40));
+        assert!(line_check(Kind::Maze, text.as_bytes(), usize::MAX).map_agrees());
+    }
+}
+
+/// Every second call is interrupted.
+struct Interrupted<T>(T, bool);
+
+impl<T> Interrupted<T> {
+    fn next(&mut self) -> Result<&mut T, ErrorKind> {
+        self.1 = !self.1;
+        if self.1 { Err(ErrorKind::Interrupted) } else { Ok(&mut self.0) }
+    }
+}
+
+impl<T> ErrorType for Interrupted<T> {
+    type Error = ErrorKind;
+}
+
+impl Read for Interrupted<&[u8]> {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
+        Ok(self.next()?.read(buffer).unwrap())
+    }
+}
+
+impl Write for Interrupted<Vec<u8>> {
+    fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+        self.0.push(bytes[0]);
+        Ok(1)
+    }
+
+    fn flush(&mut self) -> Result<(), ErrorKind> {
+        self.next().map(drop)
+    }
+}
+
+#[test]
+fn a_reader_goes_on_after_an_interruption() {
+    let ((text, answers), mut buffer) = (sample("maze-1"), [0; 3]);
+    let mut output = Interrupted(Vec::new(), false);
+    let mut reader = Reader::new(Interrupted(text.as_bytes(), false), &mut buffer);
+    assert_eq!(reader.solve(Kind::Maze, &mut [0; 99], &mut output), Ok(()));
+    assert_eq!((reader.expect_end(), output.0), (Ok(()), answers.into_bytes()));
+}
+
+#[test]
+fn an_empty_buffer_is_named_and_no_buffer_is_dumped() {
+    let error = Reader::new(&b"1 0 1 1"[..], &mut []).solve(Kind::Maze, &mut [0; 9], Vec::new());
+    assert_eq!(error.unwrap_err().to_string(), "cannot read the input: the buffer for it is empty");
+    assert!(format!("{:?}", Reader::new(&[0; 999][..], &mut [0; 999])).len() < 99);
+    assert!(format!("{:?}", LineCheck::new(Kind::Portals, [0; 999])).len() < 99);
+}
+
+#[test]
+fn an_error_leads_to_its_source() {
+    let error = Reader::new(&b"1 0 0 "[..], &mut [0]).solve(Kind::Maze, &mut [0; 9], Vec::new());
+    let error = error.unwrap_err();
+    let of_text = error.source().unwrap();
+    assert!(of_text.is::<TextError>() && of_text.source().unwrap().is::<farwalk_core::Error>());
+    let of_input = StreamError::<_>::Read(ErrorKind::TimedOut);
+    assert_eq!(of_input.source().unwrap().downcast_ref(), Some(&ErrorKind::TimedOut));
 }

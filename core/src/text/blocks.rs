@@ -1,93 +1,153 @@
-//! Scans plain digits and white space 64 bytes at a time. It stops short of anything else, and
+//! Scans plain text a [`Block`] at a time. Each scan stops short of anything unusual or wrong, and
 //! leaves that to the byte scanner.
 
-use crate::cpu::bytes_within;
+use super::block::{Block, MOST_NUMBERS, before, positions};
 
-const BLOCK: usize = 64;
-/// The most numbers that end in a block. Scanning stops when there is room for fewer.
-pub(super) const MOST_NUMBERS: usize = BLOCK / 2;
-/// A block, and room to load eight bytes from anywhere in it.
-type Window = [u8; BLOCK + 8];
-
-/// How much was scanned. The last byte of it, if any, is no digit.
-#[derive(Default)]
-pub(super) struct Progress {
-    pub(super) bytes: usize,
-    pub(super) numbers: usize,
+/// A run of blocks. It begins between words and outside any comment, and so it ends.
+pub(super) struct Blocks<'a> {
+    /// What has not been scanned.
+    pub(super) rest: &'a [u8],
+    /// The byte before that.
+    pub(super) previous: u8,
+    /// From the start of the input.
     pub(super) line_breaks: u64,
+    /// A byte that counts as a blank.
+    pub(super) separator: u8,
 }
 
-/// `bytes` must not begin within a word or a comment. `previous` is the byte before them.
-pub(super) fn scan(bytes: &[u8], numbers: &mut [u64], separator: u8, previous: u8) -> Progress {
-    let mut progress = Progress::default();
-    let mut after_return = u64::from(previous == b'\r');
-    while let Some(free) =
-        numbers.get_mut(progress.numbers..).and_then(<[u64]>::first_chunk_mut::<MOST_NUMBERS>)
-        && let Some(window) = bytes.get(progress.bytes..).and_then(<[u8]>::first_chunk)
-        && let Some(block) = <[u8]>::first_chunk::<BLOCK>(window as &Window)
-    {
-        let each = |byte| bytes_within(block, byte, byte);
-        let (digits, feeds) = (bytes_within(block, b'0', b'9'), each(b'\n'));
-        let (mut blanks, mut returns) = (each(b' ') | feeds, 0);
-        if digits | blanks != u64::MAX {
-            returns = each(b'\r');
-            blanks |= returns | each(b'\t') | each(separator);
-            let others = !(digits | blanks);
-            blanks &= !others & others.wrapping_sub(1);
-        }
+/// The numbers on a line, so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Count {
+    pub(super) numbers: u64,
+    pub(super) first: u64,
+}
 
-        let mut len = u64::BITS - blanks.leading_zeros();
-        let (mut starts, mut ends) = (digits & !(digits << 1), blanks & (digits << 1));
-        let mut free = free.iter_mut();
-        while ends != 0 {
-            let (start, end) = (starts.trailing_zeros(), ends.trailing_zeros());
-            let Some((value, next)) =
-                value(window, start, end).and_then(|value| Some((value, free.next()?)))
-            else {
-                len = start;
+impl<'a> Blocks<'a> {
+    /// Reads numbers, however they are laid out, while a block's worth fits. Says how many.
+    pub(super) fn numbers(&mut self, numbers: &mut [u64]) -> usize {
+        let mut len = 0;
+        while let Some(free) = free_after(numbers, len)
+            && let Some(block) = self.peek()
+        {
+            let (block, count) = read(block, free);
+            if !self.take(block) {
                 break;
+            }
+            len += count;
+        }
+        len
+    }
+
+    /// The same, from the beginning of a line, and only whole lines of `width` numbers. `accept`
+    /// sees some at a time, and may stop the scan before them.
+    pub(super) fn rows(
+        &mut self,
+        numbers: &mut [u64],
+        width: usize,
+        accept: impl Fn(&[u64]) -> bool,
+    ) -> usize {
+        let mut len = 0;
+        while let Some(free) = free_after(numbers, len)
+            && let Some(lines) = self.peek().map(Block::whole_lines)
+        {
+            let (block, count) = read(lines, free);
+            let is_good = block.len() == lines.len()
+                && has_width(block, width)
+                && free.get(..count).is_some_and(&accept);
+            if !(is_good && self.take(block)) {
+                break;
+            }
+            len += count;
+        }
+        len
+    }
+
+    /// Counts each line's numbers and reads only the first. `count` is of the unfinished line, and
+    /// `end_line` gets those of the others, each after the line's own number.
+    pub(super) fn lines(&mut self, count: &mut Count, mut end_line: impl FnMut(u64, Count)) {
+        while let Some(block) = self.peek() {
+            let (mut starts, mut line) = (block.starts(), self.line_breaks);
+            for end in positions(block.breaks()) {
+                if !count.add(block, starts & before(end)) {
+                    self.take(block.cut_at(starts.trailing_zeros()));
+                    return;
+                }
+                starts &= !before(end);
+                line += 1;
+                end_line(line, core::mem::take(count));
+            }
+            if !count.add(block, starts) {
+                self.take(block.cut_at(starts.trailing_zeros()));
+                return;
+            }
+            if !self.take(block) {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn peek(&self) -> Option<Block<'a>> {
+        Block::new(self.rest, self.previous, self.separator)
+    }
+
+    /// Moves past a block, and says whether that was any move at all.
+    #[inline(always)]
+    fn take(&mut self, block: Block<'_>) -> bool {
+        let Some([.., last]) = self.rest.split_off(..block.len() as usize) else { return false };
+        self.previous = *last;
+        self.line_breaks += u64::from(block.breaks().count_ones());
+        true
+    }
+}
+
+impl Count {
+    /// Adds the numbers at `starts`, unless the line's first is among them and hard to read.
+    #[inline(always)]
+    fn add(&mut self, block: Block<'_>, starts: u64) -> bool {
+        if self.numbers == 0 && starts != 0 {
+            let Some(first) = block.value(block.span_from(starts.trailing_zeros())) else {
+                return false;
             };
-            *next = value;
-            (starts, ends) = (starts & starts.wrapping_sub(1), ends & (ends - 1));
+            self.first = first;
         }
-        progress.numbers += MOST_NUMBERS - free.len();
-        if len == 0 {
-            break;
-        }
-
-        let breaks = returns | (feeds & !(returns << 1 | after_return));
-        progress.line_breaks += u64::from((breaks << (u64::BITS - len)).count_ones());
-        after_return = returns >> (len - 1) & 1;
-        progress.bytes += len as usize;
-    }
-    progress
-}
-
-/// The number at `start..end`, unless it is too long or too large.
-#[inline]
-fn value(window: &Window, start: u32, end: u32) -> Option<u64> {
-    let load = |at: u32| {
-        let bytes = window.get(at as usize % BLOCK..).and_then(<[u8]>::first_chunk);
-        bytes.copied().map_or(0, u64::from_le_bytes)
-    };
-    // The shift drops what follows the first digits, and leaves zeros before them.
-    let len = end - start;
-    let first = eight_digits(load(start) << (len.wrapping_neg() % 8 * 8));
-    match len {
-        ..=8 => Some(first),
-        9..=16 => Some(first * 100_000_000 + eight_digits(load(end - 8))),
-        17..=24 => {
-            let rest = eight_digits(load(end - 16)) * 100_000_000 + eight_digits(load(end - 8));
-            first.checked_mul(10_000_000_000_000_000)?.checked_add(rest)
-        }
-        _ => None,
+        self.numbers += u64::from(starts.count_ones());
+        true
     }
 }
 
-/// Each multiplication joins neighbours: digits into pairs, pairs into fours, and those two.
 #[inline]
-fn eight_digits(ascii: u64) -> u64 {
-    let pairs = (ascii & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(10 << 8 | 1) >> 8;
-    let fours = (pairs & 0x00ff_00ff_00ff_00ff).wrapping_mul(100 << 16 | 1) >> 16;
-    (fours & 0x0000_ffff_0000_ffff).wrapping_mul(10_000 << 32 | 1) >> 32
+fn free_after(numbers: &mut [u64], len: usize) -> Option<&mut [u64; MOST_NUMBERS]> {
+    numbers.get_mut(len..)?.first_chunk_mut()
+}
+
+/// Reads a block up to the first number that is hard to read. Gives that part, and its count.
+#[inline(always)]
+fn read<'a>(block: Block<'a>, numbers: &mut [u64; MOST_NUMBERS]) -> (Block<'a>, usize) {
+    let mut count = 0;
+    for (span, number) in block.spans().zip(numbers) {
+        let Some(value) = block.value(span) else { return (block.cut_at(span.start), count) };
+        *number = value;
+        count += 1;
+    }
+    (block, count)
+}
+
+/// Whether each line that has numbers has `width` of them, and the separator stands between all
+/// of those or none.
+#[inline(always)]
+fn has_width(lines: Block<'_>, width: usize) -> bool {
+    let (firsts, later) = (lines.line_starts(), lines.starts() & !lines.line_starts());
+    if width == 1 {
+        return later == 0;
+    }
+    let mut column = 0;
+    for start in positions(lines.starts()) {
+        if (firsts >> start & 1 == 1) != (column == 0) {
+            return false;
+        }
+        column = if column + 1 == width { 0 } else { column + 1 };
+    }
+    let separated = lines.separated_starts() & later;
+    column == 0 && (separated == 0 || separated == later)
 }

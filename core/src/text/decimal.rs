@@ -1,15 +1,40 @@
-//! Answers to text, eight digits at a time.
+//! Numbers to text, with none of `core::fmt`.
 
 use core::convert::Infallible;
 
 use embedded_io::Write;
 
-use super::StreamError;
+use super::digits::{self, GROUP};
+use super::error::StreamError;
 use crate::io;
 use crate::lanes::LANES;
 
-/// The longest line: ten digits and a line feed.
+/// The longest line of an answer: ten digits and a line feed.
 const LINE_LEN: usize = 11;
+
+/// Writes a number's digits at the front of `buffer`, and says how many they are. It may change the
+/// bytes after them.
+///
+/// ```
+/// let mut buffer = [0; 20];
+/// let len = farwalk_core::text::write_decimal(1 << 40, &mut buffer);
+/// assert_eq!(&buffer[..len], b"1099511627776");
+/// ```
+#[inline(always)]
+pub fn write_decimal(number: u64, buffer: &mut [u8; 20]) -> usize {
+    let mut text = Text { buffer, len: 0 };
+    if number < GROUP {
+        text.push_first_group(number as u32);
+    } else if number < GROUP * GROUP {
+        text.push_first_group((number / GROUP) as u32);
+        text.push_group((number % GROUP) as u32);
+    } else {
+        text.push_first_group((number / GROUP / GROUP) as u32);
+        text.push_group((number / GROUP % GROUP) as u32);
+        text.push_group((number % GROUP) as u32);
+    }
+    text.len
+}
 
 /// Writes each answer on a line of its own, as a [`Reader`](super::Reader) does, with none of
 /// `core::fmt`. It does not flush.
@@ -42,55 +67,49 @@ pub(super) fn write<R, W: Write>(
     })
 }
 
-/// `buffer` needs [`LINE_LEN`] bytes an answer.
+/// `buffer` needs [`LINE_LEN`] bytes an answer. This stays within 32 bits, since dividing 64 costs
+/// a microcontroller a routine of its own.
 fn lines<'a>(answers: &[u32], buffer: &'a mut [u8]) -> &'a [u8] {
-    let mut text = Text { buffer, len: 0 };
+    let (mut text, group) = (Text { buffer, len: 0 }, GROUP as u32);
     for &answer in answers {
-        if answer < 100_000_000 {
-            text.append_trimmed(digits(answer));
+        if answer < group {
+            text.push_first_group(answer);
         } else {
-            text.append_trimmed(digits(answer / 100_000_000));
-            text.append(digits(answer % 100_000_000), 8);
+            text.push_first_group(answer / group);
+            text.push_group(answer % group);
         }
-        if let Some(next) = text.buffer.get_mut(text.len) {
-            *next = b'\n';
-        }
-        text.len += 1;
+        text.push(*b"\n", 1);
     }
     text.buffer.get(..text.len).unwrap_or_default()
 }
 
+/// The first `len` bytes of a buffer.
 struct Text<'a> {
     buffer: &'a mut [u8],
     len: usize,
 }
 
 impl Text<'_> {
+    /// A number's first group of up to eight digits has no leading zeros.
     #[inline]
-    fn append_trimmed(&mut self, digits: u64) {
-        let zeros = (digits | 1 << 56).trailing_zeros() / 8;
-        self.append(digits >> (8 * zeros), 8 - zeros as usize);
+    fn push_first_group(&mut self, group: u32) {
+        let (digits, len) = digits::write_trimmed(group);
+        self.push(digits, len);
     }
 
-    /// Writes all eight bytes, since that is one store, and keeps `len` of them.
     #[inline]
-    fn append(&mut self, digits: u64, len: usize) {
+    fn push_group(&mut self, group: u32) {
+        self.push(digits::write(group), 8);
+    }
+
+    /// Writes all the bytes, since that is one store, and keeps `len` of them.
+    #[inline]
+    fn push<const N: usize>(&mut self, bytes: [u8; N], len: usize) {
         if let Some(next) = self.buffer.get_mut(self.len..).and_then(<[u8]>::first_chunk_mut) {
-            *next = (digits | u64::from_le_bytes([b'0'; 8])).to_le_bytes();
+            *next = bytes;
         }
         self.len += len;
     }
-}
-
-/// The eight digits of a number below 10^8, a byte each, the first lowest. Each line splits all
-/// the groups at once, dividing by a multiplication that is exact in their range.
-#[inline]
-fn digits(number: u32) -> u64 {
-    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
-    let high = ((fours * 10_486) >> 20) & 0x0000_007f_0000_007f;
-    let pairs = high | (fours - high * 100) << 16;
-    let high = ((pairs * 103) >> 10) & 0x000f_000f_000f_000f;
-    high | (pairs - high * 10) << 8
 }
 
 #[cfg(test)]
@@ -101,11 +120,16 @@ mod tests {
 
     #[test]
     fn agrees_with_the_standard_formatter() {
-        let round_powers = (0..10).flat_map(|power| [10_u32.pow(power) - 1, 10_u32.pow(power)]);
-        let every_group = (0..10_000).map(|group| group * 10_001);
-        for number in round_powers.chain(every_group).chain((0..u32::MAX).step_by(65_521)) {
-            let expected = std::format!("{number}\n{}\n", !number);
-            assert_eq!(lines(&[number, !number], &mut [0; 2 * LINE_LEN]), expected.as_bytes());
+        let round_powers = (0..20).flat_map(|power| [10_u64.pow(power) - 1, 10_u64.pow(power)]);
+        let spread = (0..100_000_u64).map(|n| n.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (n % 64));
+        for number in round_powers.chain(spread).chain([u64::MAX]) {
+            let mut buffer = [0; 20];
+            let len = write_decimal(number, &mut buffer);
+            assert_eq!(&buffer[..len], std::format!("{number}").as_bytes());
+
+            let answer = number as u32;
+            let expected = std::format!("{answer}\n{}\n", !answer);
+            assert_eq!(lines(&[answer, !answer], &mut [0; 2 * LINE_LEN]), expected.as_bytes());
         }
     }
 }

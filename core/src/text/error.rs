@@ -2,13 +2,21 @@
 
 use core::fmt;
 
-use super::Excerpt;
+use super::excerpt::Excerpt;
 use crate::kind::Noun;
 use crate::{Error, Kind, Part};
 
 const QUERY: Noun = Noun { one: "query", many: "queries" };
 
 /// A fault in a text, and where it is. `Display` gives `line 4: ` and the cause.
+///
+/// ```
+/// use farwalk_core::{Kind, text::MapParser};
+///
+/// let error = MapParser::new(Kind::Maze, &mut [0; 20]).push(b"2 1\n1 3\n").unwrap_err();
+/// assert_eq!(error.line, 2);
+/// assert_eq!(error.to_string(), "line 2: room 1 leads to room 3, but there are only 2 rooms");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -24,6 +32,14 @@ pub(super) fn refused_on(line: u64) -> impl Fn(Error) -> TextError {
 }
 
 /// What is wrong with a text.
+///
+/// ```
+/// use farwalk_core::text::{Cause, MapParser};
+/// use farwalk_core::{Error, Kind};
+///
+/// let error = MapParser::new(Kind::Maze, &mut [0; 2]).push(b"9 1  3 2 3 4  1 1 ").unwrap_err();
+/// assert!(matches!(error.cause, Cause::Refused(Error::ArenaTooSmall { .. })));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -48,6 +64,18 @@ pub enum Cause {
 }
 
 /// What should have come next in a text.
+///
+/// ```
+/// use farwalk_core::Kind;
+/// use farwalk_core::text::{Cause, Expected, MapParser};
+///
+/// let mut arena = [0; 20];
+/// let mut parser = MapParser::new(Kind::Portals, &mut arena);
+/// parser.push(b"2 1  1").unwrap();
+/// let expected = Expected::Period { city: 2 };
+/// assert_eq!(parser.finish().unwrap_err().cause, Cause::MapCut { expected });
+/// assert_eq!(expected.to_string(), "the period of city 2");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -78,6 +106,16 @@ pub enum Expected {
 }
 
 /// Why a [`Reader`](super::Reader) stopped. `R` is the input's error, and `W` the output's.
+///
+/// ```
+/// use farwalk_core::Kind;
+/// use farwalk_core::text::{Reader, StreamError};
+///
+/// let (mut buffer, mut arena, mut output) = ([0; 16], [0; 20], [0; 3]);
+/// let mut reader = Reader::new("1 2  1 1  5 6".as_bytes(), &mut buffer);
+/// let solved = reader.solve(Kind::Maze, &mut arena, &mut output[..]);
+/// assert!(matches!(solved, Err(StreamError::Write(_))));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -90,6 +128,8 @@ pub enum StreamError<R, W = core::convert::Infallible> {
     Write(W),
     /// The output took no bytes, and gave no error.
     WriteZero,
+    /// The reader was lent a buffer of no bytes.
+    EmptyBuffer,
 }
 
 impl<R, W> From<TextError> for StreamError<R, W> {
@@ -185,10 +225,28 @@ impl<R: fmt::Display, W: fmt::Display> fmt::Display for StreamError<R, W> {
             Self::Read(error) => write!(f, "cannot read the input: {error}"),
             Self::Write(error) => write!(f, "cannot write the answers: {error}"),
             Self::WriteZero => f.write_str("cannot write the answers: the output takes no more"),
+            Self::EmptyBuffer => f.write_str("cannot read the input: the buffer for it is empty"),
         }
     }
 }
 
-impl core::error::Error for TextError {}
+impl core::error::Error for TextError {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        if let Cause::Refused(error) = &self.cause { Some(error) } else { None }
+    }
+}
 
-impl<R: core::error::Error, W: core::error::Error> core::error::Error for StreamError<R, W> {}
+impl<R, W> core::error::Error for StreamError<R, W>
+where
+    R: core::error::Error + 'static,
+    W: core::error::Error + 'static,
+{
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        match self {
+            Self::Text(error) => Some(error),
+            Self::Read(error) => Some(error),
+            Self::Write(error) => Some(error),
+            Self::WriteZero | Self::EmptyBuffer => None,
+        }
+    }
+}

@@ -26,30 +26,37 @@
 //! | Map | each city's period; then each city's targets | each room's number of exits, then the rooms that they lead to |
 //! | Each query | city, day, moves | steps |
 //!
-//! Numbers are decimal, with any white space between them, no-break spaces included. `#` starts a
-//! comment, and a UTF-8 byte-order mark is ignored. If the header's two numbers have a comma or a
-//! semicolon between them, that character separates numbers throughout.
+//! Numbers are decimal, with any of Unicode's white space between them. A line ends at an LF, a CR
+//! or both. `#` starts a comment, and a UTF-8 byte-order mark is ignored. If the header's two
+//! numbers have a comma or a semicolon between them, that character separates numbers throughout.
+//!
+//! The numbers may be spread over the lines in any way. A [`LineCheck`] finds the typos that this
+//! freedom hides.
 
+mod bare;
+mod batch;
+mod block;
 mod blocks;
 mod decimal;
+mod digits;
 mod error;
 mod excerpt;
-mod lines;
+mod line_check;
 mod map;
 mod map_text;
 mod queries;
 mod reader;
 mod scanner;
 mod solver;
+mod spaces;
 
-pub use decimal::write_answers;
+use batch::BATCH;
+pub use decimal::{write_answers, write_decimal};
 pub use error::{Cause, Expected, StreamError, TextError};
 pub use excerpt::Excerpt;
+pub use line_check::{LineCheck, OffLine};
 pub use map::MapParser;
 pub use queries::QueryParser;
 pub use reader::Reader;
 pub use scanner::Scanner;
 pub use solver::Solver;
-
-/// How many numbers are scanned at a time: a whole number of queries of either kind.
-const BATCH: usize = 3 * crate::lanes::LANES;

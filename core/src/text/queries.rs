@@ -1,14 +1,34 @@
 //! The queries of a contest input, or bare ones.
 
-use super::error::refused_on;
-use super::lines::{Partial, field, query_len};
-use super::{BATCH, Cause, Expected, Scanner, TextError};
+use super::bare::{Partial, query_len};
+use super::batch::BATCH;
+use super::block::MOST_NUMBERS;
+use super::error::{Cause, Expected, TextError, refused_on};
+use super::scanner::Scanner;
 use crate::lanes::LANES;
 use crate::{Kind, Portals, Queries, Trip};
 
 /// Parses queries from chunks cut anywhere, checks them, and hands them on in batches.
 ///
 /// [`MapParser::finish`](super::MapParser::finish) gives the one for a contest input.
+///
+/// ```
+/// use farwalk_core::text::{QueryParser, TextError};
+/// use farwalk_core::{Kind, Queries};
+///
+/// let (mut parser, mut steps) = (QueryParser::bare(Kind::Maze, 5), Vec::<u64>::new());
+/// let mut keep = |batch: Queries<'_>| {
+///     if let Queries::Maze(batch) = batch {
+///         steps.extend(batch);
+///     }
+///     Ok::<(), TextError>(())
+/// };
+/// parser.push(b"4\n10", &mut keep)?;
+/// parser.push(b"00", &mut keep)?;
+/// parser.finish(&mut keep)?;
+/// assert_eq!(steps, [4, 1000]);
+/// # Ok::<(), TextError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct QueryParser {
     scanner: Scanner,
@@ -44,6 +64,11 @@ impl QueryParser {
     /// Whether all the announced queries have arrived. That is never so for bare ones.
     pub fn is_complete(&self) -> bool {
         self.announced == Some(self.given)
+    }
+
+    /// Whether any number of any query has arrived.
+    pub fn has_begun(&self) -> bool {
+        self.given > 0 || self.partial.len > 0
     }
 
     /// Takes bytes and says how many: all, unless the last query ends among them. `answer` gets
@@ -85,7 +110,8 @@ impl QueryParser {
         &mut self,
         answer: impl FnMut(Queries<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let terminator = self.announced.map_or(Some(b'\n'), |_| self.scanner.terminator());
+        let is_bare = self.announced.is_none();
+        let terminator = if is_bare { Some(b'\n') } else { self.scanner.terminator() };
         self.push(terminator.as_slice(), answer)?;
         match self.announced {
             Some(announced) if !self.is_complete() => {
@@ -114,14 +140,15 @@ impl QueryParser {
         numbers: &mut [u64; BATCH],
         announced: u64,
     ) -> usize {
-        let (query_len, carried) = (query_len(self.kind), self.partial.len as usize);
-        numbers.iter_mut().zip(self.partial.numbers).for_each(|(to, number)| *to = number);
-        let wanted = (announced - self.given).saturating_mul(query_len as u64).min(BATCH as u64);
-        let free = numbers.get_mut(carried..wanted as usize).unwrap_or_default();
-        let scanned = self.scanner.scan(bytes, free);
+        // The batch begins with what the last one left of an unfinished query.
+        let carried = self.partial.len as usize;
+        copy(&self.partial.numbers, numbers);
+        let to_come = (announced - self.given).saturating_mul(query_len(self.kind) as u64);
+        let free = numbers.get_mut(carried..to_come.min(BATCH as u64) as usize);
+        let scanned = self.scanner.scan(bytes, free.unwrap_or_default());
         let numbers = numbers.get(..carried + scanned.count).unwrap_or_default();
 
-        let mut rest: &[u64] = &[];
+        let mut unfinished: &[u64] = &[];
         if self.kind == Kind::Portals {
             for (offset, &city) in numbers.iter().enumerate().step_by(3) {
                 if let Err(error) = Portals::start_among(city, self.places) {
@@ -129,34 +156,59 @@ impl QueryParser {
                     return offset;
                 }
             }
-            rest = numbers.as_chunks::<3>().1;
+            (_, unfinished) = numbers.as_chunks::<3>();
         }
-        self.partial.numbers.iter_mut().zip(rest).for_each(|(to, &number)| *to = number);
-        self.partial.len = rest.len() as u64;
-        let expected = field(self.kind, self.partial.len);
+        copy(unfinished, &mut self.partial.numbers);
+        self.partial.len = unfinished.len() as u64;
+        let expected = self.partial.expected(self.kind);
         self.failure = scanned.word.map(|found| self.here(Cause::NotANumber { expected, found }));
-        numbers.len() - rest.len()
+        numbers.len() - unfinished.len()
     }
 
     /// As [`scan_announced`](Self::scan_announced), line by line.
     fn scan_bare(&mut self, bytes: &mut &[u8], numbers: &mut [u64; BATCH]) -> usize {
         let (query_len, mut len) = (query_len(self.kind), 0);
-        while let Some(free) = numbers.get_mut(len..len + query_len)
-            && let Some(&byte) = bytes.split_off_first()
-        {
-            match self.push_bare(byte) {
-                Ok(None) => {}
-                Ok(Some(query)) => {
-                    free.iter_mut().zip(query).for_each(|(to, number)| *to = number);
-                    len += query_len;
-                }
-                Err(cause) => {
-                    self.failure = Some(self.here(cause));
-                    break;
+        loop {
+            let free = numbers.get_mut(len..).unwrap_or_default();
+            if let Some(count) = self.scan_plain_lines(bytes, free) {
+                len += count;
+                // The next batch is a faster way on than single bytes.
+                if len > 0 && BATCH - len < MOST_NUMBERS {
+                    return len;
                 }
             }
+            let Some(free) = numbers.get_mut(len..len + query_len) else { return len };
+            match self.scan_one_query(bytes) {
+                Ok(Some(query)) => copy(&query, free),
+                Ok(None) => return len,
+                Err(cause) => {
+                    self.failure = Some(self.here(cause));
+                    return len;
+                }
+            }
+            len += query_len;
         }
-        len
+    }
+
+    /// The fast path, which takes only lines that [`push_bare`](Self::push_bare) would accept.
+    fn scan_plain_lines(&mut self, bytes: &mut &[u8], numbers: &mut [u64]) -> Option<usize> {
+        if self.partial.len > 0 {
+            return None;
+        }
+        let (kind, places) = (self.kind, self.places);
+        let is_city = |&city: &u64| Portals::start_among(city, places).is_ok();
+        let accept = |rows: &[u64]| kind == Kind::Maze || rows.iter().step_by(3).all(is_city);
+        self.scanner.in_blocks(bytes, |blocks| blocks.rows(numbers, query_len(kind), accept))
+    }
+
+    /// `None` if the bytes run out first.
+    fn scan_one_query(&mut self, bytes: &mut &[u8]) -> Result<Option<[u64; 3]>, Cause> {
+        while let Some(&byte) = bytes.split_off_first() {
+            if let Some(query) = self.push_bare(byte)? {
+                return Ok(Some(query));
+            }
+        }
+        Ok(None)
     }
 
     fn push_bare(&mut self, byte: u8) -> Result<Option<[u64; 3]>, Cause> {
@@ -197,5 +249,34 @@ impl QueryParser {
             (_, _, [found]) => Cause::LeftOver { found, announced: self.given },
         };
         Err(self.here(cause))
+    }
+}
+
+/// As many numbers as both slices have.
+fn copy(from: &[u64], to: &mut [u64]) {
+    to.iter_mut().zip(from).for_each(|(to, &number)| *to = number);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_queries_are_scanned_in_blocks_if_that_is_switched_on() {
+        for (kind, line) in [
+            (Kind::Maze, "123456789012\n"),
+            (Kind::Maze, "7\r\n"),
+            (Kind::Portals, "5 1000000000000000000\t18446744073709551615\n"),
+            (Kind::Portals, "1, 2, 3\n"),
+        ] {
+            let announced = QueryParser::announced(Scanner::new(), kind, 5, 5000);
+            for mut parser in [QueryParser::bare(kind, 5), announced] {
+                let text = line.repeat(5000);
+                parser.push(text.as_bytes(), |_| Ok::<(), TextError>(())).unwrap();
+                assert_eq!(parser.given, 5000);
+                let is_mostly_in_blocks = parser.scanner.bytes_taken_singly < text.len() / 20;
+                assert_eq!(is_mostly_in_blocks, cfg!(feature = "fast"), "{line:?}");
+            }
+        }
     }
 }

@@ -1,11 +1,16 @@
 //! The blocking driver over the parsers.
 
+use core::fmt;
 use core::ops::Range;
 
-use embedded_io::{Read, Write};
+use embedded_io::{Error, ErrorKind, Read, Write};
 
-use super::error::refused_on;
-use super::{BATCH, MapParser, QueryParser, Scanner, StreamError, decimal};
+use super::batch::BATCH;
+use super::decimal;
+use super::error::{StreamError, refused_on};
+use super::map::MapParser;
+use super::queries::QueryParser;
+use super::scanner::Scanner;
 use crate::{Arena, Index, Kind, Queries};
 
 /// Reads a contest input, or bare queries, from a blocking stream.
@@ -13,8 +18,20 @@ use crate::{Arena, Index, Kind, Queries};
 /// [`solve`](Self::solve) is the whole job, and the other methods are its steps. Bytes read
 /// past the last query stay in the buffer, so one reader can solve input after input, and lines
 /// are counted on. An error leaves it somewhere in the faulty input: make a new reader then, which
-/// is free if you lend each one `&mut input`.
-#[derive(Debug)]
+/// is free if you lend each one `&mut input`. A read that is interrupted is tried again.
+///
+/// ```
+/// use farwalk_core::Kind;
+/// use farwalk_core::text::{MapParser, Reader};
+///
+/// let (mut buffer, mut arena, mut output) = ([0; 16], [0; 20], [0; 4]);
+/// let mut reader = Reader::new("2 2  1 2  1 1  7 1000".as_bytes(), &mut buffer);
+/// let index = reader.read_map(MapParser::new(Kind::Maze, &mut arena))?;
+/// assert_eq!((index.places(), reader.expected_count()), (2, Some(2)));
+/// reader.answer_all(&index, &mut output[..])?;
+/// assert_eq!(&output, b"2\n1\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Reader<'b, R> {
     input: R,
     buffer: &'b mut [u8],
@@ -24,7 +41,8 @@ pub struct Reader<'b, R> {
 }
 
 impl<'b, R: Read> Reader<'b, R> {
-    /// `buffer` must not be empty. One byte does for a UART; 64 KiB suits a file.
+    /// A `buffer` of one byte does for a UART, and 64 KiB suits a file. With an empty one, reading
+    /// gives [`StreamError::EmptyBuffer`].
     pub fn new(input: R, buffer: &'b mut [u8]) -> Self {
         let queries = QueryParser::announced(Scanner::with_header(), Kind::Maze, 0, 0);
         Self { input, buffer, unread: 0..0, has_ended: false, queries }
@@ -85,6 +103,16 @@ impl<'b, R: Read> Reader<'b, R> {
     /// How many queries the header announced. Bare queries have none.
     pub fn expected_count(&self) -> Option<u64> {
         self.queries.expected_count()
+    }
+
+    /// The parser of the queries, which knows how far they have come.
+    pub fn queries(&self) -> &QueryParser {
+        &self.queries
+    }
+
+    /// The input. Bytes that are read from it here are lost to the reader.
+    pub fn input_mut(&mut self) -> &mut R {
+        &mut self.input
     }
 
     /// Reads at most once, hands the queries that this completes to `answer`, and says whether
@@ -155,7 +183,7 @@ impl<'b, R: Read> Reader<'b, R> {
                 index.answer(queries, answers).map_err(refused_on(line))?;
                 decimal::write(answers, output(input, &mut other))
             });
-            let flushed = output(&mut self.input, &mut other).flush();
+            let flushed = uninterrupted(|| output(&mut self.input, &mut other).flush());
             let more = more?;
             flushed.map_err(StreamError::Write)?;
             if !more {
@@ -164,6 +192,7 @@ impl<'b, R: Read> Reader<'b, R> {
         }
     }
 
+    /// [`push_once`](Self::push_once), unless the last query has come. Says whether more are to.
     fn step<W>(
         &mut self,
         answer: impl FnMut(&mut R, Queries<'_>) -> Result<(), StreamError<R::Error, W>>,
@@ -189,7 +218,10 @@ impl<'b, R: Read> Reader<'b, R> {
     /// Says whether there are unread bytes, after reading if there were none.
     fn fill<W>(&mut self) -> Result<bool, StreamError<R::Error, W>> {
         if self.unread.is_empty() && !self.has_ended {
-            let len = self.input.read(self.buffer).map_err(StreamError::Read)?;
+            if self.buffer.is_empty() {
+                return Err(StreamError::EmptyBuffer);
+            }
+            let len = uninterrupted(|| self.input.read(self.buffer)).map_err(StreamError::Read)?;
             self.unread = 0..len.min(self.buffer.len());
             self.has_ended = self.unread.is_empty();
         }
@@ -198,5 +230,24 @@ impl<'b, R: Read> Reader<'b, R> {
 
     fn unread_bytes(&self) -> &[u8] {
         self.buffer.get(self.unread.clone()).unwrap_or_default()
+    }
+}
+
+impl<R> fmt::Debug for Reader<'_, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader")
+            .field("unread_bytes", &self.unread.len())
+            .field("has_ended", &self.has_ended)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Tries again for as long as something interrupts the call.
+fn uninterrupted<T, E: Error>(mut call: impl FnMut() -> Result<T, E>) -> Result<T, E> {
+    loop {
+        match call() {
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            result => return result,
+        }
     }
 }

@@ -2,8 +2,10 @@
 
 use core::mem;
 
-use super::Excerpt;
-use super::blocks;
+use super::block::MOST_NUMBERS;
+use super::blocks::Blocks;
+use super::excerpt::Excerpt;
+use super::spaces::Wide;
 
 /// Turns bytes into the numbers that they spell, for text that is neither a map nor queries.
 ///
@@ -19,11 +21,14 @@ pub struct Scanner {
     state: State,
     value: u64,
     word: Excerpt,
-    /// The bytes so far of a character that may yet prove to be white space.
+    /// The bytes so far of a character that may yet prove to be white space, or 0.
     wide: u32,
     separator: Separator,
+    /// The last byte taken, or 0 before the first.
     previous: u8,
     line_breaks: u64,
+    #[cfg(test)]
+    pub(super) bytes_taken_singly: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,8 +46,10 @@ enum State {
 enum Separator {
     #[default]
     Both,
-    /// The first to come, if it does before this many more numbers have begun.
-    Undecided(u8),
+    /// The header's first number has not begun. The first to come will be the only one.
+    BeforeHeader,
+    /// The same, until its second number begins.
+    WithinHeader,
     Only(u8),
     Neither,
 }
@@ -64,7 +71,7 @@ impl Scanner {
 
     /// For an input whose header decides the separator.
     pub(super) fn with_header() -> Self {
-        Self { separator: Separator::Undecided(2), ..Self::default() }
+        Self { separator: Separator::BeforeHeader, ..Self::default() }
     }
 
     /// Unless it has begun, goes on where `earlier` stopped: on its line, and in its comment.
@@ -96,8 +103,10 @@ impl Scanner {
     /// The beginning of a word that is not a number from 0 to 2^64 − 1.
     #[inline]
     pub fn push(&mut self, byte: u8) -> Result<Option<u64>, Excerpt> {
-        let previous = mem::replace(&mut self.previous, byte);
-        self.line_breaks += u64::from(is_line_break(byte) && (previous, byte) != (b'\r', b'\n'));
+        #[cfg(test)]
+        (self.bytes_taken_singly += 1);
+        let ends_crlf = (mem::replace(&mut self.previous, byte), byte) == (b'\r', b'\n');
+        self.line_breaks += u64::from(is_line_break(byte) && !ends_crlf);
         match (self.state, byte) {
             (State::Comment, b'\n' | b'\r') => self.state = State::Between,
             (State::Comment, _) => {}
@@ -116,13 +125,14 @@ impl Scanner {
         if self.state == State::Between {
             self.state = State::Number;
             self.separator = match self.separator {
-                Separator::Undecided(1) => Separator::Neither,
-                Separator::Undecided(numbers) => Separator::Undecided(numbers - 1),
+                Separator::BeforeHeader => Separator::WithinHeader,
+                Separator::WithinHeader => Separator::Neither,
                 decided => decided,
             };
         }
         // Leading zeros must not crowd the rest of a word out of a message.
-        if (self.value, digit) != (0, b'0') || self.word.as_bytes().len() < 4 {
+        let is_leading_zero = self.value == 0 && digit == b'0';
+        if !is_leading_zero || self.word.as_bytes().len() < 4 {
             self.word.push(digit);
         }
         match self.value.checked_mul(10).and_then(|tens| tens.checked_add((digit - b'0').into())) {
@@ -134,13 +144,15 @@ impl Scanner {
     #[inline]
     fn end_number(&mut self, next: State) -> Option<u64> {
         self.word = Excerpt::default();
-        (mem::replace(&mut self.state, next) == State::Number).then(|| mem::take(&mut self.value))
+        let was_in_number = mem::replace(&mut self.state, next) == State::Number;
+        was_in_number.then(|| mem::take(&mut self.value))
     }
 
+    /// The header's first comma or semicolon decides, by being asked about.
     fn separates(&mut self, byte: u8) -> bool {
         match (byte, self.separator) {
             (b' ' | b'\t'..=b'\r', _) | (b',' | b';', Separator::Both) => true,
-            (b',' | b';', Separator::Undecided(_)) => {
+            (b',' | b';', Separator::BeforeHeader | Separator::WithinHeader) => {
                 self.separator = Separator::Only(byte);
                 true
             }
@@ -150,11 +162,10 @@ impl Scanner {
 
     /// Reads a UTF-8 sequence for as long as it could be a space or a byte-order mark.
     fn push_wide(&mut self, byte: u8) -> Result<Option<u64>, Excerpt> {
-        match (mem::take(&mut self.wide) << 8 | u32::from(byte), self.state) {
-            // U+00A0; U+2000 to U+200A and U+202F; U+3000; the mark.
-            (0xc2a0 | 0xe2_8080..=0xe2_808a | 0xe2_80af | 0xe3_8080, _)
-            | (0xef_bbbf, State::Between) => Ok(self.end_number(State::Between)),
-            (wide @ (0xc2 | 0xe2 | 0xe280 | 0xe3 | 0xe380 | 0xef | 0xefbb), _) => {
+        let wide = mem::take(&mut self.wide) << 8 | u32::from(byte);
+        match (Wide::of(wide), self.state) {
+            (Wide::Space, _) | (Wide::Mark, State::Between) => Ok(self.end_number(State::Between)),
+            (Wide::Unfinished, _) => {
                 self.wide = wide;
                 self.word.push(byte);
                 Ok(None)
@@ -181,10 +192,11 @@ impl Scanner {
     pub(super) fn scan<'a>(&mut self, bytes: &mut &'a [u8], numbers: &mut [u64]) -> Scanned<'a> {
         let mut scanned = Scanned { count: 0, word: None, before: self.clone(), bytes };
         while !bytes.is_empty() && scanned.word.is_none() {
-            if cfg!(feature = "fast") {
-                let free = numbers.get_mut(scanned.count..).unwrap_or_default();
-                scanned.count += self.scan_blocks(bytes, free);
-                if scanned.count > 0 && numbers.len() - scanned.count < blocks::MOST_NUMBERS {
+            let free = numbers.get_mut(scanned.count..).unwrap_or_default();
+            if let Some(count) = self.in_blocks(bytes, |blocks| blocks.numbers(free)) {
+                scanned.count += count;
+                // The caller's next batch is a faster way on than single bytes.
+                if scanned.count > 0 && numbers.len() - scanned.count < MOST_NUMBERS {
                     break;
                 }
             }
@@ -198,18 +210,28 @@ impl Scanner {
         scanned
     }
 
-    fn scan_blocks(&mut self, bytes: &mut &[u8], numbers: &mut [u64]) -> usize {
-        let separator = match (self.state, self.wide, self.separator) {
-            (State::Between, 0, Separator::Neither) => b' ',
-            (State::Between, 0, Separator::Only(separator)) => separator,
-            _ => return 0,
-        };
-        let scanned = blocks::scan(bytes, numbers, separator, self.previous);
-        if let Some([.., last]) = bytes.split_off(..scanned.bytes) {
-            self.previous = *last;
+    /// Has `scan` take blocks off the front of `bytes`, if a run of blocks may begin here.
+    #[inline]
+    pub(super) fn in_blocks<T>(
+        &mut self,
+        bytes: &mut &[u8],
+        scan: impl FnOnce(&mut Blocks<'_>) -> T,
+    ) -> Option<T> {
+        if !cfg!(feature = "fast") || self.state != State::Between || self.wide != 0 {
+            return None;
         }
-        self.line_breaks += scanned.line_breaks;
-        scanned.numbers
+        let separator = match self.separator {
+            Separator::BeforeHeader | Separator::WithinHeader => return None,
+            Separator::Both => b',',
+            Separator::Only(separator) => separator,
+            Separator::Neither => b' ',
+        };
+        let Self { previous, line_breaks, .. } = *self;
+        let mut blocks = Blocks { rest: bytes, previous, line_breaks, separator };
+        let result = scan(&mut blocks);
+        (*bytes, self.previous, self.line_breaks) =
+            (blocks.rest, blocks.previous, blocks.line_breaks);
+        Some(result)
     }
 
     pub(super) fn next_number(&mut self, bytes: &mut &[u8]) -> Result<Option<u64>, Excerpt> {

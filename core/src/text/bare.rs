@@ -1,8 +1,10 @@
 //! Holds bare queries to one a line. With no header to count them, that is what keeps
 //! `1,000,000` from becoming three queries.
 
-use super::scanner::is_line_break;
-use super::{Cause, Expected, Scanner};
+use core::mem;
+
+use super::error::{Cause, Expected};
+use super::scanner::{Scanner, is_line_break};
 use crate::Kind;
 
 /// The numbers of a query that is still arriving.
@@ -23,17 +25,17 @@ pub(super) const fn query_len(kind: Kind) -> usize {
     }
 }
 
-/// What a query's number at this offset is.
-pub(super) fn field(kind: Kind, offset: u64) -> Expected {
-    match (kind, offset) {
-        (Kind::Maze, _) => Expected::Steps,
-        (Kind::Portals, 0) => Expected::City,
-        (Kind::Portals, 1) => Expected::Day,
-        (Kind::Portals, _) => Expected::Moves,
-    }
-}
-
 impl Partial {
+    /// What the query's next number is.
+    pub(super) fn expected(&self, kind: Kind) -> Expected {
+        match (kind, self.len) {
+            (Kind::Maze, _) => Expected::Steps,
+            (Kind::Portals, 0) => Expected::City,
+            (Kind::Portals, 1) => Expected::Day,
+            (Kind::Portals, _) => Expected::Moves,
+        }
+    }
+
     /// Takes a byte of bare queries, and gives the query whose line it ends, if any.
     pub(super) fn push(
         &mut self,
@@ -41,24 +43,27 @@ impl Partial {
         kind: Kind,
         byte: u8,
     ) -> Result<Option<[u64; 3]>, Cause> {
-        let not_a_number = |found| Cause::NotANumber { expected: field(kind, self.len), found };
+        let not_a_number = |found| Cause::NotANumber { expected: self.expected(kind), found };
         if let Some(number) = scanner.push(byte).map_err(not_a_number)? {
-            if let Some(next) = self.numbers.get_mut(self.len.min(3) as usize) {
-                *next = number;
+            match self.len {
+                0 => self.numbers[0] = number,
+                1 => self.numbers[1] = number,
+                _ => self.numbers[2] = number,
             }
             self.len += 1;
         }
-        if matches!(byte, b',' | b';')
-            && !scanner.is_in_comment()
-            && let Some(separator) =
-                self.separators.get_mut(self.len.wrapping_sub(1).min(2) as usize)
-        {
-            *separator = byte;
+        match (byte, self.len) {
+            _ if is_line_break(byte) => return mem::take(self).end_line(kind),
+            _ if scanner.is_in_comment() => {}
+            (b',' | b';', 1) => self.separators[0] = byte,
+            (b',' | b';', 2) => self.separators[1] = byte,
+            _ => {}
         }
-        if !is_line_break(byte) {
-            return Ok(None);
-        }
-        match core::mem::take(self) {
+        Ok(None)
+    }
+
+    fn end_line(self, kind: Kind) -> Result<Option<[u64; 3]>, Cause> {
+        match self {
             Self { len: 0, .. } => Ok(None),
             Self { len, .. } if len != query_len(kind) as u64 => {
                 Err(Cause::NumbersOnLine { kind, found: len })

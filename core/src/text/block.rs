@@ -1,0 +1,238 @@
+//! Looks at 64 bytes of text at once.
+//!
+//! Each kind of byte gets a *mask*: a `u64` whose bit i tells of byte i. Drawn with the first byte
+//! on the left, shifting a mask up by one moves it one byte to the right:
+//!
+//! ```text
+//! text          12 345\n6 #7
+//! digits        11.111. 1..1
+//! blanks        ..1...1 .1..    only those before the first other byte, here #
+//! starts        1..1... 1...    a digit after no digit
+//! ends          ..1...1 .1..    a blank after a digit
+//! line_starts   1...... 1...    the starts with a line break in the gap before them
+//! ```
+
+use super::digits;
+use crate::cpu::bytes_within;
+
+const LEN: usize = 64;
+/// A number and the blank that ends it take two bytes at least.
+pub(super) const MOST_NUMBERS: usize = LEN / 2;
+/// A block, and enough more to load eight bytes from anywhere in it.
+type Window = [u8; LEN + 8];
+
+/// The plain beginning of 64 bytes: digits and blanks, up to and with a blank. So no number in it
+/// is cut. It may be empty.
+#[derive(Clone, Copy)]
+pub(super) struct Block<'a> {
+    window: &'a Window,
+    digits: u64,
+    blanks: u64,
+    /// The last byte of each line: a CR, or an LF that does not follow one.
+    breaks: u64,
+    separators: u64,
+}
+
+/// Where a number stands in its block. `end` is the blank after it.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub(super) start: u32,
+    end: u32,
+}
+
+impl<'a> Block<'a> {
+    /// `bytes` must not begin within a word or a comment, and `previous` is the byte before them.
+    /// `separator` counts as a blank. Gives `None` if too few bytes are left.
+    #[inline(always)]
+    pub(super) fn new(bytes: &'a [u8], previous: u8, separator: u8) -> Option<Self> {
+        let window: &Window = bytes.first_chunk()?;
+        let block = window.first_chunk()?;
+        let each = |byte| bytes_within(block, byte, byte);
+        let (digits, feeds) = (bytes_within(block, b'0', b'9'), each(b'\n'));
+        let (mut blanks, mut returns, mut separators) = (each(b' ') | feeds, 0, 0);
+        // Most blocks hold nothing else, and are spared three comparisons.
+        if digits | blanks != u64::MAX {
+            (returns, separators) = (each(b'\r'), each(separator));
+            blanks |= returns | separators | each(b'\t');
+            let others = !(digits | blanks);
+            blanks &= before_first(others);
+        }
+        let after_returns = returns << 1 | u64::from(previous == b'\r');
+        let breaks = (returns | (feeds & !after_returns)) & blanks;
+        Some(Self { window, digits, blanks, breaks, separators })
+    }
+
+    /// In bytes.
+    #[inline]
+    pub(super) fn len(&self) -> u32 {
+        u64::BITS - self.blanks.leading_zeros()
+    }
+
+    /// The block without byte `len` and those after it. That byte must not be within a number.
+    #[inline]
+    pub(super) fn cut_at(self, len: u32) -> Self {
+        let kept = before(len);
+        Self { blanks: self.blanks & kept, breaks: self.breaks & kept, ..self }
+    }
+
+    /// The block without its unfinished line.
+    #[inline]
+    pub(super) fn whole_lines(self) -> Self {
+        self.cut_at(u64::BITS - self.breaks.leading_zeros())
+    }
+
+    #[inline]
+    pub(super) fn breaks(&self) -> u64 {
+        self.breaks
+    }
+
+    #[inline]
+    pub(super) fn starts(&self) -> u64 {
+        self.digits & !(self.digits << 1) & before(self.len())
+    }
+
+    /// For a block that begins a line.
+    #[inline]
+    pub(super) fn line_starts(&self) -> u64 {
+        let first_start = self.starts() & !without_first(self.starts());
+        first_start | self.starts_after(self.breaks)
+    }
+
+    /// The starts with the separator in the gap before them.
+    #[inline]
+    pub(super) fn separated_starts(&self) -> u64 {
+        self.starts_after(self.separators)
+    }
+
+    /// The starts with one of the `marked` blanks in the gap before them.
+    #[inline]
+    fn starts_after(&self, marked: u64) -> u64 {
+        // A gap is a run of ones. Adding any of its bits to it carries into the digit after it.
+        let gaps = !self.digits;
+        gaps.wrapping_add(marked & gaps) & self.starts()
+    }
+
+    /// The numbers, in order.
+    #[inline]
+    pub(super) fn spans(&self) -> impl Iterator<Item = Span> + use<> {
+        let mut starts = self.digits & !(self.digits << 1);
+        let ends = self.blanks & (self.digits << 1);
+        positions(ends).map(move |end| {
+            let start = starts.trailing_zeros();
+            starts = without_first(starts);
+            Span { start, end }
+        })
+    }
+
+    /// The number that starts at this byte.
+    #[inline]
+    pub(super) fn span_from(&self, start: u32) -> Span {
+        Span { start, end: start + (self.digits >> start).trailing_ones() }
+    }
+
+    /// `None` if the number is too large, or too long to be worth a fast path.
+    #[inline]
+    pub(super) fn value(&self, Span { start, end }: Span) -> Option<u64> {
+        let eight_bytes = |at: u32| {
+            // The remainder changes nothing, but lets the compiler drop the bounds check.
+            let bytes = self.window.get(at as usize % LEN..).and_then(<[u8]>::first_chunk);
+            bytes.copied().unwrap_or_default()
+        };
+        // Groups of eight digits are counted from the end, so the first may be shorter.
+        let len = end - start;
+        let first = digits::read_first(eight_bytes(start), len.wrapping_sub(1) % 8 + 1);
+        let group = |from_end: u32| digits::read(eight_bytes(end - 8 * from_end));
+        match len {
+            ..=8 => Some(first),
+            9..=16 => Some(first * digits::GROUP + group(1)),
+            17..=24 => {
+                let last_sixteen = group(2) * digits::GROUP + group(1);
+                first.checked_mul(digits::GROUP * digits::GROUP)?.checked_add(last_sixteen)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The bytes that a mask marks, in order.
+#[inline]
+pub(super) fn positions(mut mask: u64) -> impl Iterator<Item = u32> {
+    core::iter::from_fn(move || {
+        let first = (mask != 0).then(|| mask.trailing_zeros());
+        mask = without_first(mask);
+        first
+    })
+}
+
+/// Marks the bytes before this one, which may be 64.
+#[inline]
+pub(super) fn before(position: u32) -> u64 {
+    !u64::MAX.unbounded_shl(position)
+}
+
+/// Marks the bytes before the first that `mask` marks, or all if there is none.
+#[inline]
+fn before_first(mask: u64) -> u64 {
+    before(mask.trailing_zeros())
+}
+
+/// Subtracting 1 clears the lowest bit that is set, and leaves those above it.
+#[inline]
+fn without_first(mask: u64) -> u64 {
+    mask & mask.wrapping_sub(1)
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+
+    use std::vec::Vec;
+
+    use super::*;
+
+    /// Every text of seven of these bytes, at the beginning and at the end of a block.
+    fn windows() -> impl Iterator<Item = Window> {
+        const BYTES: &[u8; 6] = b"7 ,\n\r#";
+        (0..6_usize.pow(7)).flat_map(|text| {
+            let text = [0, 1, 2, 3, 4, 5, 6].map(|place| BYTES[text / 6_usize.pow(place) % 6]);
+            [0, LEN - 6].map(|at| {
+                let mut window = [b' '; LEN + 8];
+                window[at..at + 7].copy_from_slice(&text);
+                window
+            })
+        })
+    }
+
+    /// The plain twin: the same masks, a byte at a time.
+    #[test]
+    fn the_masks_are_what_their_names_say() {
+        for window in windows() {
+            let plain = window[..LEN].split(|&byte| byte == b'#').next().unwrap();
+            let len = plain.iter().rposition(|&byte| byte != b'7').map_or(0, |last| last + 1);
+            let (mut starts, mut line_starts, mut separated, mut breaks) = (0, 0, 0, 0);
+            let (mut previous, mut is_new_line, mut is_separated) = (b' ', true, false);
+            for (at, &byte) in plain[..len].iter().enumerate() {
+                match (previous, byte) {
+                    (b'7', b'7') | (b'\r', b'\n') | (_, b' ') => {}
+                    (_, b',') => is_separated = true,
+                    (_, b'\r' | b'\n') => (breaks, is_new_line) = (breaks | 1 << at, true),
+                    _ => {
+                        starts |= 1 << at;
+                        line_starts |= u64::from(core::mem::take(&mut is_new_line)) << at;
+                        separated |= u64::from(core::mem::take(&mut is_separated)) << at;
+                    }
+                }
+                previous = byte;
+            }
+
+            let block = Block::new(&window, b' ', b',').unwrap();
+            assert_eq!((block.len() as usize, block.breaks()), (len, breaks));
+            assert_eq!((block.starts(), block.line_starts()), (starts, line_starts));
+            assert_eq!(block.separated_starts(), separated);
+            let words = plain[..len].split(|&byte| byte != b'7').filter(|word| !word.is_empty());
+            let values: Vec<_> =
+                words.map(|word| str::from_utf8(word).unwrap().parse().ok()).collect();
+            assert!(block.spans().map(|span| block.value(span)).eq(values));
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Eight decimal digits at once, a byte each in one `u64`, with the first in the lowest byte.
+//!
+//! Reading joins neighbours in three rounds, and writing splits them in three. Each round treats
+//! all the parts of the word in one multiplication:
+//!
+//! ```text
+//! singles   | 1| 2| 3| 4| 5| 6| 7| 8|
+//! pairs     |   12|   34|   56|   78|
+//! fours     |       1234|       5678|
+//! number    |               12345678|
+//! ```
+
+/// One more than the largest number of eight digits.
+pub(super) const GROUP: u64 = 100_000_000;
+
+/// A digit's character is its value with these bits set.
+const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+
+/// The number that eight digits spell.
+#[inline]
+pub(super) fn read(text: [u8; 8]) -> u64 {
+    read_first(text, 8)
+}
+
+/// The number that the first `len` bytes spell, for 1 to 8 digits.
+#[inline]
+pub(super) fn read_first(text: [u8; 8], len: u32) -> u64 {
+    // The shift drops what follows the digits, and leaves leading zeros before them.
+    let singles = (u64::from_le_bytes(text) << (8 * (8 - len))) & 0x0f0f_0f0f_0f0f_0f0f;
+    let pairs = join(singles, 8, 10) & 0x00ff_00ff_00ff_00ff;
+    let fours = join(pairs, 16, 100) & 0x0000_ffff_0000_ffff;
+    join(fours, 32, 10_000)
+}
+
+/// Makes each part of `bits` bits `base` times itself, plus the part after it. Every second result
+/// is wanted.
+#[inline]
+fn join(parts: u64, bits: u32, base: u64) -> u64 {
+    parts.wrapping_mul(base << bits | 1) >> bits
+}
+
+/// The digits of a number below [`GROUP`], with leading zeros.
+#[inline]
+pub(super) fn write(number: u32) -> [u8; 8] {
+    (singles(number) | ZEROS).to_le_bytes()
+}
+
+/// The same without leading zeros, and how many of the bytes that is.
+#[inline]
+pub(super) fn write_trimmed(number: u32) -> ([u8; 8], usize) {
+    let singles = singles(number);
+    let last_digit = 1 << 56;
+    let leading_zeros = (singles | last_digit).trailing_zeros() / 8;
+    (((singles >> (8 * leading_zeros)) | ZEROS).to_le_bytes(), 8 - leading_zeros as usize)
+}
+
+/// Each division is a multiplication and a shift, which is exact for parts as small as these.
+#[inline]
+fn singles(number: u32) -> u64 {
+    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
+    let hundreds = ((fours * 10_486) >> 20) & 0x0000_007f_0000_007f;
+    let pairs = hundreds | (fours - hundreds * 100) << 16;
+    let tens = ((pairs * 103) >> 10) & 0x000f_000f_000f_000f;
+    tens | (pairs - tens * 10) << 8
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+
+    use super::*;
+
+    /// The plain twin is the standard library. No half of a word affects the other.
+    #[test]
+    fn every_group_of_four_digits_is_read_and_written_in_both_halves() {
+        for number in (0..10_000).flat_map(|four| [four, four * 10_000, four * 10_001]) {
+            let (padded, trimmed) = (std::format!("{number:08}"), std::format!("{number}"));
+            assert_eq!(write(number), padded.as_bytes());
+            assert_eq!(read(write(number)), number.into());
+            let (text, len) = write_trimmed(number);
+            assert_eq!(&text[..len], trimmed.as_bytes());
+            assert_eq!(read_first(text, len as u32), number.into());
+        }
+    }
+}
