@@ -1,5 +1,8 @@
 //! Reads an image from a file, and verifies it.
+//!
+//! It is copied, not mapped, so nothing that happens to the file afterwards can change an answer.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use farwalk_core::{Arena, Image, ImageError};
@@ -18,9 +21,11 @@ pub fn read<'a>(argument: Option<&Path>, pages: &'a mut Pages) -> Outcome<Image<
     {
         pages.grow((len + STEP) / 4).map_err(|error| name.failure(error))?;
         let free = &mut bytemuck::cast_slice_mut(pages.words())[len..];
-        match bytes.read(free).map_err(|error| name.unreadable(error))? {
-            0 => break,
-            more => len += more,
+        match bytes.read(free) {
+            Ok(0) => break,
+            Ok(more) => len += more,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(name.unreadable(error)),
         }
     }
     Image::open(&bytemuck::cast_slice(pages.words())[..len])

@@ -2,8 +2,7 @@
 
 mod words;
 
-use std::fmt::{self, Display, Write};
-use std::mem;
+use std::fmt::Display;
 use std::path::Path;
 
 use words::{Word, Words};
@@ -15,27 +14,25 @@ pub struct Judge {
     name: Name,
     received: Words,
     judged: u64,
-    /// The latest right answer, kept so that the next needs no new memory.
-    right_text: String,
 }
 
 impl Judge {
     pub fn open(answers: &Path) -> Outcome<Self> {
         let (name, text) = Source::open(Some(answers))?.into_text()?;
-        Ok(Self { name, received: Words::new(text), judged: 0, right_text: String::new() })
+        Ok(Self { name, received: Words::new(text), judged: 0 })
     }
 
-    /// Judges the next query, whose right answer is one word, or several with a space between them.
-    pub fn compare(&mut self, right: impl Display) -> Outcome {
-        let mut text = mem::take(&mut self.right_text);
-        text.clear();
-        write!(text, "{right}").map_err(Failure::new)?;
-        self.judged += 1;
-        if !self.received.skip(&text) {
-            self.compare_words(&text)?;
+    /// Judges the next queries. `right` has a line for each, with a space between its words.
+    pub fn compare(&mut self, mut right: &str) -> Outcome {
+        loop {
+            self.judged += self.received.skip_lines(&mut right);
+            let Some((line, rest)) = right.split_once('\n') else { return Ok(()) };
+            self.judged += 1;
+            if !self.received.skip(line) {
+                self.compare_words(line)?;
+            }
+            right = rest;
         }
-        self.right_text = text;
-        Ok(())
     }
 
     /// Gives the number of answers, all of which were right.
@@ -71,7 +68,7 @@ impl Judge {
         self.received.next_word().map_err(|error| self.name.unreadable(error))
     }
 
-    fn wrong(&self, how: fmt::Arguments<'_>) -> Failure {
+    fn wrong(&self, how: impl Display) -> Failure {
         self.name.failure_on(self.received.line_of_last_word(), how)
     }
 }

@@ -3,7 +3,6 @@
 use farwalk_core::{Index, Kind, MAX_LINKS};
 
 use crate::failure::{Failure, Outcome};
-use crate::memory;
 
 /// Places count from 0 here.
 pub struct Lists {
@@ -16,7 +15,7 @@ impl Lists {
     /// Groups links by the place that they leave, keeping their order. `links` is called twice,
     /// and must hand the same `(from, to)` pairs to its argument each time.
     pub fn new(places: u32, links: impl Fn(&mut dyn FnMut(u32, u32))) -> Outcome<Self> {
-        let mut bounds: Vec<u32> = memory::filled(places + 2)?;
+        let mut bounds = vec![0_u32; places as usize + 2];
         links(&mut |from, _| bounds[from as usize + 2] += 1);
         let mut total = 0;
         for bound in &mut bounds {
@@ -27,7 +26,7 @@ impl Lists {
             let limit = format_args!("the limit of {MAX_LINKS} slots or exits");
             return Err(Failure::new(format_args!("a map of this size would pass {limit}")));
         }
-        let mut grouped = memory::filled(total)?;
+        let mut grouped = vec![0; total as usize];
         links(&mut |from, to| {
             let next = &mut bounds[from as usize + 1];
             grouped[*next as usize] = to;

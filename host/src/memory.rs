@@ -1,12 +1,18 @@
-//! Memory whose size depends on the input. Running out of it is a message, not an abort.
+//! Memory. Running out of it is a message, not an abort.
+//!
+//! A run that fits a limit fits every larger one, because no request depends on what is free.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::io::{self, Write};
+use std::{iter, process};
 
 use farwalk_core::{Arena, Error};
 use memmap2::MmapMut;
 
-use crate::failure::{Failure, Outcome};
+const HUGE_PAGE: usize = 2 << 20;
 
-/// Address space that costs nothing until it is touched, and spares a contest-size map any copying.
-const FIRST_BYTES: usize = 32 << 20;
+/// A thread's stack and buffers, and the 128 MiB that glibc reserves to align the thread's heap.
+const THREAD_ADDRESS_SPACE: usize = 136 << 20;
 
 /// An arena straight from the operating system.
 ///
@@ -26,35 +32,82 @@ impl Arena for Pages {
     }
 
     fn grow(&mut self, len: usize) -> Result<(), Error> {
-        let bytes = len.saturating_mul(4);
-        if bytes > self.mapping.as_ref().map_or(0, |mapping| mapping.len()) {
-            let roomy = bytes.saturating_mul(3).max(FIRST_BYTES);
-            let mut larger = [roomy, bytes.saturating_add(bytes / 8), bytes]
-                .into_iter()
-                .find_map(|bytes| MmapMut::map_anon(bytes).ok())
-                .ok_or(Error::OutOfMemory { needed_bytes: bytes as u64 })?;
-            // This is only advice: the pages work the same without.
-            #[cfg(target_os = "linux")]
-            let _ = larger.advise(memmap2::Advice::HugePage);
-            larger[..4 * self.len].copy_from_slice(bytemuck::cast_slice(self.words()));
-            self.mapping = Some(larger);
+        let needed = len.saturating_mul(4);
+        let bytes = needed.checked_next_multiple_of(HUGE_PAGE).unwrap_or(needed);
+        match &mut self.mapping {
+            Some(mapping) if bytes <= mapping.len() => Ok(()),
+            Some(mapping) => extend(mapping, bytes),
+            None => map(bytes).map(|mapping| self.mapping = Some(mapping)),
         }
+        .map_err(|_| Error::OutOfMemory { needed_bytes: bytes as u64 })?;
         self.len = self.len.max(len);
         Ok(())
     }
 }
 
-/// An empty vector that holds `len` elements without growing.
-pub fn with_capacity<T>(len: usize) -> Outcome<Vec<T>> {
-    let mut vector = Vec::new();
-    let needed_bytes = len as u64 * size_of::<T>() as u64;
-    vector.try_reserve_exact(len).map_err(|_| Failure::new(Error::OutOfMemory { needed_bytes }))?;
-    Ok(vector)
+fn map(bytes: usize) -> io::Result<MmapMut> {
+    let mapping = MmapMut::map_anon(bytes)?;
+    // This is only advice: the pages work the same without.
+    #[cfg(target_os = "linux")]
+    let _ = mapping.advise(memmap2::Advice::HugePage);
+    Ok(mapping)
 }
 
-/// `len` default elements.
-pub fn filled<T: Clone + Default>(len: u32) -> Outcome<Vec<T>> {
-    let mut vector = with_capacity(len as usize)?;
-    vector.resize(len as usize, T::default());
-    Ok(vector)
+/// The pages move without being copied, so growing needs no second place for them.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code)]
+fn extend(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
+    // SAFETY: `remap` is unsafe for mappings that would pass the end of their file. This has none.
+    unsafe { mapping.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn extend(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
+    let mut larger = map(bytes.max(mapping.len().saturating_mul(2)))?;
+    larger[..mapping.len()].copy_from_slice(mapping);
+    *mapping = larger;
+    Ok(())
+}
+
+/// How many more threads are sure to find address space. Ask while there is only one.
+pub fn threads_that_fit(wanted: usize) -> usize {
+    let spaces = iter::repeat_with(|| MmapMut::map_anon(THREAD_ADDRESS_SPACE));
+    let held_together: Vec<MmapMut> = spaces.take(wanted).map_while(Result::ok).collect();
+    held_together.len()
+}
+
+/// The system's allocator, which ends the run with a message where it would give nothing.
+struct OrExit;
+
+#[global_allocator]
+static HEAP: OrExit = OrExit;
+
+// SAFETY: every call goes to `System` as it is, and none unwinds.
+#[expect(unsafe_code)]
+unsafe impl GlobalAlloc for OrExit {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        or_exit(unsafe { System.alloc(layout) }, layout.size())
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        or_exit(unsafe { System.alloc_zeroed(layout) }, layout.size())
+    }
+
+    unsafe fn realloc(&self, old: *mut u8, layout: Layout, bytes: usize) -> *mut u8 {
+        or_exit(unsafe { System.realloc(old, layout, bytes) }, bytes)
+    }
+
+    unsafe fn dealloc(&self, old: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(old, layout) }
+    }
+}
+
+/// Nothing here allocates.
+fn or_exit(memory: *mut u8, bytes: usize) -> *mut u8 {
+    if memory.is_null() {
+        let error = Error::OutOfMemory { needed_bytes: bytes as u64 };
+        let _ = writeln!(io::stderr(), "farwalk: {error}");
+        process::exit(1);
+    }
+    memory
 }

@@ -1,122 +1,126 @@
-//! Prints the answers to all queries, on two cores where that pays.
+//! Turns a stream of jobs into text, on as many cores as it keeps busy.
 //!
-//! Two runners take turns. Each reads a buffer's worth of queries and passes the input on, answers
-//! them while the other reads, and prints when it is passed the output. So the answers keep their
-//! order, and none waits for later input.
+//! Each *runner* takes the next job, works on it while others take theirs, and delivers the text
+//! when its turn comes. So the text keeps its order, and none of it waits for a later job.
 
-use std::io::{self, Stdout, Write};
-use std::panic::resume_unwind;
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::{process, thread};
+use std::num::NonZero;
+use std::process;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex};
+use std::thread::{self, Scope};
 
-use embedded_io_adapters::std::FromStd;
-use farwalk_core::{Index, Kind, Queries, Trip, text};
+use crate::failure::Outcome;
+use crate::memory;
+use crate::output::Text;
 
-use crate::failure::{Failure, Outcome};
-use crate::input::Input;
-use crate::output;
+/// With fewer, another core has barely woken and warmed its cache when they are done.
+const JOBS_ALONE: usize = 4;
 
-/// With fewer, the second core has barely woken and warmed its cache when they are done.
-const MANY_QUERIES: u64 = 100_000;
-
-pub fn answer_all(input: Input, index: &Index<'_>) -> Outcome {
-    let pays = input.expected_count().is_some_and(|count| count >= MANY_QUERIES)
-        && thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
-    let ([inputs, their_inputs], [outputs, their_outputs]) = (Baton::pair(), Baton::pair());
-    thread::scope(|scope| {
-        let theirs = || run(index, their_inputs, their_outputs);
-        let Some(Ok(other)) = pays.then(|| thread::Builder::new().spawn_scoped(scope, theirs))
-        else {
-            return input.answer_all(index, &mut output::open());
-        };
-        inputs.pass(input);
-        outputs.pass(io::stdout());
-        let ours = run(index, inputs, outputs);
-        ours.and(other.join().unwrap_or_else(|panic| resume_unwind(panic)))
-    })
-}
-
-/// The runner that meets the end of the queries, or a fault, ends the other's run too.
-fn run(index: &Index<'_>, inputs: Baton<Input>, outputs: Baton<Stdout>) -> Outcome {
-    let mut leg = Leg::default();
-    while let Some(mut input) = inputs.take() {
-        let last = match input.read_once(|queries| leg.add(queries)) {
-            Ok(true) => {
-                inputs.pass(input);
-                None
-            }
-            ended => Some(ended.map(|_| input)),
-        };
-        let lines = leg.answer(index)?;
-        let Some(mut output) = outputs.take() else { break };
-        if let Err(error) = output.write_all(lines).and_then(|()| output.flush()) {
-            // The other runner may be waiting for input that never comes.
-            process::exit(Failure::of_output(error).report().into());
-        }
-        match last {
-            Some(input) => return input?.expect_end(),
-            None => outputs.pass(output),
+/// Runs to the last job or the first failure, which comes after all the text before it.
+///
+/// `take` fills a job, even if it fails, and says whether more are to come.
+pub fn run<Job: Default>(
+    mut take: impl FnMut(&mut Job) -> Outcome<bool> + Send,
+    work: impl Fn(&mut Job, &mut Text) -> Outcome + Sync,
+    mut deliver: impl FnMut(&[u8]) -> Outcome + Send,
+) -> Outcome {
+    let relay = Relay {
+        source: Mutex::new(Source { take: &mut take, taken: 0, has_ended: false }),
+        work: &work,
+        sink: Mutex::new(Sink { deliver: &mut deliver, delivered: 0 }),
+        next_turn: Condvar::new(),
+        idle_runners: AtomicUsize::new(1),
+        spare_cores: AtomicUsize::new(0),
+    };
+    let mut runner = Runner::default();
+    for _ in 0..JOBS_ALONE {
+        if !relay.do_job(&mut runner, || ())? {
+            return Ok(());
         }
     }
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    relay.spare_cores.store(memory::threads_that_fit(cores - 1), Relaxed);
+    thread::scope(|scope| relay.do_jobs(runner, scope));
     Ok(())
 }
 
-/// What one runner works on in one turn. The input's buffer bounds its size.
+struct Relay<'a, Job> {
+    source: Mutex<Source<'a, Job>>,
+    work: &'a (dyn Fn(&mut Job, &mut Text) -> Outcome + Sync),
+    sink: Mutex<Sink<'a>>,
+    next_turn: Condvar,
+    /// Those that are starting, or wait for a job.
+    idle_runners: AtomicUsize,
+    spare_cores: AtomicUsize,
+}
+
+struct Source<'a, Job> {
+    take: &'a mut (dyn FnMut(&mut Job) -> Outcome<bool> + Send),
+    taken: u64,
+    has_ended: bool,
+}
+
+struct Sink<'a> {
+    deliver: &'a mut (dyn FnMut(&[u8]) -> Outcome + Send),
+    delivered: u64,
+}
+
+/// The buffers that a runner keeps from job to job.
 #[derive(Default)]
-struct Leg {
-    trips: Vec<Trip>,
-    steps: Vec<u64>,
-    answers: Vec<u32>,
-    lines: Vec<u8>,
+struct Runner<Job> {
+    job: Job,
+    text: Text,
 }
 
-impl Leg {
-    fn add(&mut self, queries: Queries<'_>) -> Outcome {
-        match queries {
-            Queries::Portals(trips) => self.trips.extend_from_slice(trips),
-            Queries::Maze(steps) => self.steps.extend_from_slice(steps),
+impl<Job: Default> Relay<'_, Job> {
+    fn do_jobs<'scope>(&'scope self, mut runner: Runner<Job>, scope: &'scope Scope<'scope, '_>) {
+        loop {
+            match self.do_job(&mut runner, || self.recruit(scope)) {
+                Ok(true) => {}
+                Ok(false) => return,
+                // Another runner may be waiting for input that never comes.
+                Err(failure) => process::exit(failure.report().into()),
+            }
         }
-        Ok(())
     }
 
-    /// Answers the queries that were added since the last call.
-    fn answer(&mut self, index: &Index<'_>) -> Outcome<&[u8]> {
-        let queries = match index.kind() {
-            Kind::Portals => Queries::Portals(&self.trips),
-            Kind::Maze => Queries::Maze(&self.steps),
-        };
-        self.answers.resize(queries.len(), 0);
-        index.answer(queries, &mut self.answers).map_err(Failure::new)?;
-        self.trips.clear();
-        self.steps.clear();
-        self.lines.clear();
-        text::write_answers(&self.answers, FromStd::new(&mut self.lines)).map_err(Failure::new)?;
-        Ok(&self.lines)
-    }
-}
+    /// Says whether more are to come. It calls `recruit` if no runner is ready for the next.
+    fn do_job(&self, runner: &mut Runner<Job>, recruit: impl FnOnce()) -> Outcome<bool> {
+        let mut source = self.source.lock().expect("no runner panics");
+        if source.has_ended {
+            return Ok(false);
+        }
+        let (turn, more) = (source.taken, (source.take)(&mut runner.job));
+        source.taken += 1;
+        source.has_ended = !matches!(more, Ok(true));
+        drop(source);
+        let was_last_idle = self.idle_runners.fetch_sub(1, Relaxed) == 1;
+        if was_last_idle && matches!(more, Ok(true)) {
+            recruit();
+        }
 
-/// One runner's hold on something that the two have in turn.
-struct Baton<T> {
-    to_other: SyncSender<T>,
-    from_other: Receiver<T>,
-}
+        runner.text.clear();
+        let worked = (self.work)(&mut runner.job, &mut runner.text);
 
-impl<T> Baton<T> {
-    fn pair() -> [Self; 2] {
-        let ((to_first, from_second), (to_second, from_first)) = (sync_channel(1), sync_channel(1));
-        [
-            Self { to_other: to_second, from_other: from_second },
-            Self { to_other: to_first, from_other: from_first },
-        ]
-    }
-
-    fn pass(&self, thing: T) {
-        // If the other has ended, the next `take` says so.
-        let _ = self.to_other.send(thing);
+        let sink = self.sink.lock().expect("no runner panics");
+        let sink = self.next_turn.wait_while(sink, |sink| sink.delivered != turn);
+        let mut sink = sink.expect("no runner panics");
+        (sink.deliver)(runner.text.as_bytes())?;
+        let more = worked.and(more)?;
+        sink.delivered += 1;
+        drop(sink);
+        self.next_turn.notify_all();
+        self.idle_runners.fetch_add(1, Relaxed);
+        Ok(more)
     }
 
-    /// Waits for it, unless the other runner has ended.
-    fn take(&self) -> Option<T> {
-        self.from_other.recv().ok()
+    /// Starts another runner, if there is a core for it.
+    fn recruit<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
+        if self.spare_cores.fetch_update(Relaxed, Relaxed, |cores| cores.checked_sub(1)).is_ok() {
+            self.idle_runners.fetch_add(1, Relaxed);
+            // If it cannot start, it counts as idle for good, and no more are tried.
+            let _ = thread::Builder::new()
+                .spawn_scoped(scope, || self.do_jobs(Runner::default(), scope));
+        }
     }
 }

@@ -66,3 +66,45 @@ fn running_out_of_memory_is_a_message() {
     let ran = shell.run("ulimit -v 65536 && farwalk gen maze --size 100000000");
     assert!(ran.message().starts_with("out of memory"));
 }
+
+/// Runs a command under each limit in KiB. It must fail with the message up to some limit, and from
+/// there on print what it does without one.
+fn assert_fits_from_some_limit_on(shell: &Shell, command: &str, limits: impl Iterator<Item = u32>) {
+    let right = shell.run(&format!("farwalk {command} | cksum")).output();
+    let fits = limits.map(|limit| {
+        let ran =
+            shell.run(&format!("set -o pipefail; (ulimit -v {limit}; farwalk {command}) | cksum"));
+        if ran.status != Some(0) {
+            assert!(ran.message().contains("out of memory: could not get "), "{limit}: {ran:?}");
+            return false;
+        }
+        ran.output() == right || panic!("{command} prints something else in {limit} KiB")
+    });
+    let fits: Vec<bool> = fits.collect();
+    assert!(fits.is_sorted() && fits.contains(&false) && fits.contains(&true), "{fits:?}");
+}
+
+#[test]
+fn a_run_that_fits_a_limit_fits_every_larger_one() {
+    let shell = Shell::default();
+    shell.run("farwalk gen maze --size 100000 >text").output();
+    let around_threads = (140_000..160_000).step_by(1000);
+    let limits = (5000..10_000).step_by(100).chain((36_000..42_000).step_by(400));
+    assert_fits_from_some_limit_on(&shell, "maze text", limits.chain(around_threads));
+
+    shell.run("farwalk gen maze --shape worst --size 2000000 --queries 0 >text").output();
+    let limits = [60, 110, 140, 170, 250].into_iter().map(|mebibytes| mebibytes << 10);
+    assert_fits_from_some_limit_on(&shell, "snapshot text --after 99999999", limits);
+}
+
+#[test]
+fn query_needs_its_image_and_8_mib() {
+    let shell = Shell::default();
+    shell
+        .run("farwalk gen portals --size 1500000 --queries 0 | farwalk pack portals -o image")
+        .output();
+    let limit = shell.path("image").metadata().unwrap().len() / 1024 + 8192;
+    let queries = "yes 1 2 0 | head -n 300000";
+    let ran = shell.run(&format!("{queries} | (ulimit -v {limit}; farwalk query image) | uniq -c"));
+    assert_eq!(ran.output().trim(), "300000 1");
+}

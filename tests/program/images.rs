@@ -87,3 +87,14 @@ fn info_on_an_image_adds_to_the_facts_of_its_map() {
         format!("{of_map}start: 1\nimage_bytes: {len}\nformat_version: 1\nchecksum: {checksum}\n"),
     );
 }
+
+#[test]
+fn query_outlives_its_image_being_cut_or_replaced() {
+    let ran = with_image().run(
+        "coproc farwalk query image
+         for change in : 'truncate -s 9 image' 'cp maze-1.out image' 'rm image'; do
+             echo 6 >&${COPROC[1]}; head -n 1 <&${COPROC[0]}; $change
+         done",
+    );
+    assert_eq!(ran.output(), "3\n".repeat(4));
+}

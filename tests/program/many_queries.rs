@@ -1,4 +1,4 @@
-//! So many queries that two threads share them.
+//! So many queries that several threads share them.
 
 use std::fs::File;
 use std::io::Write;
@@ -61,4 +61,46 @@ fn a_full_disk_ends_it_while_the_input_is_still_open() {
     input.write_all(format!("2 {QUERIES}\n1 2\n1 1\n5\n").as_bytes()).unwrap();
     let ran = Ran::from(child.wait_with_output().unwrap());
     assert!(ran.message().starts_with("cannot write the output: No space left"));
+}
+
+#[test]
+fn so_do_those_from_an_image_and_those_that_are_judged() {
+    for kind in [Kind::Portals, Kind::Maze] {
+        let (shell, answers) = with_text(kind);
+        shell.write("answers", &answers);
+        shell
+            .run(&format!("farwalk pack {kind} text -o image; tail -n {QUERIES} text >bare"))
+            .output();
+        for script in
+            ["farwalk query image bare", "sed 's/ /, /g; s/$/\\r/' bare | farwalk query image"]
+        {
+            assert!(shell.run(script).output() == answers, "{kind}: {script}");
+        }
+        let ran = shell.run("sed '140001s/$/ 1/' bare | farwalk query image");
+        assert!(ran.message().starts_with("<stdin>:140001: expected one query on the line"));
+        assert!(ran.stdout.lines().eq(answers.lines().take(140_000)));
+
+        let judged =
+            |edit| shell.run(&format!("sed '{edit}' answers | farwalk {kind} text --expect -"));
+        assert_eq!(judged("").output(), format!("all answers are right: {QUERIES} of {QUERIES}\n"));
+        assert!(judged("120000,$s/$/0/").message().starts_with("<stdin>:120000: query 120000: "));
+    }
+}
+
+#[test]
+fn long_trails_and_many_short_ones_are_the_answers_to_one_step_after_another() {
+    let shell = Shell::default();
+    for (kind, query) in [("maze", ""), ("portals", "1 5 ")] {
+        let map = format!("farwalk gen {kind} --size 3000 --queries 0");
+        shell.run(&format!("{map} >map && farwalk pack {kind} map -o image")).output();
+        let steps = format!("seq -f '{query}%.0f' 0 299999");
+        let places = shell.run(&format!("{steps} | farwalk query image")).output();
+        for len in [1, 3, 100_000] {
+            let text = format!("sed '1s/ 0/ {}/' map; {steps} | sed -n '1~{len}p'", 300_000 / len);
+            let trails =
+                shell.run(&format!("{{ {text}; }} | farwalk {kind} --trail {len}")).output();
+            assert!(trails.lines().all(|line| line.split(' ').count() == len));
+            assert!(trails.replace(' ', "\n") == places, "{kind} {len}");
+        }
+    }
 }

@@ -132,3 +132,14 @@ fn graphviz_renders_every_picture_without_a_warning() {
         assert_eq!(svg.matches(r#"class="node""#).count(), 5);
     }
 }
+
+#[test]
+#[ignore = "needs Graphviz"]
+fn the_largest_pictures_get_a_layout_that_copes() {
+    for (kind, size) in [("portals", 2000), ("maze", 1001)] {
+        let shell = Shell::default();
+        let draw = format!("farwalk gen {kind} --size {size} | farwalk draw {kind}");
+        assert!(shell.run(&draw).output().contains("layout=sfdp"));
+        assert!(shell.run(&format!("{draw} | timeout 100 dot -Tsvg")).output().contains("</svg>"));
+    }
+}

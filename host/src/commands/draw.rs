@@ -14,6 +14,8 @@ use crate::memory::Pages;
 use crate::output::{self, Output};
 
 const MAX_LINKS: u32 = 2000;
+/// Past this, `dot` may take minutes over what `sfdp` lays out in under a second.
+const MAX_LINKS_IN_RANKS: usize = 200;
 /// The darkest of Graphviz's nine blues that black text is still legible on.
 const DARKEST: u128 = 6;
 
@@ -39,7 +41,7 @@ pub fn run(kind: Kind, map: &Map, after: Option<u64>) -> Outcome {
 }
 
 fn portals(lists: &Lists, output: &mut Output) -> io::Result<()> {
-    begin(Kind::Portals, "Arrows show their slots: the day modulo the period.", output)?;
+    begin(Kind::Portals, lists, "Arrows show their slots: the day modulo the period.", output)?;
     for (city, targets) in (1..).zip(lists.iter()) {
         writeln!(output, r#"  {city} [label="{city}\nperiod {}"];"#, targets.len())?;
         for (to, slots) in arrows(targets, 0) {
@@ -58,7 +60,7 @@ fn maze(
 ) -> io::Result<()> {
     let steps = after.unwrap_or(0);
     let legend = r"The double ring is the walker.\nArrows show their place in the list; bold ones are pointers.";
-    begin(Kind::Maze, &format!("After step {steps}. {legend}"), output)?;
+    begin(Kind::Maze, lists, &format!("After step {steps}. {legend}"), output)?;
     let most_visits = rooms.iter().map(RoomState::visits).fold(1, u64::max);
     for ((room, exits), state) in (1..).zip(lists.iter()).zip(rooms) {
         let rings = if room == walk.room_after(steps) { 2 } else { 1 };
@@ -78,9 +80,12 @@ fn maze(
     writeln!(output, "}}")
 }
 
-fn begin(kind: Kind, caption: &str, output: &mut Output) -> io::Result<()> {
+fn begin(kind: Kind, lists: &Lists, caption: &str, output: &mut Output) -> io::Result<()> {
     writeln!(output, "digraph {kind} {{")?;
-    writeln!(output, r#"  graph [rankdir=LR, fontname=Helvetica, label="{caption}"];"#)?;
+    let links: usize = lists.iter().map(<[u32]>::len).sum();
+    let layout =
+        if links <= MAX_LINKS_IN_RANKS { "rankdir=LR" } else { "layout=sfdp, overlap=scale" };
+    writeln!(output, r#"  graph [{layout}, fontname=Helvetica, label="{caption}"];"#)?;
     writeln!(output, "  node [fontname=Helvetica];\n  edge [fontname=Helvetica];")
 }
 

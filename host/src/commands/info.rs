@@ -7,7 +7,7 @@ use farwalk_core::{Index, Kind};
 use crate::args::{Map, Subject};
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
-use crate::memory::{self, Pages};
+use crate::memory::Pages;
 use crate::{image_file, output};
 
 type Facts = Vec<(&'static str, u64)>;
@@ -53,7 +53,7 @@ fn facts(index: &Index<'_>) -> Outcome<Facts> {
             ("longest_period", portals.longest_period().into()),
         ],
         Index::Maze(maze) => {
-            let covered_after = maze.covered_after(&mut memory::filled(maze.rooms())?);
+            let covered_after = maze.covered_after(&mut vec![false; maze.rooms() as usize]);
             vec![
                 ("rooms", maze.rooms().into()),
                 ("exits", maze.exits().into()),

@@ -6,9 +6,9 @@ use super::solve;
 use crate::args::Port;
 use crate::device::Device;
 use crate::failure::{Failure, Outcome};
+use crate::image_file;
 use crate::input::{self, Input};
 use crate::memory::Pages;
-use crate::{image_file, output};
 
 /// With a device there is no image, so the first path names the queries.
 pub fn run(first: Option<&Path>, second: Option<&Path>, port: &Port) -> Outcome {
@@ -21,5 +21,5 @@ pub fn run(first: Option<&Path>, second: Option<&Path>, port: &Port) -> Outcome 
     }
     let mut pages = Pages::default();
     let index = image_file::read(first, &mut pages)?.index();
-    Input::bare(second, index.kind(), index.places())?.answer_all(&index, &mut output::open())
+    solve::on_host(Input::bare(second, index.kind(), index.places())?, &index, None)
 }

@@ -1,14 +1,17 @@
 //! `farwalk snapshot`.
 
-use std::io::Write;
+use std::ops::Range;
 
 use farwalk_core::{Index, Kind, Maze, RoomState};
 
 use crate::args::Map;
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
-use crate::memory::{self, Pages};
-use crate::output;
+use crate::memory::Pages;
+use crate::output::{self, Text};
+use crate::relay;
+
+const ROOMS_A_JOB: usize = 4096;
 
 pub fn run(map: &Map, steps: u64) -> Outcome {
     let mut arena = Pages::default();
@@ -16,22 +19,26 @@ pub fn run(map: &Map, steps: u64) -> Outcome {
         unreachable!("the text was read as a maze");
     };
     let rooms = rooms_after(&maze, steps)?;
-    output::print(|output| {
-        writeln!(output, "room\tvisits\tpointer\tfirst_visit")?;
-        (1_u32..).zip(rooms).try_for_each(|(room, state)| {
-            writeln!(
-                output,
-                "{room}\t{}\t{}\t{}",
-                state.visits(),
-                state.pointer(),
-                state.first_visit()
-            )
-        })
-    })
+    output::write(b"room\tvisits\tpointer\tfirst_visit\n")?;
+    let mut taken = 0;
+    let take = |job: &mut Range<usize>| {
+        *job = taken..rooms.len().min(taken + ROOMS_A_JOB);
+        taken = job.end;
+        Ok(taken < rooms.len())
+    };
+    let write = |job: &mut Range<usize>, text: &mut Text| {
+        for (room, state) in (job.start as u64 + 1..).zip(&rooms[job.clone()]) {
+            let (visits, pointer) = (state.visits(), state.pointer().into());
+            text.extend([(room, b'\t'), (visits, b'\t'), (pointer, b'\t')]);
+            text.extend([(state.first_visit(), b'\n')]);
+        }
+        Ok(())
+    };
+    relay::run(take, write, output::write)
 }
 
 pub fn rooms_after(maze: &Maze<'_>, steps: u64) -> Outcome<Vec<RoomState>> {
-    let mut rooms = memory::filled(maze.rooms())?;
+    let mut rooms = vec![RoomState::default(); maze.rooms() as usize];
     maze.snapshot(steps, &mut rooms).map_err(Failure::new)?;
     Ok(rooms)
 }

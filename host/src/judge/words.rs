@@ -15,19 +15,36 @@ pub struct Words {
 
 impl Words {
     pub fn new(text: Box<dyn Read + Send>) -> Self {
-        Self { text: BufReader::new(text), line: 1, line_of_last_word: 1, is_after_return: false }
+        Self {
+            text: BufReader::with_capacity(64 << 10, text),
+            line: 1,
+            line_of_last_word: 1,
+            is_after_return: false,
+        }
     }
 
     pub fn line_of_last_word(&self) -> u64 {
         self.line_of_last_word
     }
 
-    /// The fast way: passes over `words` if exactly they come next, and have arrived whole.
+    /// The fastest way: takes lines off `lines` that come next byte for byte. Says how many.
+    pub fn skip_lines(&mut self, lines: &mut &str) -> u64 {
+        const PIECE: usize = 64;
+        self.skip_blanks();
+        let pieces = self.text.buffer().chunks_exact(PIECE).zip(lines.as_bytes().chunks(PIECE));
+        let same = &lines[..PIECE * pieces.take_while(|(theirs, ours)| theirs == ours).count()];
+        let Some(last) = same.rfind('\n') else { return 0 };
+        let count = same.bytes().filter(|&byte| byte == b'\n').count() as u64;
+        self.text.consume(last + 1);
+        *lines = &lines[last + 1..];
+        self.line += count;
+        (self.line_of_last_word, self.is_after_return) = (self.line - 1, false);
+        count
+    }
+
+    /// Passes over `words` if exactly they come next, and have arrived whole.
     pub fn skip(&mut self, words: &str) -> bool {
-        while let Some(&blank) = self.text.buffer().first().filter(|it| it.is_ascii_whitespace()) {
-            self.count_line(blank);
-            self.text.consume(1);
-        }
+        self.skip_blanks();
         let after = self.text.buffer().strip_prefix(words.as_bytes()).and_then(<[u8]>::first);
         let is_next = after.is_some_and(u8::is_ascii_whitespace);
         if is_next {
@@ -56,6 +73,13 @@ impl Words {
         }
         self.line_of_last_word = line;
         Ok(Some(word))
+    }
+
+    fn skip_blanks(&mut self) {
+        while let Some(&blank) = self.text.buffer().first().filter(|it| it.is_ascii_whitespace()) {
+            self.count_line(blank);
+            self.text.consume(1);
+        }
     }
 
     fn count_line(&mut self, byte: u8) {

@@ -5,7 +5,7 @@ use farwalk_core::{Error, Maze, MazeBuilder, RoomState};
 use super::moments::Moments;
 use crate::failure::{Failure, Outcome};
 use crate::lists::Lists;
-use crate::memory::{self, Pages};
+use crate::memory::Pages;
 use crate::shapes::Random;
 
 pub struct MazeProbe {
@@ -19,7 +19,7 @@ impl MazeProbe {
     pub fn new(lists: &Lists, limit: u64) -> Outcome<Self> {
         let mut arena = Pages::default();
         let maze = build(lists, &mut arena).map_err(Failure::new)?;
-        let mut rooms = memory::filled(maze.rooms())?;
+        let mut rooms = vec![RoomState::default(); maze.rooms() as usize];
         maze.snapshot(0, &mut rooms).map_err(Failure::new)?;
         let covered_after = rooms.iter().map(RoomState::first_visit).max().unwrap_or(0);
         let moments = Moments { settles_after: maze.settles_after(), cycle: maze.exits().into() };

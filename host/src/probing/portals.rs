@@ -6,7 +6,7 @@ use farwalk_core::{Error, Portals, PortalsBuilder, Trip};
 use super::moments::{Moments, around, is_early};
 use crate::failure::{Failure, Outcome};
 use crate::lists::Lists;
-use crate::memory::{self, Pages};
+use crate::memory::Pages;
 use crate::shapes::Random;
 
 /// Measuring a walk may take a query a city, so larger maps have fewer walks measured.
@@ -41,7 +41,7 @@ impl<'a> PortalsProbe<'a> {
         let portals = build(lists, arena).map_err(Failure::new)?;
         let mut probe = Self { portals, walks: Vec::new(), limit };
         // Nothing leads to such a city, so its walk may be the only one that settles late.
-        let mut source = first_source(lists)?;
+        let mut source = first_source(lists);
         for _ in 0..(MEASURING_QUERIES / portals.cities()).clamp(FEWEST_WALKS, MOST_WALKS) {
             let city = source.take().unwrap_or_else(|| probe.any_city(random));
             probe.walks.push(probe.measure(city, random.below(probe.longest_period())));
@@ -126,8 +126,8 @@ fn build<'a>(lists: &Lists, arena: &'a mut Pages) -> Result<Portals<'a>, Error> 
 }
 
 /// The first city that no slot leads to.
-fn first_source(lists: &Lists) -> Outcome<Option<u32>> {
-    let mut is_target: Vec<bool> = memory::filled(lists.places())?;
+fn first_source(lists: &Lists) -> Option<u32> {
+    let mut is_target = vec![false; lists.places() as usize];
     lists.iter().flatten().for_each(|&to| is_target[to as usize] = true);
-    Ok((1..).zip(is_target).find_map(|(city, is_target)| (!is_target).then_some(city)))
+    (1..).zip(is_target).find_map(|(city, is_target)| (!is_target).then_some(city))
 }

@@ -6,7 +6,6 @@ use farwalk_core::contest;
 use super::Random;
 use crate::failure::Outcome;
 use crate::lists::Lists;
-use crate::memory;
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum MazeShape {
@@ -41,8 +40,7 @@ impl MazeShape {
         if self == Self::Grid {
             return grid(rooms, random);
         }
-        let mut parents = memory::with_capacity(rooms as usize)?;
-        parents.extend((1..rooms).map(|room| self.parent(room, rooms, random)));
+        let parents: Vec<u32> = (1..rooms).map(|room| self.parent(room, rooms, random)).collect();
         let mut lists = Lists::new(rooms, |link| {
             for (room, &parent) in (1..).zip(&parents) {
                 link(room, parent);
@@ -53,7 +51,7 @@ impl MazeShape {
             Self::Worst => exits.reverse(),
             _ => random.shuffle(exits),
         });
-        if self == Self::Line { Ok(lists) } else { lists.relabelled(&random.labels(rooms, 1)?) }
+        if self == Self::Line { Ok(lists) } else { lists.relabelled(&random.labels(rooms, 1)) }
     }
 
     fn parent(self, room: u32, rooms: u32, random: &mut Random) -> u32 {

@@ -5,7 +5,6 @@ use clap::ValueEnum;
 use super::Random;
 use crate::failure::Outcome;
 use crate::lists::Lists;
-use crate::memory;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum PortalsShape {
@@ -34,7 +33,7 @@ impl PortalsShape {
             Self::Wide => wide(slots),
             Self::Worst => worst(slots),
         }?;
-        lists.relabelled(&random.labels(lists.places(), 0)?)
+        lists.relabelled(&random.labels(lists.places(), 0))
     }
 }
 
@@ -57,7 +56,7 @@ fn map(
 
 /// `choices` begins with 1, and rises.
 fn scattered(slots: u32, choices: &[u32], random: &mut Random) -> Outcome<Lists> {
-    let (mut periods, mut left) = (memory::with_capacity(slots as usize)?, slots);
+    let (mut periods, mut left) = (Vec::new(), slots);
     while left > 0 {
         let longest_that_fits = choices.partition_point(|&period| period <= left) - 1;
         let period = choices[longest_that_fits.min(random.below(choices.len() as u64) as usize)];

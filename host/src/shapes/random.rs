@@ -1,9 +1,6 @@
 //! SplitMix64. It is written out because a seed must give the same input for good, which the
 //! `rand` crates do not promise of their ranges and shuffles.
 
-use crate::failure::Outcome;
-use crate::memory;
-
 #[derive(Clone)]
 pub struct Random(u64);
 
@@ -41,10 +38,9 @@ impl Random {
     }
 
     /// A permutation of `0..len` that leaves the first `fixed` where they are.
-    pub fn labels(&mut self, len: u32, fixed: usize) -> Outcome<Vec<u32>> {
-        let mut labels = memory::with_capacity(len as usize)?;
-        labels.extend(0..len);
+    pub fn labels(&mut self, len: u32, fixed: usize) -> Vec<u32> {
+        let mut labels: Vec<u32> = (0..len).collect();
         self.shuffle(&mut labels[fixed..]);
-        Ok(labels)
+        labels
     }
 }

@@ -1,0 +1,61 @@
+//! A file or standard input, as bytes.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytes;
+
+use crate::failure::{Name, Outcome};
+
+/// `None` stands for standard input.
+pub fn file_path(argument: Option<&Path>) -> Option<&Path> {
+    argument.filter(|path| path.as_os_str() != "-")
+}
+
+pub struct Source {
+    pub name: Name,
+    pub bytes: Box<dyn BufRead + Send>,
+    pub is_terminal: bool,
+}
+
+impl Source {
+    pub fn open(argument: Option<&Path>) -> Outcome<Self> {
+        let Some(path) = file_path(argument) else {
+            return Ok(Self::new(Name::new("<stdin>"), io::stdin()));
+        };
+        let name = Name::new(path);
+        let file = File::open(path).map_err(|error| name.unreadable(error))?;
+        Ok(Self::new(name, file))
+    }
+
+    fn new(name: Name, stream: impl Read + IsTerminal + Send + 'static) -> Self {
+        Self { name, is_terminal: stream.is_terminal(), bytes: Box::new(BufReader::new(stream)) }
+    }
+
+    /// Turns UTF-16 with a byte-order mark into UTF-8.
+    pub fn into_text(mut self) -> Outcome<(Name, Box<dyn Read + Send>)> {
+        // The decoder waits for three bytes, which would stall a first query such as "5\n".
+        let text: Box<dyn Read + Send> = match self.first_byte()? {
+            Some(0xfe | 0xff) => Box::new(DecodeReaderBytes::new(self.bytes)),
+            _ => self.bytes,
+        };
+        Ok((self.name, text))
+    }
+
+    /// It stays unread.
+    pub fn first_byte(&mut self) -> Outcome<Option<u8>> {
+        loop {
+            match self.bytes.fill_buf() {
+                Ok([first, ..]) => return Ok(Some(*first)),
+                Ok([]) => {
+                    // A terminal tells its end only once.
+                    self.bytes = Box::new(io::empty());
+                    return Ok(None);
+                }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(self.name.unreadable(error)),
+            }
+        }
+    }
+}

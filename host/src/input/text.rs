@@ -1,0 +1,175 @@
+//! A text as a map and its queries, with its faults in the user's terms.
+
+use std::convert::Infallible;
+use std::io;
+use std::path::Path;
+
+use embedded_io_adapters::std::FromStd;
+use farwalk_core::text::{Cause, Expected, MapParser, OffLine, Reader, StreamError, TextError};
+use farwalk_core::{Error, Index, Kind, Queries};
+
+use super::foreign;
+use super::proofreader::{Proofreader, Purpose};
+use super::source::Source;
+use crate::args::Map;
+use crate::failure::{Failure, Name, Outcome};
+use crate::memory::Pages;
+
+/// Large enough that system calls cost little, and small enough to stay in the cache.
+const BUFFER_LEN: usize = 64 << 10;
+
+pub struct Input {
+    pub name: Name,
+    kind: Kind,
+    /// Bare queries have none.
+    purpose: Option<Purpose>,
+    reader: Reader<'static, FromStd<Proofreader>>,
+    is_terminal: bool,
+}
+
+impl Input {
+    /// Opens a contest input, and builds its map in `arena`. The queries come next.
+    pub fn contest<'a>(kind: Kind, map: &Map, arena: &'a mut Pages) -> Outcome<(Self, Index<'a>)> {
+        let mut input = Self::open(map.text.file.as_deref(), kind, Some(Purpose::MapAndQueries))?;
+        let index = input.read_map(map, arena)?;
+        Ok((input, index))
+    }
+
+    /// The same for the map alone. What follows it is read only if its lines leave a doubt.
+    pub fn with_map<'a>(kind: Kind, map: &Map, arena: &'a mut Pages) -> Outcome<(Self, Index<'a>)> {
+        let mut input = Self::open(map.text.file.as_deref(), kind, Some(Purpose::MapAlone))?;
+        let index = input.read_map(map, arena)?;
+        input.confirm_map()?;
+        Ok((input, index))
+    }
+
+    pub fn bare(argument: Option<&Path>, kind: Kind, places: u32) -> Outcome<Self> {
+        let mut input = Self::open(argument, kind, None)?;
+        input.reader.expect_bare(kind, places);
+        Ok(input)
+    }
+
+    fn open(argument: Option<&Path>, kind: Kind, purpose: Option<Purpose>) -> Outcome<Self> {
+        let source = Source::open(argument)?;
+        let is_terminal = source.is_terminal;
+        let (name, text) = source.into_text()?;
+        let text = Proofreader::new(text, purpose.map(|purpose| (kind, purpose)));
+        // A process has one input, until it exits.
+        let reader = Reader::new(FromStd::new(text), vec![0; BUFFER_LEN].leak());
+        Ok(Self { name, kind, purpose, reader, is_terminal })
+    }
+
+    fn read_map<'a>(&mut self, map: &Map, arena: &'a mut Pages) -> Outcome<Index<'a>> {
+        let parser = MapParser::new(self.kind, arena).start_at(map.start.unwrap_or(1));
+        self.reader.read_map(parser).map_err(|error| self.explain(error))
+    }
+
+    /// A map whose lines are off is the one meant only if nothing follows it, or its queries do.
+    fn confirm_map(&mut self) -> Outcome {
+        let rest = self.reader.expect_end();
+        if self.proofreader().map_agrees() {
+            return Ok(());
+        }
+        let has_queries = self.reader.queries().has_begun();
+        match (rest, self.proofreader().first_off()) {
+            (Ok(()), _) => {}
+            (Err(StreamError::Text(TextError { cause: Cause::QueriesCut { .. }, .. })), _)
+                if !has_queries => {}
+            (Err(StreamError::Text(error)), Some(off)) if self.edge_list(error.cause).is_none() => {
+                let why = format_args!("this line has {off}, and the rest does not fit: {error}");
+                return Err(self.name.failure_on(off.line, why));
+            }
+            (Err(error), _) => return Err(self.explain(error)),
+        }
+        self.warn_of_typo();
+        Ok(())
+    }
+
+    pub fn expected_count(&self) -> Option<u64> {
+        self.reader.expected_count()
+    }
+
+    /// Hands on the queries that one read completes, and says whether more are to come.
+    pub fn read_once(&mut self, mut take: impl FnMut(Queries<'_>)) -> Outcome<bool> {
+        let more = self.reader.read_queries(|queries| {
+            take(queries);
+            Ok(())
+        });
+        more.map_err(|error| self.explain(error))
+    }
+
+    /// Call it after the last answer is out, since it waits for the input to end.
+    pub fn finish(mut self) -> Outcome {
+        // Someone at a terminal is done when they have their last answer.
+        if !self.is_terminal {
+            self.reader.expect_end().map_err(|error| self.explain(error))?;
+        }
+        self.warn_of_typo();
+        Ok(())
+    }
+
+    fn proofreader(&mut self) -> &mut Proofreader {
+        self.reader.input_mut().inner_mut()
+    }
+
+    fn typo(&mut self) -> Option<OffLine> {
+        let has_queries = self.reader.queries().has_begun();
+        self.proofreader().typo(has_queries)
+    }
+
+    fn warn_of_typo(&mut self) {
+        if let Some(off) = self.typo() {
+            let what = format_args!(
+                "this line has {off}; the numbers are read in order, whatever their lines"
+            );
+            self.name.warn_on(off.line, what);
+        }
+    }
+
+    fn explain(&mut self, error: StreamError<io::Error, Infallible>) -> Failure {
+        let error = match error {
+            StreamError::Text(error) => error,
+            StreamError::Read(error) => return self.name.unreadable(error),
+            other => return self.name.failure(other),
+        };
+        let TextError { line, cause, .. } = error;
+        if let Some(what) = foreign::describe(self.proofreader().head()) {
+            return self.name.failure_on(line, what);
+        }
+        let hint = self
+            .edge_list(cause)
+            .or_else(|| self.likely_typo(error).map(|off| format!("line {} has {off}", off.line)));
+        match hint {
+            Some(hint) => self.name.failure_on(line, format_args!("{cause}; {hint}")),
+            None => self.name.failure_on(line, cause),
+        }
+    }
+
+    fn edge_list(&mut self, cause: Cause) -> Option<String> {
+        // A maze with one exit a room has two numbers a line too, but those lines agree.
+        let is_no_maze = self.proofreader().first_off().is_some()
+            || matches!(
+                cause,
+                Cause::Refused(Error::PlaceCount { .. })
+                    | Cause::NotANumber { expected: Expected::PlaceCount(_), .. }
+            );
+        let is_maze_wanted = self.kind == Kind::Maze && self.purpose.is_some();
+        foreign::describe_edge_list(self.proofreader().head())
+            .filter(|_| is_maze_wanted && is_no_maze)
+    }
+
+    /// The line that may have put the numbers out of step, and so led to this error.
+    fn likely_typo(&mut self, error: TextError) -> Option<OffLine> {
+        let is_of_numbers = match error.cause {
+            Cause::Refused(Error::OutOfMemory { .. }) => false,
+            Cause::Refused(_) | Cause::MapCut { .. } => true,
+            Cause::QueriesCut { .. } | Cause::LeftOver { .. } => true,
+            _ => false,
+        };
+        let off = match self.purpose? {
+            Purpose::MapAndQueries => self.typo(),
+            Purpose::MapAlone => self.proofreader().first_off(),
+        };
+        off.filter(|off| is_of_numbers && off.line <= error.line)
+    }
+}
