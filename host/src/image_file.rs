@@ -3,7 +3,6 @@
 //! It is copied, not mapped, so nothing that happens to the file afterwards can change an answer.
 
 use std::io::ErrorKind;
-use std::path::Path;
 
 use farwalk_core::{Arena, Image, ImageError};
 
@@ -14,8 +13,8 @@ use crate::memory::Pages;
 /// Memory grows by this many bytes at a time, so that a header's claim alone takes none.
 const STEP: usize = 1 << 20;
 
-pub fn read<'a>(argument: Option<&Path>, pages: &'a mut Pages) -> Outcome<Image<'a>> {
-    let Source { name, mut bytes, .. } = Source::open(argument)?;
+pub fn read<'a>(source: Source, pages: &'a mut Pages) -> Outcome<Image<'a>> {
+    let Source { name, mut bytes, .. } = source;
     let mut len = 0;
     while let Err(ImageError::Cut { .. }) = Image::open(&bytemuck::cast_slice(pages.words())[..len])
     {

@@ -2,6 +2,7 @@
 
 #![deny(unsafe_code)]
 
+mod answers;
 mod args;
 mod c_array;
 mod commands;
@@ -20,6 +21,7 @@ mod progress;
 mod relay;
 mod serial;
 mod shapes;
+mod subject;
 
 use std::process::ExitCode;
 

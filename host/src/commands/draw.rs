@@ -6,12 +6,12 @@ use std::io::{self, Write};
 use farwalk_core::{Index, Kind, Maze, RoomState};
 
 use super::snapshot;
-use crate::args::Map;
+use crate::args::{Map, Subject};
 use crate::failure::Outcome;
-use crate::input::Input;
 use crate::lists::Lists;
 use crate::memory::Pages;
 use crate::output::{self, Output};
+use crate::subject::{self, Loaded};
 
 const MAX_LINKS: u32 = 2000;
 /// Past this, `dot` may take minutes over what `sfdp` lays out in under a second.
@@ -19,15 +19,16 @@ const MAX_LINKS_IN_RANKS: usize = 200;
 /// The darkest of Graphviz's nine blues that black text is still legible on.
 const DARKEST: u128 = 6;
 
-pub fn run(kind: Kind, map: &Map, after: Option<u64>) -> Outcome {
+pub fn run(kind: Subject, map: &Map, after: Option<u64>) -> Outcome {
     let mut arena = Pages::default();
-    let (input, index) = Input::with_map(kind, map, &mut arena)?;
+    let wanted = kind.kind().or(after.map(|_| Kind::Maze));
+    let Loaded { name, index } = subject::load(wanted, map, &mut arena)?;
     if index.links() > MAX_LINKS {
-        return Err(input.name.failure(format_args!(
+        return Err(name.failure(format_args!(
             "this map has {} {}, and a picture of more than {MAX_LINKS} is too slow to lay out \
              and too dense to read",
             index.links(),
-            if kind == Kind::Maze { "exits" } else { "slots" },
+            if index.kind() == Kind::Maze { "exits" } else { "slots" },
         )));
     }
     let lists = Lists::of(&index)?;

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use farwalk_core::{Index, Kind};
+use farwalk_core::Index;
 
 use crate::args::{Map, Subject};
 use crate::failure::{Failure, Outcome};
-use crate::input::Input;
+use crate::input::{Input, Source};
 use crate::memory::Pages;
 use crate::{image_file, output};
 
@@ -14,11 +14,11 @@ type Facts = Vec<(&'static str, u64)>;
 
 pub fn run(subject: Subject, map: &Map, json: bool) -> Outcome {
     let mut pages = Pages::default();
-    let (index, of_image) = match subject {
-        Subject::Portals => (Input::with_map(Kind::Portals, map, &mut pages)?.1, None),
-        Subject::Maze => (Input::with_map(Kind::Maze, map, &mut pages)?.1, None),
-        Subject::Image => {
-            let image = image_file::read(map.text.file.as_deref(), &mut pages)?;
+    let source = Source::open(map.text.file.as_deref())?;
+    let (index, of_image) = match subject.kind() {
+        Some(kind) => (Input::map_alone(source, kind, map, &mut pages)?, None),
+        None => {
+            let image = image_file::read(source, &mut pages)?;
             (image.index(), Some(image))
         }
     };

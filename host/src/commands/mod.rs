@@ -18,17 +18,17 @@ use crate::failure::Outcome;
 
 pub fn run(command: Command) -> Outcome<ExitCode> {
     match command {
-        Command::Portals { text, options } => {
-            solve::run(Kind::Portals, &Map { text, start: None }, &options)?;
+        Command::Portals { text, asking } => {
+            solve::run(Kind::Portals, &Map { text, start: None }, &asking)?;
         }
-        Command::Maze { map, options } => solve::run(Kind::Maze, &map, &options)?,
+        Command::Maze { map, asking } => solve::run(Kind::Maze, &map, &asking)?,
         Command::Pack { kind, map, options } => pack::run(kind.into(), &map, &options)?,
-        Command::Query { image, file, port } => {
-            query::run(image.as_deref(), file.as_deref(), &port)?
+        Command::Query { image, file, asking } => {
+            query::run(image.as_deref(), file.as_deref(), &asking)?
         }
         Command::Info { kind, map, json } => info::run(kind, &map, json)?,
         Command::Snapshot { map, after } => snapshot::run(&map, after)?,
-        Command::Draw { kind, map, after } => draw::run(kind.into(), &map, after)?,
+        Command::Draw { kind, map, after } => draw::run(kind, &map, after)?,
         Command::Check { kind, text, kattis } => return check::run(kind.into(), &text, kattis),
         Command::Gen(input) => generate::run(&input)?,
     }

@@ -6,13 +6,14 @@ use crate::args::{Map, Pack};
 use crate::c_array;
 use crate::destination::Destination;
 use crate::failure::Outcome;
-use crate::input::Input;
+use crate::input::{Input, Source};
 use crate::memory::Pages;
 
 pub fn run(kind: Kind, map: &Map, options: &Pack) -> Outcome {
     let destination = Destination::open(&options.output, map.text.file.as_deref())?;
     let mut arena = Pages::default();
-    let (_, index) = Input::with_map(kind, map, &mut arena)?;
+    let source = Source::open(map.text.file.as_deref())?;
+    let index = Input::map_alone(source, kind, map, &mut arena)?;
     let (header, body) = Image::pack(index);
     let parts = [header.as_ref(), body];
     destination.write(|to| match &options.c_array {

@@ -6,17 +6,17 @@ use farwalk_core::{Index, Kind, Maze, RoomState};
 
 use crate::args::Map;
 use crate::failure::{Failure, Outcome};
-use crate::input::Input;
 use crate::memory::Pages;
 use crate::output::{self, Text};
 use crate::relay;
+use crate::subject;
 
 const ROOMS_A_JOB: usize = 4096;
 
 pub fn run(map: &Map, steps: u64) -> Outcome {
     let mut arena = Pages::default();
-    let (_, Index::Maze(maze)) = Input::with_map(Kind::Maze, map, &mut arena)? else {
-        unreachable!("the text was read as a maze");
+    let Index::Maze(maze) = subject::load(Some(Kind::Maze), map, &mut arena)?.index else {
+        unreachable!("only a maze is loaded");
     };
     let rooms = rooms_after(&maze, steps)?;
     output::write(b"room\tvisits\tpointer\tfirst_visit\n")?;

@@ -1,11 +1,13 @@
 //! Tells what a refused text is instead, from its first bytes.
 
+use super::source::IMAGE_LABEL;
+
 const MAZE_HEADER: &str = "A maze begins with its numbers of rooms and queries, and then lists \
                            each room's exits, so convert graph files first";
 
 /// What to say in place of the parser's complaint about the first word.
 pub fn describe(head: &[u8]) -> Option<String> {
-    if head.starts_with(b"farwalk\0") {
+    if head.starts_with(IMAGE_LABEL) {
         return Some("this is an image, not text; `farwalk query IMAGE` answers from one".into());
     }
     let text = String::from_utf8_lossy(head);

@@ -1,12 +1,16 @@
 //! A file or standard input, as bytes.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+use std::io::{self, BufRead, BufReader, Cursor, IsTerminal, Read};
+use std::mem;
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
 
 use crate::failure::{Name, Outcome};
+
+/// How every image begins.
+pub const IMAGE_LABEL: &[u8] = b"farwalk\0";
 
 /// `None` stands for standard input.
 pub fn file_path(argument: Option<&Path>) -> Option<&Path> {
@@ -43,8 +47,22 @@ impl Source {
         Ok((self.name, text))
     }
 
+    /// It waits for the whole label only if the first byte is that of no map's text.
+    pub fn is_image(&mut self) -> Outcome<bool> {
+        if self.first_byte()? != Some(IMAGE_LABEL[0]) {
+            return Ok(false);
+        }
+        let (mut rest, mut label) =
+            (mem::replace(&mut self.bytes, Box::new(io::empty())), Vec::new());
+        let read = rest.by_ref().take(IMAGE_LABEL.len() as u64).read_to_end(&mut label);
+        read.map_err(|error| self.name.unreadable(error))?;
+        let is_image = label == IMAGE_LABEL;
+        self.bytes = Box::new(Cursor::new(label).chain(rest));
+        Ok(is_image)
+    }
+
     /// It stays unread.
-    pub fn first_byte(&mut self) -> Outcome<Option<u8>> {
+    fn first_byte(&mut self) -> Outcome<Option<u8>> {
         loop {
             match self.bytes.fill_buf() {
                 Ok([first, ..]) => return Ok(Some(*first)),

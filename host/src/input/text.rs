@@ -19,7 +19,7 @@ use crate::memory::Pages;
 const BUFFER_LEN: usize = 64 << 10;
 
 pub struct Input {
-    pub name: Name,
+    name: Name,
     kind: Kind,
     /// Bare queries have none.
     purpose: Option<Purpose>,
@@ -30,27 +30,31 @@ pub struct Input {
 impl Input {
     /// Opens a contest input, and builds its map in `arena`. The queries come next.
     pub fn contest<'a>(kind: Kind, map: &Map, arena: &'a mut Pages) -> Outcome<(Self, Index<'a>)> {
-        let mut input = Self::open(map.text.file.as_deref(), kind, Some(Purpose::MapAndQueries))?;
+        let source = Source::open(map.text.file.as_deref())?;
+        let mut input = Self::new(source, kind, Some(Purpose::MapAndQueries))?;
         let index = input.read_map(map, arena)?;
         Ok((input, index))
     }
 
-    /// The same for the map alone. What follows it is read only if its lines leave a doubt.
-    pub fn with_map<'a>(kind: Kind, map: &Map, arena: &'a mut Pages) -> Outcome<(Self, Index<'a>)> {
-        let mut input = Self::open(map.text.file.as_deref(), kind, Some(Purpose::MapAlone))?;
+    /// Builds a map in `arena`. What follows it is read only if its lines leave a doubt.
+    pub fn map_alone<'a>(
+        source: Source,
+        kind: Kind,
+        map: &Map,
+        arena: &'a mut Pages,
+    ) -> Outcome<Index<'a>> {
+        let mut input = Self::new(source, kind, Some(Purpose::MapAlone))?;
         let index = input.read_map(map, arena)?;
-        input.confirm_map()?;
-        Ok((input, index))
+        input.confirm_map().map(|()| index)
     }
 
     pub fn bare(argument: Option<&Path>, kind: Kind, places: u32) -> Outcome<Self> {
-        let mut input = Self::open(argument, kind, None)?;
+        let mut input = Self::new(Source::open(argument)?, kind, None)?;
         input.reader.expect_bare(kind, places);
         Ok(input)
     }
 
-    fn open(argument: Option<&Path>, kind: Kind, purpose: Option<Purpose>) -> Outcome<Self> {
-        let source = Source::open(argument)?;
+    fn new(source: Source, kind: Kind, purpose: Option<Purpose>) -> Outcome<Self> {
         let is_terminal = source.is_terminal;
         let (name, text) = source.into_text()?;
         let text = Proofreader::new(text, purpose.map(|purpose| (kind, purpose)));

@@ -1,10 +1,10 @@
 //! `--trail`: the places from each query's end on, in pieces of bounded size.
 
-use std::collections::VecDeque;
 use std::mem;
 
-use farwalk_core::{Index, MazeTrail, PortalsTrail, Queries, Trip};
+use farwalk_core::{Index, MazeTrail, PortalsTrail};
 
+use super::batch::Batch;
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
 use crate::output::{self, Text};
@@ -18,7 +18,8 @@ pub fn print(input: &mut Input, index: &Index<'_>, len: u64) -> Outcome {
         input,
         index,
         len,
-        waiting: VecDeque::new(),
+        batch: Batch::default(),
+        begun: 0,
         more: Ok(true),
         current: None,
         column: 0,
@@ -53,16 +54,13 @@ struct Trails<'a> {
     input: &'a mut Input,
     index: &'a Index<'a>,
     len: u64,
-    waiting: VecDeque<Query>,
+    batch: Batch,
+    /// How many of its trails have begun.
+    begun: usize,
     /// What the last read said, to be told after its queries.
     more: Outcome<bool>,
     current: Option<Trail<'a>>,
     column: u64,
-}
-
-enum Query {
-    Trip(Trip),
-    Steps(u64),
 }
 
 enum Trail<'a> {
@@ -74,14 +72,7 @@ impl<'a> Trails<'a> {
     /// Reads only when every earlier query has gone out in an earlier piece.
     fn fill(&mut self, piece: &mut Piece) -> Outcome<bool> {
         if self.is_drained() {
-            self.more = self.input.read_once(|queries| match queries {
-                Queries::Portals(trips) => {
-                    self.waiting.extend(trips.iter().copied().map(Query::Trip))
-                }
-                Queries::Maze(steps) => {
-                    self.waiting.extend(steps.iter().copied().map(Query::Steps))
-                }
-            });
+            (self.more, self.begun) = (self.batch.read(self.input), 0);
         }
         piece.places.clear();
         piece.column = self.column;
@@ -98,19 +89,21 @@ impl<'a> Trails<'a> {
     }
 
     fn is_drained(&self) -> bool {
-        self.current.is_none() && self.waiting.is_empty()
+        self.current.is_none() && self.begun == self.batch.len()
     }
 
     fn next_trail(&mut self) -> Outcome<Option<Trail<'a>>> {
-        if self.current.is_some() {
+        if self.current.is_some() || self.is_drained() {
             return Ok(self.current.take());
         }
-        let trail = self.waiting.pop_front().map(|query| match (self.index, query) {
-            (Index::Portals(portals), Query::Trip(trip)) => portals.trail(trip).map(Trail::Portals),
-            (Index::Maze(maze), Query::Steps(steps)) => Ok(Trail::Maze(maze.trail(steps))),
-            _ => unreachable!("the queries were read for this map"),
-        });
-        trail.transpose().map_err(Failure::new)
+        let trail = match self.index {
+            Index::Portals(portals) => {
+                Trail::Portals(portals.trail(self.batch.trips[self.begun]).map_err(Failure::new)?)
+            }
+            Index::Maze(maze) => Trail::Maze(maze.trail(self.batch.steps[self.begun])),
+        };
+        self.begun += 1;
+        Ok(Some(trail))
     }
 }
 

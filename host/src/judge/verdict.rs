@@ -1,12 +1,9 @@
-//! Compares another program's answers with ours, word by word, as a contest's judge does.
-
-mod words;
+//! Finds the first wrong answer, and says what is wrong with it.
 
 use std::fmt::Display;
 use std::path::Path;
 
-use words::{Word, Words};
-
+use super::words::{Word, Words};
 use crate::failure::{Failure, Name, Outcome};
 use crate::input::Source;
 

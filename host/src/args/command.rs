@@ -1,0 +1,123 @@
+//! The commands.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use super::generate::Gen;
+use super::options::{Asking, KindArg, Map, Pack, Subject, Text};
+use crate::number;
+
+const PORTALS_FORMAT: &str = "\
+Portals: on day t, a city with period T sends the walker to its target number
+t mod T, counted from 0. Of any two periods, the shorter must divide the longer.
+
+  2 1      # cities, queries
+  1 2      # each city's period
+  2        # each city's targets, as many as its period
+  2 1
+  1 0 3    # each query: city, day, moves. This one prints 2";
+
+const MAZE_FORMAT: &str = "\
+Maze: each step turns the room's pointer to its next exit, then takes that exit.
+Pointers start on the first exit. Each room needs as many ways in as exits.
+
+  3 1      # rooms, queries
+  1 2      # each room: how many exits, then the rooms that they lead to
+  2 1 3
+  1 2
+  2        # each query: steps. This one prints 3";
+
+/// Says where a walker stands after up to 2^64 - 1 steps, without taking them
+#[derive(Parser)]
+#[command(version, after_help = format!("{PORTALS_FORMAT}\n\n{MAZE_FORMAT}"))]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub enum Command {
+    /// Answers the queries of a portals input, one a line
+    #[command(after_help = PORTALS_FORMAT)]
+    Portals {
+        #[command(flatten)]
+        text: Text,
+        #[command(flatten)]
+        asking: Asking,
+    },
+    /// Answers the queries of a maze input, one a line
+    #[command(after_help = MAZE_FORMAT)]
+    Maze {
+        #[command(flatten)]
+        map: Map,
+        #[command(flatten)]
+        asking: Asking,
+    },
+    /// Writes a map's index as an image, ignoring its queries
+    Pack {
+        /// The kind of map
+        kind: KindArg,
+        #[command(flatten)]
+        map: Map,
+        #[command(flatten)]
+        options: Pack,
+    },
+    /// Answers bare queries, one a line, from an image or from the map that a device holds
+    #[command(override_usage = "farwalk query [OPTIONS] <IMAGE> [FILE]\n       \
+                                farwalk query --device <PORT> [OPTIONS] [FILE]")]
+    Query {
+        /// An image from `farwalk pack`
+        #[arg(required_unless_present = "device")]
+        image: Option<PathBuf>,
+        /// The queries [default: standard input]
+        #[arg(conflicts_with = "device")]
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        asking: Asking,
+    },
+    /// Prints the sizes and facts of a map or an image
+    Info {
+        /// What the file holds
+        kind: Subject,
+        #[command(flatten)]
+        map: Map,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Prints the visits and the pointer of every room of a maze or its image, between tabs
+    Snapshot {
+        #[command(flatten)]
+        map: Map,
+        /// The number of steps
+        #[arg(long, value_name = "K", allow_negative_numbers = true)]
+        #[arg(value_parser = number::within(0..=u64::MAX))]
+        after: u64,
+    },
+    /// Prints a map or an image of up to 2000 slots or exits as Graphviz DOT
+    Draw {
+        /// What the file holds
+        kind: Subject,
+        #[command(flatten)]
+        map: Map,
+        /// Show a maze's walker, pointers and visits after this many steps
+        #[arg(long, value_name = "K", allow_negative_numbers = true)]
+        #[arg(value_parser = number::within(0..=u64::MAX))]
+        after: Option<u64>,
+    },
+    /// Says whether a file is a legal input to the original contest problem
+    Check {
+        /// The kind of input
+        kind: KindArg,
+        #[command(flatten)]
+        text: Text,
+        /// Exit with 42 if it is and 43 if not, as a Kattis validator does
+        #[arg(long)]
+        kattis: bool,
+    },
+    /// Writes a test input, the same for the same options on every platform
+    #[command(subcommand)]
+    Gen(Gen),
+}
