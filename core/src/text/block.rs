@@ -124,10 +124,14 @@ impl<'a> Block<'a> {
         })
     }
 
-    /// The number that starts at this byte.
+    /// The [`value`](Self::value) of the number that starts at this byte. It is most often a count
+    /// of one digit.
     #[inline]
-    pub(super) fn span_from(&self, start: u32) -> Span {
-        Span { start, end: start + (self.digits >> start).trailing_ones() }
+    pub(super) fn value_from(&self, start: u32) -> Option<u64> {
+        match self.window.get(start as usize % LEN..)? {
+            [digit, next, ..] if !next.is_ascii_digit() => Some((digit - b'0').into()),
+            _ => self.value(Span { start, end: start + (self.digits >> start).trailing_ones() }),
+        }
     }
 
     /// `None` if the number is too large, or too long to be worth a fast path.
@@ -140,7 +144,7 @@ impl<'a> Block<'a> {
         };
         // Groups of eight digits are counted from the end, so the first may be shorter.
         let len = end - start;
-        let first = digits::read_first(eight_bytes(start), len.wrapping_sub(1) % 8 + 1);
+        let first = digits::read_all_but(eight_bytes(start), len.wrapping_neg() % 8);
         let group = |from_end: u32| digits::read(eight_bytes(end - 8 * from_end));
         match len {
             ..=8 => Some(first),

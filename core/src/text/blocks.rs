@@ -1,6 +1,8 @@
 //! Scans plain text a [`Block`] at a time. Each scan stops short of anything unusual or wrong, and
 //! leaves that to the byte scanner.
 
+use core::mem;
+
 use super::block::{Block, MOST_NUMBERS, before, positions};
 
 /// A run of blocks. It begins between words and outside any comment, and so it ends.
@@ -62,28 +64,33 @@ impl<'a> Blocks<'a> {
         len
     }
 
-    /// Counts each line's numbers and reads only the first. `count` is of the unfinished line, and
-    /// `end_line` gets those of the others, each after the line's own number.
-    pub(super) fn lines(&mut self, count: &mut Count, mut end_line: impl FnMut(u64, Count)) {
-        while let Some(block) = self.peek() {
-            let (mut starts, mut line) = (block.starts(), self.line_breaks);
-            for end in positions(block.breaks()) {
-                if !count.add(block, starts & before(end)) {
+    /// Counts each line's numbers and reads only the first. It takes and gives the count of the
+    /// unfinished line. `end_line` gets those of the others, each after the line's own number.
+    #[inline]
+    pub(super) fn lines(
+        &mut self,
+        mut count: Count,
+        mut end_line: impl FnMut(u64, Count),
+    ) -> Count {
+        while let Some(block) = self.peek().filter(|block| block.len() > 0) {
+            let (mut starts, mut ends) = (block.starts(), positions(block.breaks()));
+            let mut line = self.line_breaks;
+            loop {
+                let end = ends.next();
+                let on_line = end.map_or(starts, |end| starts & before(end));
+                if !count.add(block, on_line) {
                     self.take(block.cut_at(starts.trailing_zeros()));
-                    return;
+                    return count;
                 }
-                starts &= !before(end);
-                line += 1;
-                end_line(line, core::mem::take(count));
+                if end.is_none() {
+                    break;
+                }
+                (starts, line) = (starts ^ on_line, line + 1);
+                end_line(line, mem::take(&mut count));
             }
-            if !count.add(block, starts) {
-                self.take(block.cut_at(starts.trailing_zeros()));
-                return;
-            }
-            if !self.take(block) {
-                return;
-            }
+            self.take(block);
         }
+        count
     }
 
     #[inline(always)]
@@ -106,7 +113,7 @@ impl Count {
     #[inline(always)]
     fn add(&mut self, block: Block<'_>, starts: u64) -> bool {
         if self.numbers == 0 && starts != 0 {
-            let Some(first) = block.value(block.span_from(starts.trailing_zeros())) else {
+            let Some(first) = block.value_from(starts.trailing_zeros()) else {
                 return false;
             };
             self.first = first;
@@ -124,13 +131,17 @@ fn free_after(numbers: &mut [u64], len: usize) -> Option<&mut [u64; MOST_NUMBERS
 /// Reads a block up to the first number that is hard to read. Gives that part, and its count.
 #[inline(always)]
 fn read<'a>(block: Block<'a>, numbers: &mut [u64; MOST_NUMBERS]) -> (Block<'a>, usize) {
-    let mut count = 0;
-    for (span, number) in block.spans().zip(numbers) {
-        let Some(value) = block.value(span) else { return (block.cut_at(span.start), count) };
-        *number = value;
-        count += 1;
+    let mut free = numbers.iter_mut();
+    let mut taken = block;
+    for span in block.spans() {
+        let Some((value, next)) = block.value(span).and_then(|value| Some((value, free.next()?)))
+        else {
+            taken = block.cut_at(span.start);
+            break;
+        };
+        *next = value;
     }
-    (block, count)
+    (taken, MOST_NUMBERS - free.len())
 }
 
 /// Whether each line that has numbers has `width` of them, and the separator stands between all

@@ -19,14 +19,14 @@ const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 /// The number that eight digits spell.
 #[inline]
 pub(super) fn read(text: [u8; 8]) -> u64 {
-    read_first(text, 8)
+    read_all_but(text, 0)
 }
 
-/// The number that the first `len` bytes spell, for 1 to 8 digits.
+/// The same without the last few bytes, 7 at most, which need not be digits.
 #[inline]
-pub(super) fn read_first(text: [u8; 8], len: u32) -> u64 {
+pub(super) fn read_all_but(text: [u8; 8], last: u32) -> u64 {
     // The shift drops what follows the digits, and leaves leading zeros before them.
-    let singles = (u64::from_le_bytes(text) << (8 * (8 - len))) & 0x0f0f_0f0f_0f0f_0f0f;
+    let singles = (u64::from_le_bytes(text) << (8 * last)) & 0x0f0f_0f0f_0f0f_0f0f;
     let pairs = join(singles, 8, 10) & 0x00ff_00ff_00ff_00ff;
     let fours = join(pairs, 16, 100) & 0x0000_ffff_0000_ffff;
     join(fours, 32, 10_000)
@@ -79,7 +79,7 @@ mod tests {
             assert_eq!(read(write(number)), number.into());
             let (text, len) = write_trimmed(number);
             assert_eq!(&text[..len], trimmed.as_bytes());
-            assert_eq!(read_first(text, len as u32), number.into());
+            assert_eq!(read_all_but(text, 8 - len as u32), number.into());
         }
     }
 }

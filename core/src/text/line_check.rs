@@ -69,6 +69,8 @@ struct Records<A> {
     kind: Kind,
     places: u64,
     queries: u64,
+    /// The header's, the periods' and one for each place.
+    map_lines: u64,
     periods: A,
     /// Only those with numbers.
     lines: u64,
@@ -83,6 +85,7 @@ impl<A: Arena> LineCheck<A> {
             kind,
             places: 0,
             queries: 0,
+            map_lines: 1,
             periods: arena,
             lines: 0,
             off_lines: 0,
@@ -100,7 +103,8 @@ impl<A: Arena> LineCheck<A> {
         while !self.has_ended {
             if !self.records.needs_value(self.count.numbers) {
                 self.scanner.in_blocks(&mut bytes, |blocks| {
-                    blocks.lines(&mut self.count, |line, count| self.records.add(line, count));
+                    self.count =
+                        blocks.lines(self.count, |line, count| self.records.add(line, count));
                 });
             }
             let Some(&byte) = bytes.split_off_first() else { break };
@@ -144,14 +148,14 @@ impl<A> LineCheck<A> {
     /// Whether the map's last line has ended, and none up to it is off. Then the parsers read the
     /// map that was meant, whatever follows.
     pub fn map_agrees(&self) -> bool {
-        self.records.lines >= self.records.map_lines()
+        self.records.lines >= self.records.map_lines
             && self.first_off().is_none_or(|off| off.record == Record::Query)
     }
 
     /// How many records the header announces, queries included, once its line has ended.
     pub fn announced_records(&self) -> Option<u64> {
         let records = &self.records;
-        (records.lines > 0).then(|| records.map_lines().saturating_add(records.queries))
+        (records.lines > 0).then(|| records.map_lines.saturating_add(records.queries))
     }
 
     /// Whether a finished input is plainly meant to have one record a line, so that a line that is
@@ -159,7 +163,7 @@ impl<A> LineCheck<A> {
     /// others agree. The queries' lines may be missing, unless the parser says that it `has_queries`.
     pub fn is_one_record_a_line(&self, has_queries: bool) -> bool {
         let Records { lines, off_lines, .. } = self.records;
-        let is_map_alone = lines == self.records.map_lines() && !has_queries;
+        let is_map_alone = lines == self.records.map_lines && !has_queries;
         let is_one_pair_at_most = off_lines <= 2;
         (self.announced_records() == Some(lines) || is_map_alone)
             && self.first_off().is_none_or(|off| off.record != Record::Header)
@@ -168,17 +172,6 @@ impl<A> LineCheck<A> {
 }
 
 impl<A> Records<A> {
-    fn lines_before_lists(&self) -> u64 {
-        match self.kind {
-            Kind::Portals => 2,
-            Kind::Maze => 1,
-        }
-    }
-
-    fn map_lines(&self) -> u64 {
-        self.lines_before_lists().saturating_add(self.places)
-    }
-
     /// Whether the next number must be read in full, for [`note`](Self::note).
     fn needs_value(&self, column: u64) -> bool {
         match self.record() {
@@ -194,7 +187,7 @@ impl<A> Records<A> {
     fn record(&self) -> Record {
         match (self.kind, self.lines) {
             (_, 0) => Record::Header,
-            _ if self.lines >= self.map_lines() => Record::Query,
+            _ if self.lines >= self.map_lines => Record::Query,
             (Kind::Portals, 1) => Record::Periods,
             (Kind::Portals, lines) => Record::Targets { city: lines - 1 },
             (Kind::Maze, room) => Record::Exits { room },
@@ -206,7 +199,10 @@ impl<A: Arena> Records<A> {
     /// Keeps a number of the unfinished line, if later lines are compared with it.
     fn note(&mut self, column: u64, number: u64) -> Result<(), Error> {
         match (self.record(), column) {
-            (Record::Header, 0) => self.places = number,
+            (Record::Header, 0) => {
+                let before_lists = if self.kind == Kind::Portals { 2 } else { 1 };
+                (self.places, self.map_lines) = (number, number.saturating_add(before_lists));
+            }
             (Record::Header, 1) => self.queries = number,
             (Record::Periods, _) if self.needs_value(column) => {
                 let periods = crate::arena::reserve(&mut self.periods, column as usize + 1)?;
@@ -220,7 +216,7 @@ impl<A: Arena> Records<A> {
     }
 
     /// Ends a line.
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, line: u64, Count { numbers: found, first }: Count) {
         if found == 0 {
             return;
@@ -237,9 +233,14 @@ impl<A: Arena> Records<A> {
         };
         self.lines += 1;
         if found != expected {
-            self.off_lines += 1;
-            self.first_off.get_or_insert(OffLine { line, found, expected, record });
+            self.add_off(OffLine { line, found, expected, record });
         }
+    }
+
+    #[cold]
+    fn add_off(&mut self, off: OffLine) {
+        self.off_lines += 1;
+        self.first_off.get_or_insert(off);
     }
 }
 
