@@ -15,30 +15,21 @@ pub mod text;
 #[cfg(feature = "wire")]
 pub mod wire;
 
-mod arena;
-mod cpu;
-mod draft;
-mod error;
+mod ground;
 mod image;
-mod index;
-mod io;
-mod kind;
-mod lanes;
+mod map;
 mod maze;
 mod portals;
-mod table;
 
-pub use arena::Arena;
+// The text and wire layers still import these from the root.
+use ground::{self as kind, self as lanes, arena, cpu, io};
+
 pub use embedded_io;
-pub use error::{Error, Part};
-pub use image::{Image, ImageError};
+pub use ground::storage::{Packed, Plain, Storage};
+pub use ground::{Arena, Error, Fate, Kind, MAX_LINKS, Part, Progress};
+pub use image::{Checksum, Image, ImageError};
 #[cfg(feature = "alloc")]
-pub use index::OwnedIndex;
-pub use index::{Index, Queries};
-pub use kind::Kind;
-pub use maze::{Maze, MazeBuilder, MazeTrail, RoomState};
-pub use portals::{Portals, PortalsBuilder, PortalsTrail, Trip};
-
-/// The most slots or exits that a map may have, and so the most cities or rooms: 2^28.
-// The builds keep flags in the bits above, and every span of days or steps stays below 2^56.
-pub const MAX_LINKS: u32 = 1 << 28;
+pub use map::OwnedIndex;
+pub use map::{Holder, Index, MazeBuilder, PortalsBuilder, Queries, Query};
+pub use maze::{ExitCount, Maze, MazeTrail, RoomState};
+pub use portals::{Portals, PortalsTrail, Trip};

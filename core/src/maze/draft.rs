@@ -1,59 +1,58 @@
-//! Checks a maze as it arrives, and appends its exits to the arena: for each, the room that it
-//! leads to, counted from 0, with [`LAST`] on the last of each list.
+//! Checks a maze as it arrives, and appends its exits to the arena, each as a [`Listed`] room.
+//!
+//! A maze comes either as the numbers of its text, where each list begins with its length, or from
+//! a builder, which says when a list ends.
 
 use core::hint::select_unpredictable;
 
-use super::{Maze, general, skips, tree};
-use crate::draft::{Refused, place_among, place_count};
-use crate::index::Sizes;
-use crate::table::Table;
-use crate::{Arena, Error, Kind, MAX_LINKS, Part, arena};
+use super::build::{self, Build, Listed, Outline};
+use super::layout::Room;
+use crate::ground::arena::{self, saturate};
+use crate::ground::{Arena, Budget, Error, FAST, Kind, MAX_LINKS, Part, Refused, from_1_to, life};
 
 const KIND: Kind = Kind::Maze;
-pub(super) const LAST: u32 = 1 << 31;
-/// The bits of a word below its flags, which hold a room or an exit.
-pub(super) const NUMBER: u32 = MAX_LINKS - 1;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Draft {
-    pub(super) rooms: u32,
-    /// Counted from 0.
-    pub(super) start: u32,
-    pub(super) exits: u32,
-    /// The rooms whose lists are complete.
-    listed: u32,
-    /// How many more exits the current list was announced to have.
-    announced: u32,
+    rooms: u32,
+    start: Room,
+    /// The exits so far, each of which has a word of the arena.
+    exits: u32,
+    complete_lists: u32,
+    /// The exits that the current list was announced to have, and that are still to come.
+    awaited_exits: u32,
 }
 
 impl Draft {
     pub(crate) fn new(rooms: u64) -> Result<Self, Error> {
-        Ok(Self { rooms: place_count(KIND, rooms)?, start: 0, exits: 0, listed: 0, announced: 0 })
+        let rooms = Error::check_places(KIND, rooms)?;
+        Ok(Self { rooms, start: Room(1), exits: 0, complete_lists: 0, awaited_exits: 0 })
     }
 
-    pub(crate) fn starting_at(self, room: u32) -> Result<Self, Error> {
-        let error = Error::NoSuchStart { kind: KIND, place: room.into(), places: self.rooms };
-        Ok(Self { start: place_among(room.into(), self.rooms).ok_or(error)? - 1, ..self })
-    }
-
-    pub(crate) fn wanted(&self) -> u32 {
-        let unannounced = self.rooms.saturating_sub(self.listed + u32::from(self.is_mid_list()));
-        self.announced + 2 * unannounced
+    pub(crate) fn start_at(&mut self, room: u32) -> Result<(), Error> {
+        self.start = Room(Error::check_start(KIND, room.into(), self.rooms)?);
+        Ok(())
     }
 
     /// The room whose list comes next or goes on.
-    pub(crate) fn listing(&self) -> u32 {
-        self.listed + 1
+    pub(crate) fn current_room(&self) -> u32 {
+        self.complete_lists + 1
     }
 
     pub(crate) fn is_mid_list(&self) -> bool {
-        self.announced != 0
+        self.awaited_exits != 0
     }
 
-    /// Takes lists that each begin with their length.
-    ///
-    /// Lengths are as good as random, so lengths and exits go through the same instructions: a
-    /// length is written like an exit, and then overwritten.
+    fn begun_lists(&self) -> u32 {
+        self.complete_lists + u32::from(self.is_mid_list())
+    }
+
+    /// At least this many numbers are still to come: each list has a length and an exit.
+    pub(crate) fn wanted(&self) -> u32 {
+        self.awaited_exits + 2 * self.rooms.saturating_sub(self.begun_lists())
+    }
+
+    /// Takes numbers of the text.
     pub(crate) fn feed(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
@@ -61,103 +60,125 @@ impl Draft {
     ) -> Result<(), Refused> {
         let grown = arena.grow(self.exits as usize + numbers.len());
         grown.map_err(|error| Refused { offset: 0, error })?;
-        let (words, Self { mut exits, mut announced, .. }) = (arena.words(), *self);
-        // Up to this, a number is good both as an exit and as a length.
-        let harmless = self.rooms.min((MAX_LINKS - exits).saturating_sub(numbers.len() as u32));
-        let mut rest = numbers;
+        let (words, mut offset) = (arena.words(), 0);
+        loop {
+            if FAST {
+                offset += self.take_while_sound(words, numbers.get(offset..).unwrap_or_default());
+            }
+            let Some(&number) = numbers.get(offset) else { return Ok(()) };
+            self.take(words, number).map_err(|error| Refused { offset, error })?;
+            offset += 1;
+        }
+    }
+
+    /// Takes a number of the text: a list's length, or one of its exits.
+    fn take(&mut self, words: &mut [u32], number: u64) -> Result<(), Error> {
+        if self.is_mid_list() {
+            self.append(words, number, self.awaited_exits == 1)?;
+            self.awaited_exits -= 1;
+        } else if number == 0 {
+            return Err(Error::NoLinks { kind: KIND, place: self.current_room() });
+        } else {
+            self.next_word(words, number)?;
+            self.awaited_exits = number as u32;
+        }
+        Ok(())
+    }
+
+    /// Does as [`take`](Self::take) for as long as each number would do both as a length and as an
+    /// exit, and says how many it took.
+    ///
+    /// Which of the two comes next is as good as random, so no branch asks: a length is written
+    /// to the next word as an exit would be, but not counted, and so the next exit overwrites it.
+    fn take_while_sound(&mut self, words: &mut [u32], numbers: &[u64]) -> usize {
+        let exits_left_after_these = (MAX_LINKS - self.exits).saturating_sub(numbers.len() as u32);
+        let largest_sound = self.rooms.min(exits_left_after_these);
+        // A copy stays in registers.
+        let (mut draft, mut rest) = (*self, numbers);
         while let [number, others @ ..] = rest
-            && let Some(word) = words.get_mut(exits as usize)
-            && let is_exit = announced != 0
-            && let Some(number) = place_among(*number, harmless).or_else(|| {
-                place_among(*number, if is_exit { self.rooms } else { MAX_LINKS - exits })
-            })
+            && let Some(number) = from_1_to(largest_sound, *number)
+            && let Some(word) = words.get_mut(draft.exits as usize)
         {
-            announced = select_unpredictable(is_exit, announced.wrapping_sub(1), number);
-            *word = (number - 1) | (u32::from(announced == 0) * LAST);
-            exits += u32::from(is_exit);
+            let is_exit = draft.is_mid_list();
+            let one_less = draft.awaited_exits.wrapping_sub(1);
+            draft.awaited_exits = select_unpredictable(is_exit, one_less, number);
+            let ends_list = !draft.is_mid_list();
+            *word = Listed::new(Room(number), ends_list).into_word();
+            draft.exits += u32::from(is_exit);
+            draft.complete_lists += u32::from(ends_list);
             rest = others;
         }
+        *self = draft;
+        numbers.len() - rest.len()
+    }
 
-        let offset = numbers.len() - rest.len();
-        let lengths = offset as u32 - (exits - self.exits);
-        let listed = self.listed + u32::from(self.is_mid_list()) + lengths - announced.min(1);
-        *self = Self { exits, listed, announced, ..*self };
-        rest.first().map_or(Ok(()), |&number| {
-            Err(Refused { offset, error: self.refusal(words, number, self.is_mid_list()) })
+    /// Takes an exit from a builder.
+    pub(crate) fn exit(&mut self, arena: &mut (impl Arena + ?Sized), to: u32) -> Result<(), Error> {
+        self.refuse_a_room_too_many()?;
+        arena.grow(self.exits as usize + 1)?;
+        self.append(arena.words(), to.into(), false)
+    }
+
+    /// Ends a builder's list behind the latest exit, which must not have ended another.
+    pub(crate) fn end_list(&mut self, words: &mut [u32]) -> Result<(), Error> {
+        self.refuse_a_room_too_many()?;
+        let latest = words.get_mut(..self.exits as usize).and_then(<[u32]>::last_mut);
+        let Some(word) = latest.filter(|word| !Listed::from_word(**word).is_last()) else {
+            return Err(Error::NoLinks { kind: KIND, place: self.current_room() });
+        };
+        *word = Listed::new(Listed::from_word(*word).room(), true).into_word();
+        self.complete_lists += 1;
+        Ok(())
+    }
+
+    fn refuse_a_room_too_many(&self) -> Result<(), Error> {
+        if self.current_room() > self.rooms {
+            return Err(Error::miscount(Part::Rooms, self.rooms, self.current_room()));
+        }
+        Ok(())
+    }
+
+    fn append(&mut self, words: &mut [u32], to: u64, ends_list: bool) -> Result<(), Error> {
+        let (from, places) = (self.current_room(), self.rooms);
+        let room =
+            from_1_to(places, to).ok_or(Error::NoSuchTarget { kind: KIND, from, to, places })?;
+        *self.next_word(words, 1)? = Listed::new(Room(room), ends_list).into_word();
+        self.exits += 1;
+        self.complete_lists += u32::from(ends_list);
+        Ok(())
+    }
+
+    /// The word for the next exit, if the arena has it and the map may have `more` exits.
+    fn next_word<'w>(&self, words: &'w mut [u32], more: u64) -> Result<&'w mut u32, Error> {
+        if more > u64::from(MAX_LINKS - self.exits) {
+            return Err(Error::TooManyLinks { kind: KIND, place: self.current_room() });
+        }
+        let len = words.len();
+        words.get_mut(self.exits as usize).ok_or_else(|| {
+            let least_exits = self.exits + self.rooms.saturating_sub(self.complete_lists);
+            arena::overflowed(len, saturate(build::arena_len(self.rooms, least_exits)))
         })
     }
 
-    pub(super) fn exit(&mut self, arena: &mut (impl Arena + ?Sized), to: u32) -> Result<(), Error> {
-        self.check_room_left()?;
-        arena.grow(self.exits as usize + 1)?;
-        let words = arena.words();
-        match (place_among(to.into(), self.rooms), words.get_mut(self.exits as usize)) {
-            (Some(to), Some(word)) if self.exits < MAX_LINKS => *word = to - 1,
-            _ => return Err(self.refusal(words, to.into(), true)),
+    /// The sizes of the maze, if it has exactly the lists that it should.
+    pub(crate) fn outline(&self) -> Result<Outline, Error> {
+        let has_too_many = self.begun_lists() > self.rooms;
+        let given = if has_too_many { self.begun_lists() } else { self.complete_lists };
+        if given != self.rooms {
+            return Err(Error::miscount(Part::Rooms, self.rooms, given));
         }
-        self.exits += 1;
-        Ok(())
+        Ok(Outline { rooms: self.rooms, exits: self.exits, start: self.start })
     }
+}
 
-    pub(super) fn end_room(&mut self, words: &mut [u32]) -> Result<(), Error> {
-        self.check_room_left()?;
-        let open = self.exits.checked_sub(1).filter(|&last| words.at(last) & LAST == 0);
-        let last = open.ok_or(Error::NoLinks { kind: KIND, place: self.listing() })?;
-        words.edit(last, |word| *word |= LAST);
-        self.listed += 1;
-        Ok(())
-    }
+impl life::Draft for Draft {
+    type Build = Build;
 
-    fn check_room_left(&self) -> Result<(), Error> {
-        Error::count(Part::Rooms, self.rooms as usize, self.rooms.max(self.listing()) as usize)
-    }
-
-    /// Why an exit, or the length of a list, was not taken.
-    #[cold]
-    fn refusal(self, words: &[u32], number: u64, is_exit: bool) -> Error {
-        let (place, more) = (self.listing(), if is_exit { 1 } else { number });
-        if is_exit && place_among(number, self.rooms).is_none() {
-            Error::NoSuchTarget { kind: KIND, from: place, to: number, places: self.rooms }
-        } else if more == 0 {
-            Error::NoLinks { kind: KIND, place }
-        } else if more > u64::from(MAX_LINKS - self.exits) {
-            Error::TooManyLinks { kind: KIND, place }
-        } else {
-            let least_exits = self.exits + self.rooms.saturating_sub(self.listed);
-            arena::overflowed(words, Maze::arena_len(self.rooms, least_exits))
-        }
-    }
-
-    pub(crate) fn build(&self, arena: &mut (impl Arena + ?Sized)) -> Result<Sizes, Error> {
-        self.check_complete()?;
-        let words = arena::reserve(arena, Maze::arena_len(self.rooms, self.exits))?;
-        let loops = general::build(words, self)?;
-        Ok(self.seal(words, loops))
-    }
-
-    pub(crate) fn build_tree_first(
-        &self,
-        arena: &mut (impl Arena + ?Sized),
-    ) -> Result<Sizes, Error> {
-        self.check_complete()?;
-        if self.exits == 2 * self.rooms - 2
-            && let Ok(words) = arena::reserve(arena, Maze::tree_arena_len(self.rooms))
-            && let Some(loops) = tree::build(words, self)
-        {
-            return Ok(self.seal(words, loops));
-        }
-        self.build(arena)
-    }
-
-    fn check_complete(&self) -> Result<(), Error> {
-        let begun = self.listed + u32::from(self.is_mid_list() && self.listed >= self.rooms);
-        Error::count(Part::Rooms, self.rooms as usize, begun as usize)
-    }
-
-    /// Both builds leave the tour at the front of the arena, and their loops behind it.
-    fn seal(&self, words: &mut [u32], loops: u32) -> Sizes {
-        let behind_tour = words.get_mut(self.exits as usize..).unwrap_or_default();
-        let timeline = skips::seal(behind_tour, loops, self.exits);
-        Maze::sizes(self.rooms, self.exits, timeline).store(words)
+    fn close(
+        &mut self,
+        _: &mut (impl Arena + ?Sized),
+        _: &mut Budget,
+    ) -> Result<Option<Build>, Error> {
+        Ok(Some(Build::of_any_maze(self.outline()?)))
     }
 }

@@ -2,64 +2,95 @@
 //!
 //! They come loop after loop, in the order of the skips. Within a loop they run from its start
 //! to its end, jumping over the loops that hang in it, which are the next to be skipped.
+//! Wrapping arithmetic and a fixed length keep this harmless on a corrupt image.
 
-use super::Maze;
-use super::skips::Loop;
+use super::index::Maze;
+use super::layout::{Loop, Position, Room, SkipId};
+use crate::ground::storage::Storage;
 
 /// The first time that the walk takes some exit.
 #[derive(Clone, Copy)]
 pub(super) struct FirstTake {
-    pub(super) from: u32,
-    pub(super) to: u32,
+    pub(super) from: Room,
+    pub(super) to: Room,
     /// The number of that step, counted from 1.
     pub(super) step: u64,
     /// The steps before it, had the walk skipped nothing.
     pub(super) unskipped: u64,
 }
 
-impl<'a> Maze<'a> {
-    /// The stretch of the tour that a skip jumps over. Skip 0 stands for the whole tour.
-    pub(super) fn loop_of(&self, skip: u32) -> Loop {
-        let Some(before) = skip.checked_sub(1) else {
-            return Loop { start: 0, end: self.exits() };
-        };
-        let (before, skip) = (self.skips.at(before), self.skips.at(skip));
-        let start = self.wrap(before.resume.wrapping_add(skip.time.wrapping_sub(before.time)));
-        Loop { start, end: skip.resume }
-    }
+struct Replay<'a, S> {
+    maze: Maze<'a, S>,
+    /// The loop whose exits are being taken, and what is left of it.
+    current: SkipId,
+    left: Loop,
+    /// The next loop to be skipped, if there is one.
+    next_skip: SkipId,
+    next_skipped: Option<Loop>,
+    /// Where the walk resumed after its latest skip, and after how many steps.
+    resumed_at: Position,
+    resumed_after: u64,
+    /// The length of all the loops skipped so far.
+    skipped: u64,
+}
 
-    /// Wrapping arithmetic and a fixed length keep this harmless on a corrupt image.
-    pub(super) fn first_takes(&self) -> impl Iterator<Item = FirstTake> + use<'a> {
-        let maze = *self;
-        let (mut current, mut next_skip) = (0, 1);
-        let Loop { start: mut position, mut end } = maze.loop_of(current);
-        // Where the walk resumed after its latest skip, when, and how much it has skipped.
-        let (mut resumed_at, mut resumed_after, mut skipped) = (0_u32, 0_u64, 0_u64);
-        (0..maze.exits()).map(move |_| {
-            let since = maze.wrap(position.wrapping_add(maze.exits()).wrapping_sub(resumed_at));
-            let before = resumed_after.wrapping_add(since.into());
-            let from = maze.tour.at(position);
-            position = position.wrapping_add(1);
-            let (to, step) = (maze.tour.at(maze.wrap(position)), before.wrapping_add(1));
-            let take = FirstTake { from, to, step, unskipped: before.wrapping_add(skipped) };
-
-            let child = maze.loop_of(next_skip);
-            if next_skip <= maze.last_skip() && child.start == position {
-                skipped = skipped.wrapping_add(child.len().into());
-                (position, resumed_at, resumed_after) = (child.end, child.end, step);
-                next_skip += 1;
-            }
-            if position == end {
-                current += 1;
-                Loop { start: position, end } = maze.loop_of(current);
-            }
-            take
-        })
-    }
-
+impl<'a, S: Storage> Maze<'a, S> {
     /// Every exit as `(from, to)`, in the order in which the walk first takes them. So each
     /// room's come in the order of its list, except that the first listed comes last.
-    pub fn exits_as_first_taken(&self) -> impl Iterator<Item = (u32, u32)> + use<'a> {
-        self.first_takes().map(|take| (take.from, take.to))
+    pub fn exits_as_first_taken(&self) -> impl Iterator<Item = (u32, u32)> + use<'a, S> {
+        self.first_takes().map(|take| (take.from.0, take.to.0))
+    }
+
+    pub(super) fn first_takes(&self) -> impl Iterator<Item = FirstTake> + use<'a, S> {
+        let mut replay = Replay {
+            maze: *self,
+            current: SkipId(0),
+            left: Loop { start: Position(0), end: Position(self.exits()) },
+            next_skip: SkipId(1),
+            next_skipped: self.skipped_by(SkipId(1)),
+            resumed_at: Position(0),
+            resumed_after: 0,
+            skipped: 0,
+        };
+        (0..self.exits()).map(move |_| replay.take())
+    }
+
+    /// The stretch of the tour that a skip jumps over, if there is such a skip. It is not the first.
+    #[inline]
+    pub(super) fn skipped_by(&self, id: SkipId) -> Option<Loop> {
+        (id <= self.last_skip()).then(|| {
+            let (before, skip) = (self.skip(id - 1), self.skip(id));
+            let start = self.wrap(before.resume + self.steps_since(before, skip.time));
+            Loop { start, end: skip.resume }
+        })
+    }
+}
+
+impl<S: Storage> Replay<'_, S> {
+    #[inline]
+    fn take(&mut self) -> FirstTake {
+        let (maze, position) = (&self.maze, self.left.start);
+        let since_resuming = maze.wrap(Position((position + maze.exits()) - self.resumed_at)).0;
+        let before = self.resumed_after.wrapping_add(since_resuming.into());
+        let take = FirstTake {
+            from: maze.room_at(position),
+            to: maze.room_at(maze.wrap(position + 1)),
+            step: before.wrapping_add(1),
+            unskipped: before.wrapping_add(self.skipped),
+        };
+
+        self.left.start = position + 1;
+        if let Some(child) = self.next_skipped.filter(|child| child.start == self.left.start) {
+            self.skipped = self.skipped.wrapping_add(child.len().into());
+            (self.left.start, self.resumed_at, self.resumed_after) =
+                (child.end, child.end, take.step);
+            self.next_skip = self.next_skip + 1;
+            self.next_skipped = maze.skipped_by(self.next_skip);
+        }
+        if self.left.len() == 0 {
+            self.current = self.current + 1;
+            self.left = maze.skipped_by(self.current).unwrap_or_default();
+        }
+        take
     }
 }

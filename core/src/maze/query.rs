@@ -1,33 +1,32 @@
 //! Finds the walker's position in the tour after any number of steps.
 //!
-//! Arithmetic wraps only to work with the low halves of times, and for the sake of corrupt images.
+//! Arithmetic wraps only to work with the low bits of times, and for the sake of corrupt images.
 
 use core::hint::select_unpredictable;
 
-use super::Maze;
-use crate::lanes::{Busy, LANES};
-use crate::table::last_passing;
-use crate::{Error, Part};
+use super::index::Maze;
+use super::layout::{DIRECTORY, Position, SKIPS, SkipId, TOUR};
+use crate::ground::storage::Storage;
+use crate::ground::{Busy, Error, FAST, Fate, LANES, Part, last_passing};
 
-/// The skips, first to last, among which is the latest at some time.
+/// A moment of the walk, from which on it follows the tour until the next skip.
 #[derive(Clone, Copy, Default)]
-struct Candidates(u32, u32);
-
-/// A query under way.
-#[derive(Clone, Copy, Default)]
-struct Search {
-    steps: u64,
-    candidates: Candidates,
-    position: u32,
+pub(super) struct Moment {
+    pub(super) steps: u64,
+    /// The last skip at or before it.
+    pub(super) skip: SkipId,
+    pub(super) position: Position,
+    /// While it is being found: the last skip that may be the one.
+    last_candidate: SkipId,
 }
 
-impl Maze<'_> {
+impl<S: Storage> Maze<'_, S> {
     /// The room that the walker is in after this many steps.
     ///
     /// It takes constant time once the walk has settled, and before that one search, over 4 to 8
     /// skips on average and O(log rooms) at worst.
     pub fn room_after(&self, steps: u64) -> u32 {
-        self.tour.at(self.position_after(steps))
+        self.room_at(self.moment(steps).position).0
     }
 
     /// [`room_after`](Self::room_after) for each step count. With the `fast` feature, queries
@@ -38,94 +37,104 @@ impl Maze<'_> {
     /// [`Error::Miscount`] if the slices differ in length.
     pub fn rooms_after(&self, steps: &[u64], rooms: &mut [u32]) -> Result<(), Error> {
         Error::count(Part::Elements, steps.len(), rooms.len())?;
-        let mut searches = [Search::default(); LANES];
-        for (steps, rooms) in steps.chunks(LANES).zip(rooms.chunks_mut(LANES)) {
-            searches.iter_mut().zip(steps).for_each(|(search, &steps)| search.steps = steps);
-            self.search_together(&mut searches, Busy::first(steps.len()));
-            for (room, search) in rooms.iter_mut().zip(&searches) {
-                *room = self.tour.at(search.position);
-            }
+        if !FAST {
+            rooms.iter_mut().zip(steps).for_each(|(room, &steps)| *room = self.room_after(steps));
+            return Ok(());
         }
+        let prefetch = |moment: &Moment| self.storage.prefetch::<1>(TOUR, moment.position.0);
+        self.at_each_moment(steps, rooms, prefetch, |moment| self.room_at(moment.position).0);
         Ok(())
     }
 
-    /// Each pass asks for the records that the next one reads.
-    fn search_together(&self, searches: &mut [Search; LANES], mut early: Busy) {
-        early.retain(searches, |Search { steps, position, .. }| {
-            let is_early = !self.is_settled(*steps);
-            *position = select_unpredictable(is_early, 0, self.settled_position(*steps));
-            self.tour.prefetch(*position);
-            self.directory.prefetch(self.timeline.bucket(self.settles_after().min(*steps)));
-            is_early
-        });
-        early.for_each(searches, |Search { steps, candidates, .. }| {
-            *candidates = self.candidates(*steps);
-            self.skips.prefetch(candidates.0);
-            self.skips.prefetch(candidates.1);
-        });
-        early.for_each(searches, |Search { steps, candidates, position }| {
-            *position = self.position_since(self.latest_among(*candidates, *steps), *steps);
-            self.tour.prefetch(*position);
-        });
+    /// How the walk goes on after this many steps: when it settles, and how often it then repeats.
+    pub fn fate(&self, steps: u64) -> Fate {
+        Fate { lead: self.settles_after().saturating_sub(steps), cycle: self.exits().into() }
     }
 
-    pub(super) fn position_after(&self, steps: u64) -> u32 {
-        if self.is_settled(steps) {
-            self.settled_position(steps)
-        } else {
-            self.position_since(self.latest_skip(steps), steps)
+    #[inline(always)]
+    pub(super) fn moment(&self, steps: u64) -> Moment {
+        let mut moment = self.settled_moment_or_start(steps);
+        if !self.is_settled(steps) {
+            self.find_candidates(&mut moment);
+            self.pick_among_candidates(&mut moment);
+        }
+        moment
+    }
+
+    /// Finds the moment of each step count, and stores its `answer`. Each pass over a batch asks
+    /// for the records that the next one reads, and `prefetch` for those that `answer` does.
+    #[inline]
+    pub(super) fn at_each_moment<T>(
+        &self,
+        steps: &[u64],
+        answers: &mut [T],
+        prefetch: impl Fn(&Moment),
+        answer: impl Fn(&Moment) -> T,
+    ) {
+        let mut moments = [Moment::default(); LANES];
+        for (steps, answers) in steps.chunks(LANES).zip(answers.chunks_mut(LANES)) {
+            moments.iter_mut().zip(steps).for_each(|(moment, &steps)| moment.steps = steps);
+            let mut unsettled = Busy::first(steps.len());
+            unsettled.retain(&mut moments, |moment| {
+                *moment = self.settled_moment_or_start(moment.steps);
+                prefetch(moment);
+                let bucket = self.layout.bucket(self.settles_after().min(moment.steps));
+                self.storage.prefetch::<1>(DIRECTORY, bucket.0);
+                !self.is_settled(moment.steps)
+            });
+            unsettled.for_each(&mut moments, |moment| {
+                self.find_candidates(moment);
+                self.storage.prefetch::<2>(SKIPS, moment.skip.0);
+                self.storage.prefetch::<2>(SKIPS, moment.last_candidate.0);
+            });
+            unsettled.for_each(&mut moments, |moment| {
+                self.pick_among_candidates(moment);
+                prefetch(moment);
+            });
+            answers.iter_mut().zip(&moments).for_each(|(to, moment)| *to = answer(moment));
         }
     }
 
-    /// The last skip whose time is at most `steps`.
-    pub(super) fn latest_skip(&self, steps: u64) -> u32 {
-        if self.is_settled(steps) {
-            self.last_skip()
-        } else {
-            self.latest_among(self.candidates(steps), steps)
-        }
-    }
-
-    #[inline]
-    pub(super) fn last_skip(&self) -> u32 {
-        self.skips.len().saturating_sub(1)
-    }
-
-    #[inline]
-    fn is_settled(&self, steps: u64) -> bool {
+    #[inline(always)]
+    pub(super) fn is_settled(&self, steps: u64) -> bool {
         steps >= self.settles_after()
     }
 
-    #[inline]
-    fn settled_position(&self, steps: u64) -> u32 {
-        let since = steps.wrapping_sub(self.settles_after());
+    /// The moment itself if the walk has settled by then. If not, its position is still to be found.
+    #[inline(always)]
+    fn settled_moment_or_start(&self, steps: u64) -> Moment {
+        let (skip, is_settled) = (self.last_skip(), self.is_settled(steps));
+        let mut moment = Moment { steps, skip, ..Moment::default() };
+        // In a batch, the arithmetic costs less than a mispredicted branch around it.
+        if FAST || is_settled {
+            let (_, rest) = self.whole_tours_in(steps.wrapping_sub(self.settles_after()));
+            let position = self.wrap(self.skip(skip).resume + rest);
+            moment.position = select_unpredictable(is_settled, position, Position(0));
+        }
+        moment
+    }
+
+    /// The whole tours in this many steps, and the steps left over.
+    #[inline(always)]
+    pub(super) fn whole_tours_in(&self, steps: u64) -> (u64, u32) {
         // The reciprocal is rounded down, so this is the number of whole tours or one less.
-        let tours = ((u128::from(since) * u128::from(self.reciprocal)) >> 64) as u32;
-        let remainder = self.wrap((since as u32).wrapping_sub(tours.wrapping_mul(self.exits())));
-        self.wrap(self.skips.at(self.last_skip()).resume.wrapping_add(remainder))
+        let tours = ((u128::from(steps) * u128::from(self.layout.reciprocal)) >> 64) as u64;
+        let rest = (steps as u32).wrapping_sub((tours as u32).wrapping_mul(self.exits()));
+        (tours + u64::from(rest >= self.exits()), self.wrap(Position(rest)).0)
     }
 
-    #[inline]
-    fn candidates(&self, steps: u64) -> Candidates {
-        let bucket = self.timeline.bucket(steps);
-        Candidates(self.directory.at(bucket), self.directory.at(bucket + 1))
+    #[inline(always)]
+    fn find_candidates(&self, moment: &mut Moment) {
+        [moment.skip, moment.last_candidate] = self.skips_in(self.layout.bucket(moment.steps));
     }
 
-    #[inline]
-    fn latest_among(&self, Candidates(first, last): Candidates, steps: u64) -> u32 {
-        let since = |skip| (steps as u32).wrapping_sub(self.skips.at(skip).time).cast_signed();
-        last_passing(first, last, |skip| since(skip) >= 0)
-    }
-
-    #[inline]
-    fn position_since(&self, skip: u32, steps: u64) -> u32 {
-        let skip = self.skips.at(skip);
-        self.wrap(skip.resume.wrapping_add((steps as u32).wrapping_sub(skip.time)))
-    }
-
-    /// `position mod exits`, for a position within two tours.
-    #[inline]
-    pub(super) fn wrap(&self, position: u32) -> u32 {
-        position.min(position.wrapping_sub(self.exits()))
+    #[inline(always)]
+    fn pick_among_candidates(&self, moment: &mut Moment) {
+        let time = moment.steps as u32;
+        // A skip that is still to come makes the difference negative: its top bit is set.
+        let is_past = |id| self.steps_since(self.skip(id), time) <= self.time_mask() / 2;
+        moment.skip = last_passing(moment.skip, moment.last_candidate, is_past);
+        let skip = self.skip(moment.skip);
+        moment.position = self.wrap(skip.resume + self.steps_since(skip, time));
     }
 }

@@ -1,15 +1,32 @@
 //! The whole state of a maze after any number of steps.
 
-use super::Maze;
-use crate::{Error, Part};
+use core::mem;
+
+use super::first_takes::FirstTake;
+use super::index::Maze;
+use super::layout::{Loop, Room, SkipId};
+use crate::ground::storage::Storage;
+use crate::ground::{Error, Id, Part};
 
 /// One room in a [`Maze::snapshot`].
+///
+/// ```
+/// # let mut arena = [0; 12];
+/// # let mut builder = farwalk_core::MazeBuilder::new(&mut arena, 2)?;
+/// # builder.room([1, 2]).and_then(|()| builder.room([1]))?;
+/// # let maze = builder.finish()?;
+/// let mut rooms = [farwalk_core::RoomState::default(); 2];
+/// maze.snapshot(3000, &mut rooms)?;
+/// assert_eq!(rooms.map(|room| room.visits()), [2000, 1000]);
+/// # Ok::<(), farwalk_core::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RoomState {
     visits: u64,
     first_visit: u64,
-    /// How often the walk has taken the exit that it takes first from this room.
-    turns: u64,
+    /// The low half of how often the walk has taken the exit that the pointer is on. The exits of
+    /// a room differ by at most one in that.
+    pointer_takes: u32,
     pointer: u32,
 }
 
@@ -30,7 +47,29 @@ impl RoomState {
     }
 }
 
-impl Maze<'_> {
+/// One exit among the [`Maze::exit_counts`].
+///
+/// ```
+/// # let mut arena = [0; 12];
+/// # let mut builder = farwalk_core::MazeBuilder::new(&mut arena, 2)?;
+/// # builder.room([1, 2]).and_then(|()| builder.room([1]))?;
+/// # let maze = builder.finish()?;
+/// let counts = maze.exit_counts(3001).map(|exit| (exit.from, exit.to, exit.taken));
+/// assert!(counts.eq([(1, 2, 1001), (2, 1, 1000), (1, 1, 1000)]));
+/// # Ok::<(), farwalk_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExitCount {
+    /// The room that has this exit.
+    pub from: u32,
+    /// The room that it leads to.
+    pub to: u32,
+    /// How many of the steps so far took it.
+    pub taken: u64,
+}
+
+impl<'a, S: Storage> Maze<'a, S> {
     /// Fills `rooms`, one element a room from room 1 on, with the state after this many steps.
     /// It takes O(exits) time.
     ///
@@ -38,32 +77,35 @@ impl Maze<'_> {
     ///
     /// [`Error::Miscount`] unless `rooms` is as long as [`rooms`](Self::rooms).
     pub fn snapshot(&self, steps: u64, rooms: &mut [RoomState]) -> Result<(), Error> {
-        Error::count(Part::Elements, self.rooms as usize, rooms.len())?;
+        Error::count(Part::Elements, self.rooms() as usize, rooms.len())?;
         rooms.fill(RoomState::default());
-        let skips = 1..=self.latest_skip(steps).min(self.last_skip());
-        let skipped: u64 = skips.map(|skip| u64::from(self.loop_of(skip).len())).sum();
-        let unskipped = u128::from(steps) + u128::from(skipped);
-
-        for take in self.first_takes() {
-            // From its first take on, an exit is taken once a tour, counting what is skipped.
-            let since = unskipped.saturating_sub(take.unskipped.into());
-            let takes = since.div_ceil(self.exits().max(1).into()) as u64;
-            if let Some(room) = of_room(rooms, take.from) {
-                // A room's exits come in pointer order, and it stands on the last of those
-                // taken most.
-                room.turns = room.turns.max(takes);
-                if takes == room.turns {
-                    room.pointer = take.to;
-                }
+        let start = Room(self.start());
+        for (first, taken) in self.takes_within(steps) {
+            // A room's exits come in pointer order, and it stands on the last of those taken most.
+            if let Some(room) = of_room(rooms, first.from)
+                && (room.pointer == 0 || room.pointer_takes == taken as u32)
+            {
+                (room.pointer, room.pointer_takes) = (first.to.0, taken as u32);
             }
-            if let Some(room) = of_room(rooms, take.to) {
-                room.visits = room.visits.wrapping_add(takes);
-                if room.first_visit == 0 && take.to != self.start() {
-                    room.first_visit = take.step;
+            if let Some(room) = of_room(rooms, first.to) {
+                room.visits = room.visits.wrapping_add(taken);
+                if room.first_visit == 0 && first.to != start {
+                    room.first_visit = first.step;
                 }
             }
         }
         Ok(())
+    }
+
+    /// Every exit, with how many of this many steps took it. They come as from
+    /// [`exits_as_first_taken`](Self::exits_as_first_taken), in O(exits) time for all.
+    pub fn exit_counts(&self, steps: u64) -> impl Iterator<Item = ExitCount> + use<'a, S> {
+        let count = |(first, taken): (FirstTake, u64)| ExitCount {
+            from: first.from.0,
+            to: first.to.0,
+            taken,
+        };
+        self.takes_within(steps).map(count)
     }
 
     /// The steps until the walker has been in every room: the largest first visit. It takes
@@ -73,15 +115,35 @@ impl Maze<'_> {
     ///
     /// [`Error::Miscount`] unless `scratch` is as long as [`rooms`](Self::rooms).
     pub fn covered_after(&self, scratch: &mut [bool]) -> Result<u64, Error> {
-        Error::count(Part::Elements, self.rooms as usize, scratch.len())?;
+        Error::count(Part::Elements, self.rooms() as usize, scratch.len())?;
         scratch.fill(false);
         let mut is_new =
-            |room| of_room(scratch, room).is_some_and(|seen| !core::mem::replace(seen, true));
-        is_new(self.start());
+            |room| of_room(scratch, room).is_some_and(|seen| !mem::replace(seen, true));
+        is_new(Room(self.start()));
         Ok(self.first_takes().filter(|take| is_new(take.to)).last().map_or(0, |take| take.step))
+    }
+
+    /// Each exit's first take, and how often it is taken within this many steps.
+    ///
+    /// Had the walk skipped nothing, it would take an exit once a tour from its first take on.
+    fn takes_within(&self, steps: u64) -> impl Iterator<Item = (FirstTake, u64)> + use<'a, S> {
+        let skips = 1..self.moment(steps).skip.min(self.last_skip()).0 + 1;
+        let skipped = skips.filter_map(|id| self.skipped_by(SkipId(id))).map(Loop::len);
+        let skipped = skipped.fold(0_u64, |sum, len| sum.wrapping_add(len.into()));
+        // The steps and what they skipped may pass 2^64, so whole tours are set aside.
+        let (tours, rest) = self.whole_tours_in(steps);
+        let (maze, rest) = (*self, skipped.wrapping_add(rest.into()));
+        let (more_tours, rest) = self.whole_tours_in(rest);
+        let tours = tours.wrapping_add(more_tours);
+
+        self.first_takes().map(move |first| {
+            let (tours_before, position) = maze.whole_tours_in(first.unskipped);
+            let passes = tours.wrapping_add((rest > position).into());
+            (first, passes.saturating_sub(tours_before))
+        })
     }
 }
 
-fn of_room<T>(table: &mut [T], room: u32) -> Option<&mut T> {
-    table.get_mut(room.wrapping_sub(1) as usize)
+fn of_room<T>(table: &mut [T], room: Room) -> Option<&mut T> {
+    table.get_mut(room.offset() as usize)
 }

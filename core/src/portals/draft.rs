@@ -1,34 +1,69 @@
 //! Checks a portal map as it arrives, and appends it to the arena: where each city's slots end,
 //! then each slot's target.
 
-use super::layout::Slots;
-use super::{Portals, forest};
-use crate::draft::{Refused, place_among, place_count};
-use crate::index::Sizes;
-use crate::table::Table;
-use crate::{Arena, Error, Kind, MAX_LINKS, Part, arena};
+use super::build::Build;
+use super::chain::{Chain, clash};
+use super::layout::Layout;
+use super::widen::{AnyPeriods, Widening};
+use crate::ground::arena::{self, saturate};
+use crate::ground::{Arena, Budget, Error, Kind, MAX_LINKS, Part, Refused, from_1_to, life};
 
 const KIND: Kind = Kind::Portals;
+/// With fewer queries than one for this many slots, the build takes longer than they do.
+const SLOTS_FOR_EACH_QUERY: u32 = 32;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Draft {
     cities: u32,
+    /// The periods so far, and their sum.
     periods: u32,
     slots: u32,
     targets: u32,
-    /// The distinct periods so far, by their logarithm, and zeros. Harmonic periods at least
-    /// double, so no two share a place.
-    distinct: [u32; MAX_LINKS.ilog2() as usize + 1],
+    chain: Chain,
+    harmony: Harmony,
+}
+
+/// Whether the periods divide each other, and what to do if not.
+#[derive(Clone, Copy)]
+enum Harmony {
+    Required,
+    /// They do so far, but need not.
+    Optional(AnyPeriods),
+    /// They do not, so the chain is void until all have come.
+    Broken(AnyPeriods),
+    /// They will once the map is widened to the chain.
+    Planned(Widening),
 }
 
 impl Draft {
     pub(crate) fn new(cities: u64) -> Result<Self, Error> {
-        let cities = place_count(KIND, cities)?;
-        Ok(Self { cities, periods: 0, slots: 0, targets: 0, distinct: [0; _] })
+        let (cities, harmony) = (Error::check_places(KIND, cities)?, Harmony::Required);
+        Ok(Self { cities, periods: 0, slots: 0, targets: 0, chain: Chain::EMPTY, harmony })
     }
 
+    /// Applies to the periods that are still to come.
+    pub(crate) fn allow(&mut self, any_periods: AnyPeriods) {
+        self.harmony = match self.harmony {
+            Harmony::Required | Harmony::Optional(_) => Harmony::Optional(any_periods),
+            Harmony::Broken(_) => Harmony::Broken(any_periods),
+            planned @ Harmony::Planned(_) => planned,
+        };
+    }
+
+    /// Has a complete map widened to fewer periods, if this many queries look like making up for it.
+    pub(crate) fn shorten_chain_for(&mut self, queries: u64, words: &[u32]) {
+        if !matches!(self.harmony, Harmony::Planned(_))
+            && queries >= u64::from(self.slots / SLOTS_FOR_EACH_QUERY)
+            && let Some(widening) = Widening::to_a_shorter_chain(self.ends(words), &mut self.chain)
+        {
+            self.harmony = Harmony::Planned(widening);
+        }
+    }
+
+    /// At least this many numbers are still to come.
     pub(crate) fn wanted(&self) -> u32 {
-        self.cities - self.periods + self.slots - self.targets
+        let (periods, targets) = (self.cities - self.periods, self.slots - self.targets);
+        periods + targets
     }
 
     /// The city whose period comes next, unless all have come.
@@ -37,17 +72,28 @@ impl Draft {
     }
 
     /// The city whose target comes next.
-    pub(crate) fn listing(&self, words: &[u32]) -> u32 {
-        let ends = words.get(..self.periods as usize).unwrap_or_default();
-        ends.partition_point(|&end| end <= self.targets) as u32 + 1
+    pub(crate) fn current_city(&self, words: &[u32]) -> u32 {
+        self.ends(words).partition_point(|&end| end <= self.targets) as u32 + 1
     }
 
+    /// The periods so far, as they were given.
+    pub(crate) fn periods<'w>(&self, words: &'w [u32]) -> impl Iterator<Item = u32> + use<'w> {
+        let period =
+            |first: &mut u32, &end: &u32| Some(end.wrapping_sub(core::mem::replace(first, end)));
+        self.ends(words).iter().scan(0, period)
+    }
+
+    fn ends<'w>(&self, words: &'w [u32]) -> &'w [u32] {
+        words.get(..self.periods as usize).unwrap_or_default()
+    }
+
+    /// Takes numbers of the text.
     pub(crate) fn feed(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
         numbers: &[u64],
     ) -> Result<(), Refused> {
-        self.make_room(arena, numbers.len()).map_err(|error| Refused { offset: 0, error })?;
+        self.grow(arena, numbers.len()).map_err(|error| Refused { offset: 0, error })?;
         let words = arena.words();
         numbers.iter().enumerate().try_for_each(|(offset, &number)| {
             let taken = match self.awaited_period() {
@@ -58,7 +104,8 @@ impl Draft {
         })
     }
 
-    pub(super) fn make_room(
+    /// Lets the arena grow for this many more numbers.
+    pub(crate) fn grow(
         &self,
         arena: &mut (impl Arena + ?Sized),
         numbers: usize,
@@ -67,46 +114,56 @@ impl Draft {
     }
 
     #[inline]
-    pub(super) fn period(&mut self, words: &mut [u32], period: u64) -> Result<(), Error> {
+    pub(crate) fn period(&mut self, words: &mut [u32], period: u64) -> Result<(), Error> {
         let Some(place) = self.awaited_period() else {
-            return Error::count(Part::Periods, self.cities as usize, self.cities as usize + 1);
+            return Err(Error::miscount(Part::Periods, self.cities, self.cities + 1));
         };
-        let Some(level) = period.checked_ilog2() else {
+        if period == 0 {
             return Err(Error::NoLinks { kind: KIND, place });
-        };
-        let period = place_among(period, MAX_LINKS - self.slots)
+        }
+        let period = from_1_to(MAX_LINKS - self.slots, period)
             .ok_or(Error::TooManyLinks { kind: KIND, place })?;
-        if self.distinct.at(level) != period {
-            self.check_harmonic(words, period)?;
+        let is_new = !self.chain.contains(period) && !matches!(self.harmony, Harmony::Broken(_));
+        if is_new {
+            self.check_harmony(words, period)?;
         }
         self.append(words, self.slots + period)?;
-        self.distinct.put(level, period);
+        if let Harmony::Broken(any_periods) = self.harmony {
+            if place == self.cities {
+                let ends = words.get(..self.cities as usize).unwrap_or_default();
+                self.harmony = Harmony::Planned(any_periods.plan(ends, &mut self.chain)?);
+            }
+        } else if is_new {
+            self.chain.insert(period);
+        }
         self.slots += period;
         self.periods += 1;
         Ok(())
     }
 
     #[cold]
-    fn check_harmonic(&self, words: &[u32], period: u32) -> Result<(), Error> {
-        let clashes = |other: u32| !other.is_multiple_of(period) && !period.is_multiple_of(other);
-        if !self.distinct_periods().any(clashes) {
+    fn check_harmony(&mut self, words: &[u32], period: u32) -> Result<(), Error> {
+        if !self.chain.periods().any(|other| clash(period, other)) {
+            return Ok(());
+        } else if let Harmony::Optional(any_periods) = self.harmony {
+            self.harmony = Harmony::Broken(any_periods);
             return Ok(());
         }
-        let earlier = |city| (city, Slots::of(city, |index| words.at(index)).period);
+        let mut earlier = (1..).zip(self.periods(words));
         let (earlier_city, earlier_period) =
-            (1..=self.periods).map(earlier).find(|&(_, other)| clashes(other)).unwrap_or_default();
+            earlier.find(|&(_, other)| clash(period, other)).unwrap_or_default();
         Err(Error::PeriodsClash { city: self.periods + 1, period, earlier_city, earlier_period })
     }
 
     #[inline]
-    pub(super) fn target(&mut self, words: &mut [u32], to: u64) -> Result<(), Error> {
-        Error::count(Part::Periods, self.cities as usize, self.periods as usize)?;
+    pub(crate) fn target(&mut self, words: &mut [u32], to: u64) -> Result<(), Error> {
+        self.check_periods()?;
         if self.targets == self.slots {
-            return Error::count(Part::Targets, self.slots as usize, self.slots as usize + 1);
+            return Err(Error::miscount(Part::Targets, self.slots, self.slots + 1));
         }
-        let target = place_among(to, self.cities).ok_or_else(|| Error::NoSuchTarget {
+        let target = from_1_to(self.cities, to).ok_or_else(|| Error::NoSuchTarget {
             kind: KIND,
-            from: self.listing(words),
+            from: self.current_city(words),
             to,
             places: self.cities,
         })?;
@@ -116,26 +173,48 @@ impl Draft {
     }
 
     #[inline]
+    fn check_periods(&self) -> Result<(), Error> {
+        match self.awaited_period() {
+            Some(_) => Err(Error::miscount(Part::Periods, self.cities, self.periods)),
+            None => Ok(()),
+        }
+    }
+
+    #[inline]
     fn append(&self, words: &mut [u32], word: u32) -> Result<(), Error> {
         let Some(next) = words.get_mut((self.periods + self.targets) as usize) else {
             let least_slots = self.slots + (self.cities - self.periods);
-            return Err(arena::overflowed(words, Portals::arena_len(self.cities, least_slots)));
+            let least_len = saturate(Layout::arena_len(self.cities, least_slots));
+            return Err(arena::overflowed(words.len(), least_len));
         };
         *next = word;
         Ok(())
     }
+}
 
-    /// From short to long.
-    fn distinct_periods(&self) -> impl Iterator<Item = u32> {
-        self.distinct.iter().copied().filter(|&period| period != 0)
-    }
+impl life::Draft for Draft {
+    type Build = Build;
 
-    pub(crate) fn build(&self, arena: &mut (impl Arena + ?Sized)) -> Result<Sizes, Error> {
-        Error::count(Part::Periods, self.cities as usize, self.periods as usize)?;
-        Error::count(Part::Targets, self.slots as usize, self.targets as usize)?;
-        let words = arena::reserve(arena, Portals::arena_len(self.cities, self.slots))?;
-        forest::build(words, self.cities, self.slots, self.distinct_periods());
-        let longest_period = self.distinct_periods().last().unwrap_or(1);
-        Ok(Portals::sizes(self.cities, self.slots, longest_period).store(words))
+    fn close(
+        &mut self,
+        arena: &mut (impl Arena + ?Sized),
+        budget: &mut Budget,
+    ) -> Result<Option<Build>, Error> {
+        self.check_periods()?;
+        if self.targets != self.slots {
+            return Err(Error::miscount(Part::Targets, self.slots, self.targets));
+        }
+        let (cities, mut slots) = (self.cities, self.slots);
+        if let Harmony::Planned(widening) = &mut self.harmony {
+            slots = widening.slots;
+            let words = arena::reserve(arena, saturate(Layout::arena_len(cities, slots)))?;
+            if !widening.run(words, cities, &self.chain, budget) {
+                return Ok(None);
+            }
+        }
+        let mut periods = self.chain.periods();
+        let shortest_period = periods.next().unwrap_or(1);
+        let longest_period = periods.next_back().unwrap_or(shortest_period);
+        Ok(Some(Build::new(Layout { cities, slots, longest_period }, shortest_period)))
     }
 }

@@ -1,75 +1,157 @@
-//! The records that the build writes and the queries read.
-
-use core::ops::Range;
+//! The tables of a portal map's index and of its build, and the ids that name their records.
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::ground::storage::{Packing, TABLES, bits_for};
+use crate::ground::{Extent, MAX_LINKS, Wide, id};
+
+id! {
+    /// A city, counted from 1 as in the text.
+    City, from 1
+}
+id! {
+    /// A city and a day modulo its period, among those of all cities in the order of the text.
+    Slot, from 0
+}
+id! {
+    /// A slot by its position in the forests, where each path is laid out from its head down.
+    NodeId, from 0
+}
+
+/// The table of each [`Node`]. It comes first, so that in an aligned arena no node lies across two
+/// cache lines.
+pub(super) const NODES: usize = 0;
+/// The table of where each city's slots end.
+pub(super) const ENDS: usize = 1;
+/// The table of the city that one move from each node leads to.
+pub(super) const TARGETS: usize = 2;
+/// The table of each slot's node.
+pub(super) const NODE_OF: usize = 3;
+
+/// The most distinct periods that a map can have, since each is at least twice the one before. It
+/// is also the most paths between a node and its root.
+pub(super) const LEVELS: u32 = MAX_LINKS.ilog2() + 1;
+
 /// A slot, as a node of its period's forest. Its parent is the next slot of that period that
-/// the walk meets. Nodes are laid out in paths, each running from its head, nearest the root,
-/// down to a leaf.
+/// the walk meets.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Node {
-    days_low: u32,
-    days_high: u32,
+    /// From this node to its outlet.
+    pub(super) days: Wide,
     /// The city that the walk is in when it has left this tree. Its period is longer than the
     /// node's if the walk goes up, the same if it has gone round a cycle, and shorter if it is
     /// caught among shorter periods for good.
-    pub(super) exit: u32,
-    /// The head of this node's path. A head has [`Node::HEAD`] plus its parent, or plus itself
-    /// if it is a root.
-    pub(super) link: u32,
+    pub(super) outlet: City,
+    pub(super) ascent: Ascent,
 }
 
-impl Node {
-    pub(super) const WORDS: u64 = (size_of::<Self>() / size_of::<u32>()) as u64;
-    pub(super) const HEAD: u32 = 1 << 31;
+/// A node's way up its tree: to the head of its path, or from a head to its parent. A root is a
+/// head that is its own parent.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Ascent(pub(super) u32);
 
-    #[inline]
-    pub(super) fn new(days: u64, exit: u32, link: u32) -> Self {
-        Self { days_low: days as u32, days_high: (days >> 32) as u32, exit, link }
+impl Ascent {
+    const FROM_HEAD: u32 = 1 << 31;
+
+    #[inline(always)]
+    pub(super) fn to_head(head: NodeId) -> Self {
+        Self(head.0)
     }
 
-    /// The days from this node to its exit.
-    #[inline]
-    pub(super) fn days(&self) -> u64 {
-        u64::from(self.days_high) << 32 | u64::from(self.days_low)
+    #[inline(always)]
+    pub(super) fn to_parent(parent: NodeId) -> Self {
+        Self(Self::FROM_HEAD | parent.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_from_head(self) -> bool {
+        self.0 & Self::FROM_HEAD != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn node(self) -> NodeId {
+        NodeId(self.0 & !Self::FROM_HEAD)
     }
 }
 
 /// The slots of one city.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Slots {
-    first: u32,
+    pub(super) first: Slot,
     pub(super) period: u32,
 }
 
 impl Slots {
-    /// `end` reads the table of where each city's slots end, giving 0 out of range: that is
-    /// where the first city's begin.
-    #[inline]
-    pub(super) fn of(city: u32, end: impl Fn(u32) -> u32) -> Self {
-        let first = end(city.wrapping_sub(2));
-        Self { first, period: end(city.wrapping_sub(1)).wrapping_sub(first) }
+    #[inline(always)]
+    pub(super) fn between(first: Slot, end: Slot) -> Self {
+        Self { first, period: end - first }
     }
 
-    #[inline]
-    pub(super) fn on(self, day: u64) -> u32 {
-        self.first.wrapping_add(phase(day, self.period))
-    }
-
-    pub(super) fn all(self) -> Range<u32> {
-        self.first..self.first.wrapping_add(self.period)
+    #[inline(always)]
+    pub(super) fn on(self, day: u64) -> Slot {
+        self.first + phase(day, self.period)
     }
 }
 
-/// `day mod period`, with no division for the commonest periods.
-#[inline]
+/// `day mod period`, with no division for the commonest periods, which are powers of two.
+#[inline(always)]
 pub(super) fn phase(day: u64, period: u32) -> u32 {
     let mask = period.wrapping_sub(1);
-    if period & mask == 0 {
-        day as u32 & mask
-    } else {
-        day.checked_rem(period.into()).unwrap_or(0) as u32
+    let is_power_of_two = period & mask == 0;
+    if is_power_of_two { day as u32 & mask } else { remainder(day, period) }
+}
+
+#[inline]
+fn remainder(day: u64, period: u32) -> u32 {
+    day.checked_rem(period.into()).unwrap_or(0) as u32
+}
+
+/// The sizes of an index.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Layout {
+    pub(crate) cities: u32,
+    pub(crate) slots: u32,
+    pub(super) longest_period: u32,
+}
+
+impl Layout {
+    /// From the three words that an image's header has for the engine.
+    #[inline]
+    pub(crate) fn from_details(cities: u32, slots: u32, [longest_period, ..]: [u32; 3]) -> Self {
+        Self { cities, slots, longest_period }
+    }
+
+    pub(crate) fn details(&self) -> [u32; 3] {
+        [self.longest_period, 0, 0]
+    }
+
+    /// [`NODES`], [`ENDS`], [`TARGETS`] and [`NODE_OF`].
+    #[inline(always)]
+    pub(crate) const fn tables(&self) -> [Extent; TABLES] {
+        let (nodes, ends) = (Extent::of::<Node>(self.slots), Extent::of::<Slot>(self.cities));
+        [nodes, ends, Extent::of::<City>(self.slots), Extent::of::<NodeId>(self.slots)]
+    }
+
+    /// The arena of a build: the tables of the index, and two spare words for each slot.
+    #[inline(always)]
+    pub(super) const fn arena(&self) -> [Extent; TABLES + 1] {
+        let [nodes, ends, targets, node_of] = self.tables();
+        [nodes, ends, targets, node_of, Extent::of::<[u32; 2]>(self.slots)]
+    }
+
+    pub(super) const fn arena_len(cities: u32, slots: u32) -> u64 {
+        Extent::total(&Self { cities, slots, longest_period: 1 }.arena())
+    }
+
+    /// The tables in a compact image, unless no map has days of this many bits.
+    pub(crate) fn packings(&self, day_bits: u32) -> Option<[Packing; TABLES]> {
+        let (city, slot) = (bits_for(self.cities), bits_for(self.slots));
+        (1..=64).contains(&day_bits).then(|| {
+            let low_bits = day_bits.min(32) as u8;
+            let nodes = Packing::new([low_bits, day_bits as u8 - low_bits, city, slot + 1]);
+            [nodes.with_flag(), Packing::single(slot), Packing::single(city), Packing::single(slot)]
+        })
     }
 }

@@ -2,40 +2,53 @@
 
 use core::iter::FusedIterator;
 
-use super::layout::phase;
-use super::{Portals, Trip};
-use crate::Error;
+use super::index::{Portals, Trip};
+use super::layout::{City, phase};
+use crate::ground::Error;
+use crate::ground::storage::{Plain, Storage};
 
-/// The cities of a walk, without end, at constant cost each. See [`Portals::trail`].
+/// The cities of a walk, without end, at constant cost each.
+///
+/// ```
+/// use farwalk_core::{PortalsTrail, Trip};
+///
+/// # let mut arena = [0; 26];
+/// # let mut builder = farwalk_core::PortalsBuilder::new(&mut arena, 2)?;
+/// # builder.periods([1, 2]).and_then(|()| builder.targets([2, 2, 1]))?;
+/// # let portals = builder.finish()?;
+/// let trail: PortalsTrail<'_> = portals.trail(Trip { city: 1, day: 1, moves: 1 })?;
+/// assert!(trail.take(4).eq([2, 2, 1, 2]));
+/// # Ok::<(), farwalk_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
-pub struct PortalsTrail<'a> {
-    portals: Portals<'a>,
-    city: u32,
+pub struct PortalsTrail<'a, S = Plain<'a>> {
+    portals: Portals<'a, S>,
+    city: City,
     /// Modulo the longest period.
     day: u32,
 }
 
-impl<'a> Portals<'a> {
+impl<'a, S: Storage> Portals<'a, S> {
     /// The city where a trip ends, and then those that the walker would go on to.
     ///
     /// # Errors
     ///
     /// [`Error::NoSuchStart`].
-    pub fn trail(&self, trip: Trip) -> Result<PortalsTrail<'a>, Error> {
-        let reduced = |days| u64::from(phase(days, self.longest_period));
-        let day = phase(reduced(trip.day) + reduced(trip.moves), self.longest_period);
-        Ok(PortalsTrail { portals: *self, city: self.city_after(trip)?, day })
+    pub fn trail(&self, trip: Trip) -> Result<PortalsTrail<'a, S>, Error> {
+        let city = City(self.city_after(trip)?);
+        Ok(PortalsTrail { portals: *self, city, day: self.last_day(trip) })
     }
 }
 
-impl Iterator for PortalsTrail<'_> {
+impl<S: Storage> Iterator for PortalsTrail<'_, S> {
     type Item = u32;
 
+    #[inline]
     fn next(&mut self) -> Option<u32> {
         let (portals, city, day) = (&self.portals, self.city, u64::from(self.day));
-        self.city = portals.targets.at(portals.node_of.at(portals.slots_of(city).on(day)));
-        self.day = phase(day + 1, portals.longest_period);
-        Some(city)
+        self.city = portals.target(portals.node_of(portals.slots_of(city).on(day)));
+        self.day = phase(day + 1, portals.longest_period());
+        Some(city.0)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -43,4 +56,4 @@ impl Iterator for PortalsTrail<'_> {
     }
 }
 
-impl FusedIterator for PortalsTrail<'_> {}
+impl<S: Storage> FusedIterator for PortalsTrail<'_, S> {}

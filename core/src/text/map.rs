@@ -1,10 +1,14 @@
 //! The header and the map of a contest input.
 
-use super::error::refused_on;
+use core::fmt;
+
+use super::error::TextError;
 use super::map_text::MapText;
-use super::{QueryParser, TextError};
-use crate::index::Sizes;
-use crate::{Arena, Index, Kind, index};
+use super::queries::QueryParser;
+use crate::ground::life::Life;
+use crate::ground::{Arena, Kind, Progress, arena};
+use crate::map::{Draft, Index, Layout};
+use crate::portals::AnyPeriods;
 
 /// Parses a header and a map into an arena, from chunks cut anywhere, and gives the index. For the
 /// answers alone, a [`Solver`](super::Solver) is simpler.
@@ -30,7 +34,6 @@ use crate::{Arena, Index, Kind, index};
 /// assert_eq!(steps, [7, 1000]);
 /// # Ok::<(), TextError>(())
 /// ```
-#[derive(Debug)]
 pub struct MapParser<'a, A: Arena + ?Sized = [u32]> {
     arena: &'a mut A,
     pub(super) text: MapText,
@@ -42,12 +45,41 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
         Self { arena, text: MapText::new(kind) }
     }
 
-    /// Starts a maze's walk in another room than 1. Call it before the first push. A portal map
-    /// ignores it.
+    /// Starts a maze's walk in another room than 1. A portal map ignores it. If there is no such
+    /// room, or the build has begun, the next call fails.
     #[must_use]
     pub fn start_at(mut self, room: u32) -> Self {
-        self.text.start = room;
+        self.text.start_at(room);
         self
+    }
+
+    /// [`PortalsBuilder::any_periods`](crate::PortalsBuilder::any_periods), for the periods that
+    /// are still to come. A maze ignores it.
+    #[must_use]
+    pub fn any_periods(mut self, max_slots: u32) -> Self {
+        self.text.allow(AnyPeriods::up_to(max_slots));
+        self
+    }
+
+    /// Says that the index will only answer the announced queries, and never be packed or shown.
+    ///
+    /// With the `fast` feature, a portal map of many periods is then widened to fewer, if that adds
+    /// at most a quarter to its slots and its arena. Every answer stays the same, and comes sooner.
+    #[must_use]
+    pub fn for_answers_only(mut self) -> Self {
+        self.text.is_for_answers_only = true;
+        self
+    }
+
+    /// The periods of a portal map so far, as they were given. There are none once the build has
+    /// begun, which may widen them.
+    pub fn periods(&mut self) -> impl Iterator<Item = u32> {
+        let words = &*self.arena.words();
+        let periods = match &self.text.life {
+            Life::Receiving(Draft::Portals(draft)) => Some(draft.periods(words)),
+            _ => None,
+        };
+        periods.into_iter().flatten()
     }
 
     /// Whether the whole map has arrived. What follows is for the [`QueryParser`].
@@ -64,25 +96,41 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
         self.text.push(self.arena, bytes)
     }
 
+    /// Takes a step of the build, as [`Progress`] describes. Call it when the map is complete, or
+    /// when the input ends. [`finish`](Self::finish) then takes the steps that are left, if any.
+    ///
+    /// # Errors
+    ///
+    /// As [`finish`](Self::finish), now and on every later call.
+    pub fn step(&mut self, budget: u32) -> Result<Progress, TextError> {
+        self.text.step(self.arena, budget)
+    }
+
     /// Builds the index. Call it when the map is complete, or when the input ends.
     ///
     /// # Errors
     ///
     /// [`Cause::MapCut`](super::Cause::MapCut), or what the builder's `finish` refuses.
     pub fn finish(mut self) -> Result<(Index<'a>, QueryParser), TextError> {
-        let sizes = self.build()?;
-        self.into_parts(sizes)
+        let layout = self.build()?;
+        self.into_parts(layout)
     }
 
     /// The first half of `finish`. Calling the halves spares the stack a copy of the parser.
-    pub(super) fn build(&mut self) -> Result<Sizes, TextError> {
-        self.text.build(self.arena)
+    pub(super) fn build(&mut self) -> Result<Layout, TextError> {
+        self.text.finish(self.arena)
     }
 
     #[inline]
-    pub(super) fn into_parts(self, sizes: Sizes) -> Result<(Index<'a>, QueryParser), TextError> {
-        let (index, _) = index::split(self.arena.words(), sizes, Index::view)
-            .map_err(refused_on(self.text.scanner.line()))?;
-        Ok((index, self.text.queries(sizes)))
+    pub(super) fn into_parts(self, layout: Layout) -> Result<(Index<'a>, QueryParser), TextError> {
+        let (words, _) = arena::split(self.arena.words(), layout.plain_len())
+            .map_err(self.text.refused_here())?;
+        Ok((Index::view(layout, words), self.text.queries(layout.places())))
+    }
+}
+
+impl<A: Arena + ?Sized> fmt::Debug for MapParser<'_, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.life.describe("MapParser", f)
     }
 }

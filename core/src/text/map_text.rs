@@ -1,31 +1,69 @@
-//! How far a header and a map have been read. The map is in an arena, which this does not borrow.
+//! How far a header and a map have been read and built. The map is in an arena, which this does
+//! not borrow.
 
-use super::error::refused_on;
-use super::{BATCH, Cause, Expected, QueryParser, Scanner, TextError};
-use crate::draft::Draft;
-use crate::index::Sizes;
-use crate::{Arena, Kind};
+use super::batch::BATCH;
+use super::error::{Cause, Expected, TextError, refused_on};
+use super::queries::QueryParser;
+use super::scanner::Scanner;
+use crate::ground::life::Life;
+use crate::ground::{Arena, Error, FAST, Kind, Progress};
+use crate::map::{Draft, Layout};
+use crate::portals::AnyPeriods;
 
-#[derive(Debug)]
 pub(super) struct MapText {
     kind: Kind,
-    pub(super) start: u32,
+    /// These wait here for the draft, which begins with the header's first number.
+    start: u32,
+    any_periods: Option<AnyPeriods>,
+    /// Whether the index is for nothing but the announced queries.
+    pub(super) is_for_answers_only: bool,
     pub(super) scanner: Scanner,
-    /// From the header's first number on.
-    draft: Option<Draft>,
-    /// From its second.
+    pub(super) life: Life<Draft>,
+    /// The header's second number.
     queries: Option<u64>,
     failure: Option<TextError>,
 }
 
 impl MapText {
     pub(super) fn new(kind: Kind) -> Self {
-        let scanner = Scanner::with_header();
-        Self { kind, start: 1, scanner, draft: None, queries: None, failure: None }
+        Self {
+            kind,
+            start: 1,
+            any_periods: None,
+            is_for_answers_only: false,
+            scanner: Scanner::with_header(),
+            life: Life::Empty,
+            queries: None,
+            failure: None,
+        }
+    }
+
+    /// A room that does not exist, or that comes too late, is a fault of the text.
+    pub(super) fn start_at(&mut self, room: u32) {
+        self.start = room;
+        if self.kind == Kind::Maze && !matches!(self.life, Life::Empty) && self.failure.is_none() {
+            let started = self.life.draft().and_then(|draft| draft.start_at(room));
+            self.failure = started.map_err(self.refused_here()).err();
+        }
+    }
+
+    pub(super) fn allow(&mut self, any_periods: AnyPeriods) {
+        self.any_periods = Some(any_periods);
+        if let Ok(draft) = self.life.draft() {
+            draft.allow(any_periods);
+        }
     }
 
     pub(super) fn is_complete(&self) -> bool {
         self.wanted() == 0
+    }
+
+    pub(super) fn check(&self) -> Result<(), TextError> {
+        self.failure.map_or(Ok(()), Err)
+    }
+
+    pub(super) fn refused_here(&self) -> impl Fn(Error) -> TextError + use<> {
+        refused_on(self.scanner.line())
     }
 
     pub(super) fn push(
@@ -39,38 +77,62 @@ impl MapText {
             let numbers = numbers.get_mut(..BATCH.min(self.wanted())).unwrap_or_default();
             self.failure = self.take_batch(arena, &mut rest, numbers).err();
         }
-        self.failure.map_or(Ok(bytes.len() - rest.len()), Err)
+        self.check().map(|()| bytes.len() - rest.len())
     }
 
-    /// This uses up the draft in the arena, so it must not be called again.
-    pub(super) fn build(&mut self, arena: &mut (impl Arena + ?Sized)) -> Result<Sizes, TextError> {
-        self.push(arena, self.scanner.terminator().as_slice())?;
-        let line = self.scanner.line();
-        match &self.draft {
-            Some(draft) if self.is_complete() => draft.build(arena).map_err(refused_on(line)),
-            _ => Err(TextError {
-                line,
-                cause: Cause::MapCut { expected: self.expected(arena.words()) },
-            }),
+    /// Takes a step of the build. The first says that the map's text has ended.
+    pub(super) fn step(
+        &mut self,
+        arena: &mut (impl Arena + ?Sized),
+        budget: u32,
+    ) -> Result<Progress, TextError> {
+        if matches!(self.life, Life::Empty | Life::Receiving(_)) {
+            self.end(arena)?;
+        }
+        self.check()?;
+        let progress = self.life.step(arena, budget).map_err(self.refused_here());
+        progress.inspect_err(|&error| self.failure = Some(error))
+    }
+
+    /// Takes all the steps that are left.
+    pub(super) fn finish(
+        &mut self,
+        arena: &mut (impl Arena + ?Sized),
+    ) -> Result<Layout, TextError> {
+        loop {
+            let _ = self.step(arena, u32::MAX)?;
+            if let Some(&layout) = self.life.layout() {
+                return Ok(layout);
+            }
         }
     }
 
-    /// The parser for what follows the map.
+    /// The parser for what follows a map of this many places.
     #[inline]
-    pub(super) fn queries(&self, sizes: Sizes) -> QueryParser {
-        QueryParser::announced(
-            self.scanner.clone(),
-            self.kind,
-            sizes.places,
-            self.queries.unwrap_or(0),
-        )
+    pub(super) fn queries(&self, places: u32) -> QueryParser {
+        QueryParser::announced(self.scanner.clone(), self.kind, places, self.queries.unwrap_or(0))
+    }
+
+    fn end(&mut self, arena: &mut (impl Arena + ?Sized)) -> Result<(), TextError> {
+        self.push(arena, self.scanner.terminator().as_slice())?;
+        if !self.is_complete() {
+            let cause = Cause::MapCut { expected: self.expected(arena.words()) };
+            self.failure = Some(TextError { line: self.scanner.line(), cause });
+        } else if FAST
+            && self.is_for_answers_only
+            && let Ok(Draft::Portals(draft)) = self.life.draft()
+        {
+            draft.shorten_chain_for(self.queries.unwrap_or(0), arena.words());
+        }
+        self.check()
     }
 
     /// At least this many numbers are still to come.
     fn wanted(&self) -> usize {
-        match (&self.draft, self.queries) {
-            (Some(draft), Some(_)) => draft.wanted() as usize,
-            _ => 1,
+        match (&self.life, self.queries) {
+            (_, None) => 1,
+            (Life::Receiving(draft), Some(_)) => draft.wanted() as usize,
+            _ => 0,
         }
     }
 
@@ -81,16 +143,15 @@ impl MapText {
         numbers: &mut [u64],
     ) -> Result<(), TextError> {
         let scanned = self.scanner.scan(bytes, numbers);
-        match (&mut self.draft, self.queries, numbers.get(..scanned.count).unwrap_or_default()) {
+        match (&mut self.life, self.queries, numbers.get(..scanned.count).unwrap_or_default()) {
             (_, _, []) => {}
-            (None, _, &[places, ..]) => {
-                let draft = Draft::new(self.kind, places, self.start);
-                self.draft = Some(draft.map_err(|error| refused_on(scanned.line_of(0))(error))?);
-            }
-            (Some(_), None, &[queries, ..]) => self.queries = Some(queries),
-            (Some(draft), Some(_), numbers) => draft
+            (Life::Receiving(draft), Some(_), numbers) => draft
                 .feed(arena, numbers)
                 .map_err(|refused| refused_on(scanned.line_of(refused.offset))(refused.error))?,
+            (Life::Receiving(_), None, &[queries, ..]) => self.queries = Some(queries),
+            (_, _, &[places, ..]) => {
+                self.begin(places).map_err(|error| refused_on(scanned.line_of(0))(error))?;
+            }
         }
         scanned.word.map_or(Ok(()), |found| {
             let cause = Cause::NotANumber { expected: self.expected(arena.words()), found };
@@ -98,18 +159,30 @@ impl MapText {
         })
     }
 
+    #[inline(never)] // Its copy of the draft leaves the stack with it.
+    fn begin(&mut self, places: u64) -> Result<(), Error> {
+        self.life = Life::Receiving(Draft::new(self.kind, places)?);
+        let draft = self.life.draft()?;
+        if let Some(any_periods) = self.any_periods {
+            draft.allow(any_periods);
+        }
+        draft.start_at(self.start)
+    }
+
     fn expected(&self, words: &[u32]) -> Expected {
-        match (&self.draft, self.queries) {
-            (None, _) => Expected::PlaceCount(self.kind),
-            (Some(_), None) => Expected::QueryCount,
-            (Some(Draft::Portals(draft)), _) => match draft.awaited_period() {
+        match (&self.life, self.queries) {
+            (Life::Receiving(_), None) => Expected::QueryCount,
+            (Life::Receiving(Draft::Portals(draft)), _) => match draft.awaited_period() {
                 Some(city) => Expected::Period { city },
-                None => Expected::Target { city: draft.listing(words) },
+                None => Expected::Target { city: draft.current_city(words) },
             },
-            (Some(Draft::Maze(draft)), _) if draft.is_mid_list() => {
-                Expected::Exit { room: draft.listing() }
+            (Life::Receiving(Draft::Maze(draft)), _) if draft.is_mid_list() => {
+                Expected::Exit { room: draft.current_room() }
             }
-            (Some(Draft::Maze(draft)), _) => Expected::ExitCount { room: draft.listing() },
+            (Life::Receiving(Draft::Maze(draft)), _) => {
+                Expected::ExitCount { room: draft.current_room() }
+            }
+            _ => Expected::PlaceCount(self.kind),
         }
     }
 }

@@ -50,7 +50,6 @@ mod scanner;
 mod solver;
 mod spaces;
 
-use batch::BATCH;
 pub use decimal::{write_answers, write_decimal};
 pub use error::{Cause, Expected, StreamError, TextError};
 pub use excerpt::Excerpt;

@@ -4,9 +4,9 @@ use heapless::Vec;
 
 use super::message::{self, Greeting, Load, MapInfo, Refusal, Reply, Request};
 use super::{MAX_REPLY_LEN, VERSION, frame};
-use crate::draft::Draft;
-use crate::index::Sizes;
-use crate::{Error, Image, ImageError, Index, Part, Queries, arena, image};
+use crate::ground::{Error, Part, arena};
+use crate::image::{Image, ImageError};
+use crate::map::{Holder, Index, Queries};
 
 /// Turns requests into replies, for firmware that has its own framing and checksums.
 ///
@@ -23,7 +23,7 @@ use crate::{Error, Image, ImageError, Index, Part, Queries, arena, image};
 /// ```
 #[derive(Debug)]
 pub struct Service<'a> {
-    arena: &'a mut [u32],
+    holder: Holder<&'a mut [u32]>,
     /// The load that led to the state.
     load: Option<u32>,
     state: State<'a>,
@@ -38,12 +38,10 @@ enum State<'a> {
         id: u32,
     },
     Loading {
-        draft: Draft,
         received: u32,
         total: u32,
     },
     Built {
-        sizes: Sizes,
         id: u32,
     },
     /// Kept, so that a repeated request is refused in the same words.
@@ -53,7 +51,7 @@ enum State<'a> {
 impl<'a> Service<'a> {
     /// A service that builds maps in `arena`. That may be empty, if it only serves an image.
     pub const fn new(arena: &'a mut [u32]) -> Self {
-        Self { arena, load: None, state: State::Empty, image_error: None }
+        Self { holder: Holder::new(arena), load: None, state: State::Empty, image_error: None }
     }
 
     /// Opens and verifies the image at the front of `region`, and serves it until a client loads
@@ -108,7 +106,7 @@ impl<'a> Service<'a> {
     fn held(&self) -> Option<(Index<'_>, u32)> {
         match self.state {
             State::Image { index, id } => Some((index, id)),
-            State::Built { sizes, id } => Some((Index::view(sizes, self.arena)?, id)),
+            State::Built { id } => Some((self.holder.index()?, id)),
             _ => None,
         }
     }
@@ -117,7 +115,7 @@ impl<'a> Service<'a> {
         Greeting {
             version: VERSION,
             frame_limit: frame::LIMIT as u32,
-            arena_bytes: arena::bytes(self.arena.len()),
+            arena_bytes: arena::bytes(self.holder.arena().len()),
             map: self.held().map(|(index, id)| MapInfo::of(&index, id)),
             image_error: self.image_error,
         }
@@ -126,24 +124,20 @@ impl<'a> Service<'a> {
     /// A load that is refused here leaves the old map in place. One with the number of the last
     /// starts afresh too: it may come from a new run of the same client, with another map.
     fn begin(&mut self, load: u32, sizes: Load) -> Result<Reply, Refusal> {
-        let draft = Draft::new(sizes.kind, sizes.places.into(), sizes.start)?;
-        arena::reserve(self.arena, sizes.kind.arena_len(sizes.places, sizes.links))?;
+        self.holder.begin_sized(sizes.kind, sizes.places, sizes.links, sizes.start)?;
         let total = sizes.places.saturating_add(sizes.links);
-        (self.load, self.state) = (Some(load), State::Loading { draft, received: 0, total });
+        (self.load, self.state) = (Some(load), State::Loading { received: 0, total });
         Ok(Reply::Accepted { received: 0 })
     }
 
     fn take_piece(&mut self, offset: u32, numbers: &[u32]) -> Result<Reply, Refusal> {
-        let State::Loading { draft, received, total } = &mut self.state else {
+        let State::Loading { received, total } = &mut self.state else {
             return Err(self.not_loading());
         };
         let end = offset.saturating_add(numbers.len() as u32);
         if offset == *received {
             let fed = Error::count(Part::Numbers, *total as usize, end.max(*total) as usize)
-                .and_then(|()| {
-                    let feed = |&number: &u32| draft.feed(self.arena, &[number.into()]);
-                    numbers.iter().try_for_each(feed).map_err(|refused| refused.error)
-                });
+                .and_then(|()| self.holder.push(numbers));
             *received = end;
             fed.map_err(|error| self.fail(error))?;
         } else if end != *received {
@@ -153,12 +147,12 @@ impl<'a> Service<'a> {
     }
 
     fn build(&mut self) -> Result<Reply, Refusal> {
-        if let State::Loading { draft, received, total } = &self.state {
+        if let State::Loading { received, total } = &self.state {
             let built = Error::count(Part::Numbers, *total as usize, *received as usize)
-                .and_then(|()| draft.build(self.arena));
-            let sizes = built.map_err(|error| self.fail(error))?;
-            let id = Index::view(sizes, self.arena).map_or(0, |index| image::checksum(&index));
-            self.state = State::Built { sizes, id };
+                .and_then(|()| self.holder.finish());
+            built.map_err(|error| self.fail(error))?;
+            let id = self.holder.index().map_or(0, |index| index.checksum());
+            self.state = State::Built { id };
         }
         let (index, id) = self.held().ok_or_else(|| self.not_loading())?;
         Ok(Reply::Built(MapInfo::of(&index, id)))

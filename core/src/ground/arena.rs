@@ -1,0 +1,98 @@
+//! The memory that a caller lends to a builder.
+
+use super::error::Error;
+
+/// Memory to build an index in: an array, a slice, or with the `alloc` feature a `Vec`, which
+/// grows with the data that arrives.
+///
+/// What it held before never matters. The finished index stands at its front.
+///
+/// ```
+/// use farwalk_core::{Arena, Maze};
+///
+/// let mut arena = [0; Maze::arena_len(5, 8)];
+/// assert_eq!(arena.words().len(), 31);
+/// ```
+pub trait Arena {
+    /// All the memory there is now. Between calls, it must keep its contents and not shrink.
+    fn words(&mut self) -> &mut [u32];
+
+    /// Makes [`words`](Self::words) at least `len` long, if this is an arena that grows.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfMemory`], if it tried and could not. The default does not try.
+    fn grow(&mut self, len: usize) -> Result<(), Error> {
+        let _ = len;
+        Ok(())
+    }
+}
+
+impl Arena for [u32] {
+    fn words(&mut self) -> &mut [u32] {
+        self
+    }
+}
+
+impl<const LEN: usize> Arena for [u32; LEN] {
+    fn words(&mut self) -> &mut [u32] {
+        self
+    }
+}
+
+/// For a [`Holder`](crate::Holder) or a [`Tally`](crate::Tally) that borrows its memory.
+impl Arena for &mut [u32] {
+    fn words(&mut self) -> &mut [u32] {
+        self
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl Arena for alloc::vec::Vec<u32> {
+    fn words(&mut self) -> &mut [u32] {
+        self
+    }
+
+    fn grow(&mut self, len: usize) -> Result<(), Error> {
+        if let Some(more) = len.checked_sub(self.len()) {
+            self.try_reserve(more).map_err(|_| Error::OutOfMemory { needed_bytes: bytes(len) })?;
+            self.resize(len, 0);
+        }
+        Ok(())
+    }
+}
+
+/// The first `len` words of the arena, for a build whose size is known.
+pub(crate) fn reserve(arena: &mut (impl Arena + ?Sized), len: usize) -> Result<&mut [u32], Error> {
+    arena.grow(len)?;
+    let words = arena.words();
+    let (needed_bytes, available_bytes) = (bytes(len), bytes(words.len()));
+    words.get_mut(..len).ok_or(Error::ArenaTooSmall {
+        needed_bytes,
+        available_bytes,
+        at_least: false,
+    })
+}
+
+/// The error for an arena that filled up while the map was still arriving.
+pub(crate) fn overflowed(len: usize, least_len: usize) -> Error {
+    let (needed_bytes, available_bytes) = (bytes(least_len), bytes(len));
+    Error::ArenaTooSmall { needed_bytes, available_bytes, at_least: true }
+}
+
+/// Splits the index of `len` words, which a build has just left there, from the rest of an arena.
+pub(crate) fn split(words: &mut [u32], len: u64) -> Result<(&[u32], &mut [u32]), Error> {
+    // Only an arena that breaks its contract, by shrinking, gives this error.
+    let shrunk = overflowed(words.len(), saturate(len));
+    let (index, rest) = words.split_at_mut_checked(saturate(len)).ok_or(shrunk)?;
+    Ok((index, rest))
+}
+
+/// A length that may not fit a 32-bit target, where no arena has `usize::MAX` words.
+pub(crate) const fn saturate(len: u64) -> usize {
+    if len > usize::MAX as u64 { usize::MAX } else { len as usize }
+}
+
+pub(crate) const fn bytes(len: usize) -> u64 {
+    (len as u64).saturating_mul(size_of::<u32>() as u64)
+}

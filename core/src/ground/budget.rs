@@ -1,0 +1,90 @@
+//! Work that is done a step at a time.
+
+use core::ops::Range;
+
+/// Whether work that is done in steps has ended.
+///
+/// Each step gets a *budget*, in units of at most about 100 instructions, and does at least one.
+/// So a budget of 100 stays within 20,000 instructions, and `u32::MAX` sets no limit.
+/// Every budget gives the same result, and the work may be dropped after any step.
+///
+/// ```
+/// use farwalk_core::{MazeBuilder, Progress};
+///
+/// let mut arena = [0; 5];
+/// let mut builder = MazeBuilder::new(&mut arena, 1)?;
+/// builder.room([1])?;
+/// while builder.step(1)? == Progress::Pending {
+///     // Feed the watchdog here.
+/// }
+/// assert_eq!(builder.finish()?.room_after(9), 1);
+/// # Ok::<(), farwalk_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use = "the work may need more steps"]
+pub enum Progress {
+    /// It needs another step.
+    Pending,
+    /// It has ended, and further steps do nothing.
+    Done,
+}
+
+impl Progress {
+    /// Whether it needs another step.
+    pub fn is_pending(self) -> bool {
+        self == Self::Pending
+    }
+
+    /// Whether it has ended.
+    pub fn is_done(self) -> bool {
+        self == Self::Done
+    }
+
+    pub(crate) fn done_if(is_done: bool) -> Self {
+        if is_done { Self::Done } else { Self::Pending }
+    }
+}
+
+/// The units of work that a step has left.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget(u32);
+
+impl Budget {
+    /// A budget of 0 is taken for 1, so that a loop of steps always ends.
+    pub(crate) fn new(units: u32) -> Self {
+        Self(units.max(1))
+    }
+
+    pub(crate) fn is_unlimited(self) -> bool {
+        self.0 == u32::MAX
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_spent(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Pays for work that is already done.
+    #[inline(always)]
+    pub(crate) fn spend(&mut self, units: u32) {
+        self.0 = self.0.saturating_sub(units);
+    }
+
+    /// Pays for one unit ahead, if it can.
+    #[inline(always)]
+    pub(crate) fn allows_one(&mut self) -> bool {
+        let Some(left) = self.0.checked_sub(1) else { return false };
+        self.0 = left;
+        true
+    }
+
+    /// Pays for as much of `*done..len` as it can, at a unit each, and counts that as done.
+    #[inline]
+    pub(crate) fn stretch(&mut self, done: &mut u32, len: u32) -> Range<u32> {
+        let (start, units) = (*done, self.0.min(len.saturating_sub(*done)));
+        self.0 -= units;
+        *done += units;
+        start..*done
+    }
+}

@@ -1,0 +1,67 @@
+//! What the `fast` feature asks of the processor: early loads, and vector comparisons.
+//!
+//! SSE2 is part of every x86-64 processor, so there is nothing to detect at run time.
+
+/// Asks for the second-level cache: some processors drop most of a burst that asks for the first.
+#[inline(always)]
+pub(crate) fn prefetch<T>(record: &T) {
+    #[cfg(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))]
+    safe_arch::prefetch_t1(record);
+    let _ = record;
+}
+
+/// A bit for each byte of `block` that is in `low..=high`.
+#[inline]
+pub(crate) fn bytes_within(block: &[u8; 64], low: u8, high: u8) -> u64 {
+    #[cfg(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))]
+    {
+        use safe_arch::{cmp_eq_mask_i8_m128i as equal, set_splat_i8_m128i as splat};
+        block.as_chunks::<16>().0.iter().rev().fold(0, |bits, &bytes| {
+            let bytes = safe_arch::m128i::from(bytes);
+            // A byte is in the range if it is equal to the nearest value that is.
+            let capped = safe_arch::min_u8_m128i(bytes, splat(high.cast_signed()));
+            let clamped = safe_arch::max_u8_m128i(capped, splat(low.cast_signed()));
+            // A range of one value needs no clamping, and the compiler then drops it.
+            let nearest = if low == high { splat(low.cast_signed()) } else { clamped };
+            bits << 16 | safe_arch::move_mask_i8_m128i(equal(bytes, nearest)) as u64
+        })
+    }
+    #[cfg(not(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2")))]
+    bytes_within_portable(block, low, high)
+}
+
+/// A bit for each of `words` that is equal to `wanted`.
+#[inline]
+pub(crate) fn which_equal<T: PartialEq>(words: &[T; 4], wanted: T) -> u32 {
+    (0..).zip(words).fold(0, |bits, (bit, word)| bits | u32::from(*word == wanted) << bit)
+}
+
+/// Compilers vectorise the comparisons, and one multiplication gathers eight of them.
+#[inline]
+#[cfg(any(test, not(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))))]
+fn bytes_within_portable(block: &[u8; 64], low: u8, high: u8) -> u64 {
+    let flags = block.map(|byte| u8::from((low..=high).contains(&byte)));
+    flags.as_chunks::<8>().0.iter().rev().fold(0, |bits, &flags| {
+        bits << 8 | u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_comparisons_are_right_for_every_byte_in_every_place() {
+        for first in 0..=u8::MAX {
+            let block =
+                core::array::from_fn(|place| first.wrapping_add(7_u8.wrapping_mul(place as u8)));
+            for (low, high) in [(b'0', b'9'), (b'\t', b'\r'), (b' ', b' '), (0x7f, 0x80), (0, 255)]
+            {
+                let bit = |place: usize| u64::from((low..=high).contains(&block[place])) << place;
+                let expected: u64 = (0..64).map(bit).sum();
+                assert_eq!(bytes_within(&block, low, high), expected);
+                assert_eq!(bytes_within_portable(&block, low, high), expected);
+            }
+        }
+    }
+}

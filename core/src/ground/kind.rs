@@ -1,0 +1,69 @@
+//! The two kinds of map, and the words that messages use for their parts.
+
+use core::fmt;
+
+/// Which of the two walks a map is for. There will be no third, so match on both.
+///
+/// ```
+/// use farwalk_core::{Kind, Maze};
+///
+/// assert_eq!(Kind::Maze.to_string(), "maze");
+/// assert_eq!(Kind::Maze.arena_len(5, 8), Maze::arena_len(5, 8));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+pub enum Kind {
+    /// Cities that forward by the day: see [`Portals`](crate::Portals).
+    Portals,
+    /// A rotor-router walk: see [`Maze`](crate::Maze).
+    Maze,
+}
+
+impl Kind {
+    pub(crate) const fn place(self) -> Noun {
+        match self {
+            Self::Portals => Noun { one: "city", many: "cities" },
+            Self::Maze => Noun { one: "room", many: "rooms" },
+        }
+    }
+
+    pub(crate) const fn link(self) -> Noun {
+        match self {
+            Self::Portals => Noun { one: "slot", many: "slots" },
+            Self::Maze => Noun { one: "exit", many: "exits" },
+        }
+    }
+}
+
+/// Writes `portals` or `maze`.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Portals => "portals",
+            Self::Maze => "maze",
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Noun {
+    pub(crate) one: &'static str,
+    pub(crate) many: &'static str,
+}
+
+impl Noun {
+    /// "1 city", "5 cities".
+    pub(crate) fn counted(self, count: impl Into<u64>) -> impl fmt::Display {
+        Counted(count.into(), self)
+    }
+}
+
+struct Counted(u64, Noun);
+
+impl fmt::Display for Counted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(count, noun) = self;
+        write!(f, "{count} {}", if *count == 1 { noun.one } else { noun.many })
+    }
+}

@@ -1,0 +1,57 @@
+//! Advances a batch of independent jobs a step at a time.
+//!
+//! A step that has no branch lets the processor work on many jobs at once, so their cache misses
+//! overlap, and no job's last step is mispredicted.
+
+use core::cell::Cell;
+
+use super::limits::FAST;
+
+/// How many jobs make a batch. A microcontroller has no cache to wait for, and little stack.
+pub(crate) const LANES: usize = if FAST { 256 } else { 1 };
+const _: () = assert!(LANES - 1 <= u8::MAX as usize, "a lane's number is a byte");
+
+/// The jobs of a batch that are not finished.
+#[derive(Clone)]
+pub(crate) struct Busy {
+    lanes: [u8; LANES],
+    len: usize,
+}
+
+impl Busy {
+    /// The first `len` jobs.
+    #[inline(always)]
+    pub(crate) fn first(len: usize) -> Self {
+        Self { lanes: core::array::from_fn(|lane| lane as u8), len }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(crate) fn for_each<T>(&self, jobs: &mut [T; LANES], mut step: impl FnMut(&mut T)) {
+        for &lane in self.lanes.iter().take(self.len) {
+            jobs.get_mut(usize::from(lane)).map(&mut step);
+        }
+    }
+
+    /// Takes a step of each job, which says whether the job goes on. Says whether any does.
+    #[inline(always)]
+    pub(crate) fn retain<T>(
+        &mut self,
+        jobs: &mut [T; LANES],
+        mut step: impl FnMut(&mut T) -> bool,
+    ) -> bool {
+        let lanes = Cell::from_mut(self.lanes.as_mut_slice()).as_slice_of_cells();
+        let mut kept = 0;
+        // Every lane is written behind those kept, and then counted or not: that needs no branch.
+        for lane in lanes.iter().take(self.len).map(Cell::get) {
+            lanes.get(kept).inspect(|next| next.set(lane));
+            kept += usize::from(jobs.get_mut(usize::from(lane)).is_some_and(&mut step));
+        }
+        self.len = kept;
+        kept != 0
+    }
+}

@@ -1,0 +1,35 @@
+//! The lowest layer: what both engines stand on, and what knows nothing of either.
+
+pub(crate) mod arena;
+pub(crate) mod cpu;
+pub(crate) mod io;
+pub(crate) mod life;
+pub(crate) mod storage;
+
+mod budget;
+mod error;
+mod fate;
+mod id;
+mod kind;
+mod lanes;
+mod limits;
+mod search;
+mod table;
+mod view;
+
+pub use arena::Arena;
+pub use budget::Progress;
+pub use error::{Error, Part};
+pub use fate::Fate;
+pub use kind::Kind;
+pub use limits::MAX_LINKS;
+
+pub(crate) use budget::Budget;
+pub(crate) use error::Refused;
+pub(crate) use id::{Id, id};
+pub(crate) use kind::Noun;
+pub(crate) use lanes::{Busy, LANES};
+pub(crate) use limits::{FAST, from_1_to};
+pub(crate) use search::last_passing;
+pub(crate) use table::{Extent, Table, Wide, carve};
+pub(crate) use view::{View, view};

@@ -1,0 +1,43 @@
+//! What a query needs of the storage of an index.
+
+/// The most tables that an index has.
+pub(crate) const TABLES: usize = 4;
+
+/// Where an index lies: in [`Plain`](super::Plain) words, [`Packed`](super::Packed) in bits, or
+/// with the `flash` feature in a chip that is not mapped. Every query works on each.
+///
+/// ```
+/// use farwalk_core::{Maze, Storage};
+///
+/// fn is_home(maze: &Maze<'_, impl Storage>, steps: u64) -> bool {
+///     maze.room_after(steps) == maze.start()
+/// }
+/// ```
+pub trait Storage: Copy + Tables {}
+
+impl<S: Copy + Tables> Storage for S {}
+
+/// No other crate can name this, so none can add a storage or read its records.
+pub trait Tables {
+    /// A record of the table with this number. Its fields have at most 32 bits each.
+    fn record<const FIELDS: usize>(&self, table: usize, offset: u32) -> [u32; FIELDS];
+
+    /// A record of one field, and the next.
+    fn neighbours(&self, table: usize, offset: u32) -> [u32; 2];
+
+    /// The bits that a table keeps of its records' first field.
+    #[inline(always)]
+    fn first_field_mask(&self, _table: usize) -> u32 {
+        u32::MAX
+    }
+
+    /// Starts loading a record that will be read soon.
+    #[inline(always)]
+    fn prefetch<const FIELDS: usize>(&self, _table: usize, _offset: u32) {}
+
+    /// Whether a read has failed, so that whatever came of it is void.
+    #[inline(always)]
+    fn has_failed(&self) -> bool {
+        false
+    }
+}

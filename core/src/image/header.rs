@@ -1,0 +1,141 @@
+//! The header of an image, and where it says that the tables are.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::error::ImageError;
+use crate::ground::storage::{Packing, TABLES, to_little_endian};
+use crate::ground::{Kind, MAX_LINKS};
+use crate::map::Layout;
+
+const LABEL: [u8; 8] = *b"farwalk\0";
+
+/// The format with a word for each field.
+pub(super) const PLAIN: u32 = 1;
+/// The format with only the bits that each field needs.
+pub(super) const COMPACT: u32 = 2;
+
+/// The bytes of the header that both formats share. A compact image has one more word.
+pub(super) const SHARED_LEN: usize = size_of::<Fields>();
+pub(super) const COMPACT_LEN: usize = SHARED_LEN + size_of::<u32>();
+/// The checksum is of all that follows it.
+pub(super) const CHECKED_FROM: usize = core::mem::offset_of!(Fields, kind);
+
+/// The shared part, as it is stored.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Fields {
+    label: [u32; 2],
+    version: u32,
+    checksum: u32,
+    kind: u32,
+    places: u32,
+    links: u32,
+    details: [u32; 3],
+}
+
+impl Fields {
+    #[inline]
+    fn swapped_if_big_endian(self) -> Self {
+        let mut words: [u32; SHARED_LEN / 4] = bytemuck::must_cast(self);
+        to_little_endian(&mut words);
+        Self { label: self.label, ..bytemuck::must_cast(words) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    pub(super) version: u32,
+    pub(super) checksum: u32,
+    pub(super) layout: Layout,
+    /// In a compact image, the bits of a node's days or of a skip's time.
+    pub(super) time_bits: u32,
+}
+
+impl Header {
+    /// Reads the header at the front of `bytes`, which are all there are unless they hold it whole.
+    #[inline]
+    pub(super) fn read(bytes: &[u8], newest_version: u32) -> Result<Self, ImageError> {
+        check_label(bytes)?;
+        let available_bytes = bytes.len() as u64;
+        let cut = |len: usize| ImageError::Cut { needed_bytes: len as u64, available_bytes };
+        let (&shared, rest) = bytes.split_first_chunk::<SHARED_LEN>().ok_or(cut(SHARED_LEN))?;
+        let Fields { version, checksum, kind, places, links, details, .. } =
+            Fields::swapped_if_big_endian(bytemuck::must_cast(shared));
+        if version > newest_version {
+            return Err(ImageError::NewerVersion { found: version, supported: newest_version });
+        }
+        let kind = match kind {
+            0 => Kind::Portals,
+            1 => Kind::Maze,
+            _ => return Err(ImageError::BadHeader),
+        };
+        if version == 0 || places == 0 || places > links || links > MAX_LINKS {
+            return Err(ImageError::BadHeader);
+        }
+        let time_bits = match version {
+            PLAIN => 0,
+            _ => u32::from_le_bytes(*rest.first_chunk().ok_or(cut(COMPACT_LEN))?),
+        };
+        Ok(Self { version, checksum, layout: Layout::new(kind, places, links, details), time_bits })
+    }
+
+    /// The part that both formats share.
+    pub(super) fn shared_bytes(&self) -> [u8; SHARED_LEN] {
+        let Self { version, checksum, layout, .. } = *self;
+        let (kind, places, links) = (layout.kind() as u32, layout.places(), layout.links());
+        let (label, details) = (bytemuck::must_cast(LABEL), layout.details());
+        let fields = Fields { label, version, checksum, kind, places, links, details };
+        bytemuck::must_cast(fields.swapped_if_big_endian())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        if self.version == PLAIN { SHARED_LEN } else { COMPACT_LEN }
+    }
+
+    /// Where the tables lie behind the header, unless it is one that no map has.
+    pub(super) fn body(&self) -> Result<Body, ImageError> {
+        let compact = self.layout.packings(self.time_bits);
+        if compact.is_none() && self.version != PLAIN {
+            return Err(ImageError::BadHeader);
+        }
+        let mut body = Body::default();
+        let tables = self.layout.tables().into_iter().zip(compact.unwrap_or_default());
+        for (table, (extent, packing)) in body.tables.iter_mut().zip(tables) {
+            let packing = if self.version == PLAIN { Packing::plain(extent) } else { packing };
+            *table = (body.words as u32, packing);
+            body.words += packing.words(extent.records);
+        }
+        Ok(body)
+    }
+
+    /// The bytes of an image with this many words behind the header, if that many are available.
+    #[inline]
+    pub(super) fn image_len(&self, words: u64, available: usize) -> Result<usize, ImageError> {
+        let (needed_bytes, available_bytes) = (self.len() as u64 + 4 * words, available as u64);
+        if needed_bytes > available_bytes {
+            return Err(ImageError::Cut { needed_bytes, available_bytes });
+        }
+        Ok(needed_bytes as usize)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Body {
+    /// Each table's first word and its packing.
+    pub(super) tables: [(u32, Packing); TABLES],
+    pub(super) words: u64,
+}
+
+/// Goes by as much of the label as there is, so that a short file is named for what it is.
+#[inline]
+fn check_label(bytes: &[u8]) -> Result<(), ImageError> {
+    let label = bytes.get(..LABEL.len()).unwrap_or(bytes);
+    let filled_with = |filler| label.iter().all(|&byte| byte == filler);
+    if label.iter().zip(LABEL).all(|(&byte, expected)| byte == expected) {
+        Ok(())
+    } else if filled_with(0xff) || filled_with(0) {
+        Err(ImageError::Erased)
+    } else {
+        Err(ImageError::WrongLabel)
+    }
+}

@@ -1,0 +1,194 @@
+//! An arena together with the index in it.
+
+use core::fmt;
+
+use super::draft::Draft;
+use super::index::Index;
+use crate::ground::life::Life;
+use crate::ground::{Arena, Error, Kind, LANES, Progress};
+use crate::portals::AnyPeriods;
+
+/// Keeps an arena and the index in it, and builds map after map there.
+///
+/// It needs no heap, and an array in it borrows nothing. So it can live in a `static`, where it
+/// starts as zeros and takes no flash.
+///
+/// ```
+/// use std::sync::Mutex;
+/// use farwalk_core::{Holder, Kind, Maze};
+///
+/// const LEN: usize = Maze::arena_len(2, 3);
+/// static MAP: Mutex<Holder<[u32; LEN]>> = Mutex::new(Holder::new([0; LEN]));
+///
+/// let mut map = MAP.lock().unwrap();
+/// map.begin(Kind::Maze, 2)?;
+/// map.push(&[2, 1, 2])?; // room 1 has 2 exits, to rooms 1 and 2
+/// map.push(&[1, 1])?;
+/// while map.step(100)?.is_pending() {
+///     // Feed the watchdog, or yield.
+/// }
+/// let maze = map.index().and_then(|index| index.as_maze()).unwrap();
+/// assert_eq!(maze.room_after(1), 2);
+/// # Ok::<(), farwalk_core::Error>(())
+/// ```
+pub struct Holder<A> {
+    life: Life<Draft>,
+    arena: A,
+}
+
+impl<A> Holder<A> {
+    /// A holder with no map. `arena` is an array, a `&mut [u32]` or a `Vec`.
+    pub const fn new(arena: A) -> Self {
+        Self { life: Life::Empty, arena }
+    }
+
+    /// Drops the map, or what there is of it.
+    pub fn clear(&mut self) {
+        self.life = Life::Empty;
+    }
+
+    /// Drops the map, and starts one of this many cities or rooms.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::PlaceCount`]. The old map then stays.
+    pub fn begin(&mut self, kind: Kind, places: u32) -> Result<(), Error> {
+        self.life = Life::Receiving(Draft::new(kind, places.into())?);
+        Ok(())
+    }
+
+    /// Starts a maze's walk in another room than 1. A portal map ignores it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchStart`], or [`Error::NotReceiving`] once the build has started.
+    pub fn start_at(&mut self, room: u32) -> Result<(), Error> {
+        self.life.draft()?.start_at(room)
+    }
+
+    /// [`PortalsBuilder::any_periods`](crate::PortalsBuilder::any_periods), for the map that is
+    /// arriving. A maze ignores it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotReceiving`].
+    pub fn any_periods(&mut self, max_slots: u32) -> Result<(), Error> {
+        self.life.draft().map(|draft| draft.allow(AnyPeriods::up_to(max_slots)))
+    }
+
+    /// Why the map failed, if it did.
+    pub fn error(&self) -> Option<Error> {
+        self.life.error()
+    }
+
+    /// The arena, as it is.
+    pub fn arena(&self) -> &A {
+        &self.arena
+    }
+
+    /// Drops the map, and gives the arena back.
+    pub fn into_arena(self) -> A {
+        self.arena
+    }
+}
+
+impl<A: Arena> Holder<A> {
+    /// [`begin`](Self::begin) and [`start_at`](Self::start_at), for a map that is announced to have
+    /// this many `links`. If that is refused or will not fit, the old map stays.
+    #[cfg(feature = "wire")]
+    pub(crate) fn begin_sized(
+        &mut self,
+        kind: Kind,
+        places: u32,
+        links: u32,
+        start: u32,
+    ) -> Result<(), Error> {
+        let mut draft = Draft::new(kind, places.into())?;
+        draft.start_at(start)?;
+        crate::ground::arena::reserve(&mut self.arena, kind.arena_len(places, links))?;
+        self.life = Life::Receiving(draft);
+        Ok(())
+    }
+
+    /// Adds the next numbers of the map's text, those between its header and its queries.
+    ///
+    /// For portals they are all the periods, and then all the targets. For a maze they are each
+    /// room's number of exits, and then the rooms that those lead to.
+    ///
+    /// # Errors
+    ///
+    /// What the builders refuse: the map has then failed, and every call says so until another
+    /// begins. Or [`Error::NotReceiving`].
+    pub fn push(&mut self, numbers: &[u32]) -> Result<(), Error> {
+        let (draft, mut batch) = (self.life.draft()?, [0; LANES]);
+        let fed = numbers.chunks(LANES).try_for_each(|numbers| {
+            batch.iter_mut().zip(numbers).for_each(|(wide, &number)| *wide = number.into());
+            draft.feed(&mut self.arena, batch.get(..numbers.len()).unwrap_or_default())
+        });
+        self.life.fail_on(fed.map_err(|refused| refused.error))
+    }
+
+    /// Takes a step of the build, as [`Progress`] describes. The first ends the map's arrival.
+    ///
+    /// # Errors
+    ///
+    /// What the builders' `finish` refuses, now and until another map begins. Or
+    /// [`Error::NotReceiving`], if none has.
+    pub fn step(&mut self, budget: u32) -> Result<Progress, Error> {
+        self.life.step(&mut self.arena, budget)
+    }
+
+    /// Takes all the steps that are left.
+    ///
+    /// # Errors
+    ///
+    /// As [`step`](Self::step).
+    pub fn finish(&mut self) -> Result<(), Error> {
+        self.life.finish(&mut self.arena).map(drop)
+    }
+
+    /// Drops the map, lends the arena to a builder or a parser, and keeps the index that this
+    /// leaves at its front. An index that lies anywhere else is not kept.
+    ///
+    /// ```
+    /// use farwalk_core::{Holder, Kind, text::MapParser};
+    ///
+    /// let mut holder = Holder::new([0; 100]);
+    /// holder.rebuild(|arena| {
+    ///     let mut parser = MapParser::new(Kind::Maze, arena);
+    ///     parser.push(b"2 0  1 2  1 1")?;
+    ///     parser.finish().map(|(index, _)| index)
+    /// })?;
+    /// assert_eq!(holder.index().map(|index| index.places()), Some(2));
+    /// # Ok::<(), farwalk_core::text::TextError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// What `build` returns.
+    pub fn rebuild<E>(
+        &mut self,
+        build: impl for<'a> FnOnce(&'a mut A) -> Result<Index<'a>, E>,
+    ) -> Result<(), E> {
+        self.clear();
+        let index = build(&mut self.arena)?;
+        let (layout, front) = (index.layout(), index.words().as_ptr());
+        if front == self.arena.words().as_ptr() {
+            self.life = Life::Ready(layout);
+        }
+        Ok(())
+    }
+}
+
+impl<A: AsRef<[u32]>> Holder<A> {
+    /// The index, once it is built. This only cuts the arena into its tables.
+    pub fn index(&self) -> Option<Index<'_>> {
+        self.life.layout().map(|&layout| Index::view(layout, self.arena.as_ref()))
+    }
+}
+
+impl<A> fmt::Debug for Holder<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.life.describe("Holder", f)
+    }
+}

@@ -1,0 +1,85 @@
+//! The sizes of a map of either kind.
+
+use crate::ground::storage::{Packing, TABLES};
+use crate::ground::{Extent, Kind};
+use crate::maze::{self, Maze};
+use crate::portals::{self, Portals};
+
+impl Kind {
+    /// [`Portals::arena_len`] or [`Maze::arena_len`], for a map of `places` cities or rooms and
+    /// `links` slots or exits.
+    pub const fn arena_len(self, places: u32, links: u32) -> usize {
+        match self {
+            Self::Portals => Portals::arena_len(places, links),
+            Self::Maze => Maze::arena_len(places, links),
+        }
+    }
+}
+
+/// All that it takes to find the tables of an index.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Layout {
+    Portals(portals::Layout),
+    Maze(maze::Layout),
+}
+
+impl Layout {
+    /// Each engine gives the `details` a meaning of its own.
+    #[inline]
+    pub(crate) fn new(kind: Kind, places: u32, links: u32, details: [u32; 3]) -> Self {
+        match kind {
+            Kind::Portals => Self::Portals(portals::Layout::from_details(places, links, details)),
+            Kind::Maze => Self::Maze(maze::Layout::from_details(places, links, details)),
+        }
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        match self {
+            Self::Portals(_) => Kind::Portals,
+            Self::Maze(_) => Kind::Maze,
+        }
+    }
+
+    pub(crate) fn places(&self) -> u32 {
+        match self {
+            Self::Portals(layout) => layout.cities,
+            Self::Maze(layout) => layout.rooms,
+        }
+    }
+
+    pub(crate) fn links(&self) -> u32 {
+        match self {
+            Self::Portals(layout) => layout.slots,
+            Self::Maze(layout) => layout.exits,
+        }
+    }
+
+    pub(crate) fn details(&self) -> [u32; 3] {
+        match self {
+            Self::Portals(layout) => layout.details(),
+            Self::Maze(layout) => layout.details(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn tables(&self) -> [Extent; TABLES] {
+        match self {
+            Self::Portals(layout) => layout.tables(),
+            Self::Maze(layout) => layout.tables(),
+        }
+    }
+
+    /// The words of the index, with one for each field.
+    #[inline]
+    pub(crate) fn plain_len(&self) -> u64 {
+        Extent::total(&self.tables())
+    }
+
+    /// The tables in a compact image, unless no map has days or times of this many bits.
+    pub(crate) fn packings(&self, time_bits: u32) -> Option<[Packing; TABLES]> {
+        match self {
+            Self::Portals(layout) => layout.packings(time_bits),
+            Self::Maze(layout) => layout.packings(time_bits),
+        }
+    }
+}

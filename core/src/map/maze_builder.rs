@@ -1,0 +1,127 @@
+//! The public way to build a maze.
+
+use core::fmt;
+
+use crate::ground::life::Life;
+use crate::ground::{Arena, Error, Extent, Progress, arena};
+use crate::maze::{Build, Draft, Maze};
+
+/// Builds the index of a maze in an arena, room by room.
+///
+/// The maze must be connected, and each room must have as many ways in as exits. After an error,
+/// the builder still has everything up to the exit that it refused.
+///
+/// ```
+/// use farwalk_core::{Maze, MazeBuilder};
+///
+/// let mut arena = [0; Maze::arena_len(5, 8)];
+/// let mut builder = MazeBuilder::new(&mut arena, 5)?;
+/// for exits in [&[2][..], &[3, 1, 4], &[2], &[5, 2], &[4]] {
+///     builder.room(exits.iter().copied())?;
+/// }
+/// let maze = builder.finish()?;
+/// assert_eq!(maze.room_after(6), 3);
+/// # Ok::<(), farwalk_core::Error>(())
+/// ```
+pub struct MazeBuilder<'a, A: Arena + ?Sized = [u32]> {
+    arena: &'a mut A,
+    life: Life<Draft>,
+}
+
+impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
+    /// Starts a maze of this many rooms, walked from room 1. [`Maze::arena_len`] sizes the arena.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::PlaceCount`].
+    pub fn new(arena: &'a mut A, rooms: u32) -> Result<Self, Error> {
+        Ok(Self { arena, life: Life::Receiving(Draft::new(rooms.into())?) })
+    }
+
+    /// Starts the walk in another room. This may be called at any point before the build.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchStart`].
+    pub fn start_at(&mut self, room: u32) -> Result<(), Error> {
+        self.life.draft()?.start_at(room)
+    }
+
+    /// Adds the next room, given the rooms that its exits lead to. Its pointer starts on the
+    /// first, so the walk takes the second first.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoLinks`] if the room has no exits, and as [`exits`](Self::exits).
+    pub fn room(&mut self, exits: impl IntoIterator<Item = u32>) -> Result<(), Error> {
+        self.exits(exits)?;
+        self.life.draft()?.end_list(self.arena.words())
+    }
+
+    /// Adds a piece of the next room's list, for a list that arrives in pieces.
+    /// [`room`](Self::room) adds the last piece, which may be empty.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchTarget`], [`Error::TooManyLinks`], a full arena, or [`Error::Miscount`]
+    /// for a room too many.
+    pub fn exits(&mut self, exits: impl IntoIterator<Item = u32>) -> Result<(), Error> {
+        let draft = self.life.draft()?;
+        exits.into_iter().try_for_each(|to| draft.exit(self.arena, to))
+    }
+
+    /// Takes a step of the build, as [`Progress`] describes. After the first, no more can be added.
+    /// [`finish`](Self::finish) then takes the steps that are left, if any.
+    ///
+    /// # Errors
+    ///
+    /// As [`finish`](Self::finish), now and on every later call.
+    pub fn step(&mut self, budget: u32) -> Result<Progress, Error> {
+        self.life.step(self.arena, budget)
+    }
+
+    /// Builds the index, in O(exits) time and with little code.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unbalanced`], [`Error::Unreachable`], [`Error::Miscount`] if rooms are missing;
+    /// [`Error::ArenaTooSmall`] or [`Error::OutOfMemory`].
+    pub fn finish(self) -> Result<Maze<'a>, Error> {
+        Ok(self.finish_with_rest()?.0)
+    }
+
+    /// [`finish`](Self::finish), also giving back the part of the arena behind the index.
+    ///
+    /// # Errors
+    ///
+    /// As [`finish`](Self::finish).
+    pub fn finish_with_rest(mut self) -> Result<(Maze<'a>, &'a mut [u32]), Error> {
+        let layout = self.life.finish(self.arena)?;
+        let (words, rest) = arena::split(self.arena.words(), Extent::total(&layout.tables()))?;
+        Ok((Maze::view(layout, words), rest))
+    }
+
+    /// Builds the same index as [`finish`](Self::finish), several times faster on a large tree
+    /// and a processor with caches.
+    ///
+    /// It falls back on `finish` if the maze is no tree, or the arena is shorter than
+    /// [`Maze::tree_arena_len`].
+    ///
+    /// # Errors
+    ///
+    /// As [`finish`](Self::finish).
+    pub fn finish_tree(mut self) -> Result<Maze<'a>, Error> {
+        if let Life::Receiving(draft) = &self.life
+            && let Some(build) = Build::of_a_tree(draft.outline()?, self.arena)
+        {
+            self.life = Life::Building(build);
+        }
+        self.finish()
+    }
+}
+
+impl<A: Arena + ?Sized> fmt::Debug for MazeBuilder<'_, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.life.describe("MazeBuilder", f)
+    }
+}

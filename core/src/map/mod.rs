@@ -1,0 +1,22 @@
+//! A map of either kind: its builders, its index, and what holds and questions that.
+
+mod draft;
+mod holder;
+mod index;
+mod layout;
+mod maze_builder;
+#[cfg(feature = "alloc")]
+mod owned;
+mod portals_builder;
+mod queries;
+
+pub use holder::Holder;
+pub use index::Index;
+pub use maze_builder::MazeBuilder;
+#[cfg(feature = "alloc")]
+pub use owned::OwnedIndex;
+pub use portals_builder::PortalsBuilder;
+pub use queries::{Queries, Query};
+
+pub(crate) use draft::Draft;
+pub(crate) use layout::Layout;

@@ -1,0 +1,133 @@
+//! The public way to build a portal map.
+
+use core::fmt;
+
+use crate::ground::life::Life;
+use crate::ground::{Arena, Error, Extent, Progress, arena};
+use crate::portals::{AnyPeriods, Draft, Portals};
+
+/// Builds the index of a portal map in an arena: first all the periods, then all the targets.
+///
+/// Either list may come in any number of pieces. After an error, the builder still has
+/// everything up to the number that it refused.
+///
+/// ```
+/// use farwalk_core::{Portals, PortalsBuilder, Trip};
+///
+/// let mut arena = [0; Portals::arena_len(3, 7)];
+/// let mut builder = PortalsBuilder::new(&mut arena, 3)?;
+/// builder.periods([1, 5, 1])?;
+/// for targets in [&[2][..], &[1, 1, 3, 1, 1], &[2]] {
+///     builder.targets(targets.iter().copied())?;
+/// }
+/// let portals = builder.finish()?;
+/// assert_eq!(portals.city_after(Trip { city: 1, day: 1, moves: 2 })?, 3);
+/// # Ok::<(), farwalk_core::Error>(())
+/// ```
+pub struct PortalsBuilder<'a, A: Arena + ?Sized = [u32]> {
+    arena: &'a mut A,
+    life: Life<Draft>,
+}
+
+impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
+    /// Starts a map of this many cities. [`Portals::arena_len`] sizes the arena.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::PlaceCount`].
+    pub fn new(arena: &'a mut A, cities: u32) -> Result<Self, Error> {
+        Ok(Self { arena, life: Life::Receiving(Draft::new(cities.into())?) })
+    }
+
+    /// Takes periods that do not divide each other too, by *widening*: it repeats the lists of
+    /// some cities until they do, which changes no walk. The index then has the widened periods.
+    ///
+    /// [`Portals::widened_slots`] sizes the arena. The call that adds the last period counts them,
+    /// in O(cities × log slots) time, and refuses more than `max_slots`. A map that needs no
+    /// widening is not held to that.
+    ///
+    /// ```
+    /// use farwalk_core::{Portals, PortalsBuilder, Trip};
+    ///
+    /// const SLOTS: u32 = Portals::widened_slots(&[2, 3]);
+    /// let mut arena = [0; Portals::arena_len(2, SLOTS)];
+    /// let mut builder = PortalsBuilder::new(&mut arena, 2)?.any_periods(SLOTS);
+    /// builder.periods([2, 3])?;
+    /// builder.targets([1, 2, 2, 2, 1])?;
+    /// assert_eq!(builder.finish()?.city_after(Trip { city: 1, day: 0, moves: 3 })?, 1);
+    /// # Ok::<(), farwalk_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn any_periods(mut self, max_slots: u32) -> Self {
+        if let Ok(draft) = self.life.draft() {
+            draft.allow(AnyPeriods::up_to(max_slots));
+        }
+        self
+    }
+
+    /// Adds the periods of the next cities. They must be *harmonic*: of any two, the shorter
+    /// divides the longer. [`any_periods`](Self::any_periods) lifts that.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoLinks`], [`Error::PeriodsClash`] or [`Error::TooWide`],
+    /// [`Error::TooManyLinks`], a full arena, or [`Error::Miscount`] for more periods than cities.
+    pub fn periods(&mut self, periods: impl IntoIterator<Item = u32>) -> Result<(), Error> {
+        let draft = self.life.draft()?;
+        periods.into_iter().try_for_each(|period| {
+            draft.grow(self.arena, 1)?;
+            draft.period(self.arena.words(), period.into())
+        })
+    }
+
+    /// Adds the targets of the next slots, city by city.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchTarget`], a full arena, or [`Error::Miscount`] for missing periods or more
+    /// targets than slots.
+    pub fn targets(&mut self, targets: impl IntoIterator<Item = u32>) -> Result<(), Error> {
+        let draft = self.life.draft()?;
+        targets.into_iter().try_for_each(|target| {
+            draft.grow(self.arena, 1)?;
+            draft.target(self.arena.words(), target.into())
+        })
+    }
+
+    /// Takes a step of the build, as [`Progress`] describes. After the first, no more can be added.
+    /// [`finish`](Self::finish) then takes the steps that are left, if any.
+    ///
+    /// # Errors
+    ///
+    /// As [`finish`](Self::finish), now and on every later call.
+    pub fn step(&mut self, budget: u32) -> Result<Progress, Error> {
+        self.life.step(self.arena, budget)
+    }
+
+    /// Builds the index, in O(slots × distinct periods) time at worst.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Miscount`] if the map is incomplete; [`Error::ArenaTooSmall`] or
+    /// [`Error::OutOfMemory`].
+    pub fn finish(self) -> Result<Portals<'a>, Error> {
+        Ok(self.finish_with_rest()?.0)
+    }
+
+    /// [`finish`](Self::finish), also giving back the part of the arena behind the index.
+    ///
+    /// # Errors
+    ///
+    /// As [`finish`](Self::finish).
+    pub fn finish_with_rest(mut self) -> Result<(Portals<'a>, &'a mut [u32]), Error> {
+        let layout = self.life.finish(self.arena)?;
+        let (words, rest) = arena::split(self.arena.words(), Extent::total(&layout.tables()))?;
+        Ok((Portals::view(layout, words), rest))
+    }
+}
+
+impl<A: Arena + ?Sized> fmt::Debug for PortalsBuilder<'_, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.life.describe("PortalsBuilder", f)
+    }
+}

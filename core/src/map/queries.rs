@@ -1,0 +1,57 @@
+//! Queries of either kind.
+
+use crate::portals::Trip;
+
+/// One query of either kind. A [`Trip`] or a step count converts to it.
+///
+/// ```
+/// assert_eq!(farwalk_core::Query::from(1000), farwalk_core::Query::Maze(1000));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Query {
+    /// A trip through a portal map.
+    Portals(Trip),
+    /// A step count in a maze.
+    Maze(u64),
+}
+
+impl From<Trip> for Query {
+    fn from(trip: Trip) -> Self {
+        Self::Portals(trip)
+    }
+}
+
+impl From<u64> for Query {
+    fn from(steps: u64) -> Self {
+        Self::Maze(steps)
+    }
+}
+
+/// A batch of queries of either kind.
+///
+/// ```
+/// assert_eq!(farwalk_core::Queries::Maze(&[7, 1000]).len(), 2);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Queries<'a> {
+    /// Trips through a portal map.
+    Portals(&'a [Trip]),
+    /// Step counts in a maze.
+    Maze(&'a [u64]),
+}
+
+impl Queries<'_> {
+    /// The number of queries, and so of answers.
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Portals(trips) => trips.len(),
+            Self::Maze(steps) => steps.len(),
+        }
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}

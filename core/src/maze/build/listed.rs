@@ -1,0 +1,39 @@
+//! Lists of rooms that lie one behind another.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::maze::layout::Room;
+
+/// A room in a list, and whether it is that list's last.
+#[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(in crate::maze) struct Listed(u32);
+
+impl Listed {
+    const LAST: u32 = 1 << 31;
+
+    #[inline(always)]
+    pub(in crate::maze) fn new(room: Room, is_last: bool) -> Self {
+        Self(room.0 | (u32::from(is_last) * Self::LAST))
+    }
+
+    #[inline(always)]
+    pub(in crate::maze) fn from_word(word: u32) -> Self {
+        Self(word)
+    }
+
+    #[inline(always)]
+    pub(in crate::maze) fn into_word(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(in crate::maze) fn room(self) -> Room {
+        Room(self.0 & !Self::LAST)
+    }
+
+    #[inline(always)]
+    pub(in crate::maze) fn is_last(self) -> bool {
+        self.0 & Self::LAST != 0
+    }
+}

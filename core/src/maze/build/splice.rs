@@ -1,0 +1,95 @@
+//! Splices the loops that the search found into one tour.
+//!
+//! A loop hangs on a step of an earlier loop, and later loops hang on later steps. So each pass
+//! goes through the steps and the loops side by side.
+
+use core::ops::Range;
+
+use super::tables::{SpliceTables, Step};
+use crate::ground::Id;
+use crate::maze::layout::{Loop, Position, Room, SkipId};
+
+/// Finds each loop's length, with all the loops that hang in it. It goes backward, so that theirs
+/// are known by then.
+#[derive(Clone, Copy)]
+pub(super) struct Measuring {
+    /// The loop that the steps belong to, and its length so far.
+    current: SkipId,
+    len: u32,
+    /// The last loop that has not been added to the one that it hangs in.
+    child: SkipId,
+}
+
+impl Measuring {
+    pub(super) fn new(loops: u32) -> Self {
+        Self { current: SkipId(loops - 1), len: 0, child: SkipId(loops - 1) }
+    }
+
+    /// `from_last` counts the steps backward.
+    pub(super) fn run(mut self, tables: &mut SpliceTables<'_>, from_last: Range<u32>) -> Self {
+        let last = Step(tables.entered.len() - 1);
+        for step in from_last.map(|back| last - back) {
+            if tables.entered.at(step).is_last() && step != last {
+                tables
+                    .loops
+                    .put(self.current, Loop { start: Position(0), end: Position(self.len) });
+                (self.current, self.len) = (self.current - 1, 0);
+            }
+            self.len += 1;
+            if self.child != SkipId(0) && tables.hooks.at(self.child) == step {
+                self.len += tables.loops.at(self.child).len();
+                self.child = self.child - 1;
+            }
+        }
+        self
+    }
+}
+
+/// Writes each loop's steps into the tour, leaving a gap for each loop that hangs in it, and moves
+/// that loop to its gap.
+#[derive(Clone, Copy)]
+pub(super) struct LayingOut {
+    loops: u32,
+    current: SkipId,
+    /// The first loop that has no gap yet.
+    child: SkipId,
+    /// Where the next step goes, and the room that it leaves.
+    position: Position,
+    from: Room,
+}
+
+impl LayingOut {
+    pub(super) fn new(tables: &mut SpliceTables<'_>, loops: u32, start: Room) -> Self {
+        // The first loop is never skipped, so its record stands for the start of the walk.
+        tables.loops.put(SkipId(0), Loop::default());
+        Self { loops, current: SkipId(0), child: SkipId(1), position: Position(0), from: start }
+    }
+
+    pub(super) fn loops(self) -> u32 {
+        self.loops
+    }
+
+    pub(super) fn run(mut self, tables: &mut SpliceTables<'_>, steps: Range<u32>) -> Self {
+        for step in steps.map(Step) {
+            let entered = tables.entered.at(step);
+            tables.tour.put(self.position, self.from);
+            (self.position, self.from) = (self.position + 1, entered.room());
+            if self.child.offset() < self.loops && tables.hooks.at(self.child) == step {
+                let gap = Loop {
+                    start: self.position,
+                    end: self.position + tables.loops.at(self.child).len(),
+                };
+                tables.loops.put(self.child, gap);
+                // When that loop's turn comes, it finds here the room that it starts in.
+                tables.tour.put(gap.start, self.from);
+                (self.position, self.child) = (gap.end, self.child + 1);
+            }
+            if entered.is_last() && self.current.offset() + 1 < self.loops {
+                self.current = self.current + 1;
+                self.position = tables.loops.at(self.current).start;
+                self.from = tables.tour.at(self.position);
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,85 @@
+//! The arena of the build for any maze.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::listed::Listed;
+use crate::ground::{Extent, Table, carve, id};
+use crate::maze::layout::{Exit, Loop, Position, Room, SkipId};
+
+id! {
+    /// A step of the search, which takes each exit once, loop after loop.
+    Step, from 0
+}
+
+/// The sizes of a complete draft.
+#[derive(Clone, Copy)]
+pub(crate) struct Outline {
+    pub(in crate::maze) rooms: u32,
+    pub(in crate::maze) exits: u32,
+    pub(in crate::maze) start: Room,
+}
+
+/// A room's next unused exit.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Cursor {
+    /// Where it leads: a copy, so that a step of the search waits for one load and not for two.
+    /// This is no room once all the exits are used.
+    pub(super) leads_to: Listed,
+    pub(super) exit: Exit,
+}
+
+impl Cursor {
+    #[inline(always)]
+    pub(super) fn has_exit(self) -> bool {
+        self.leads_to != Listed::default()
+    }
+}
+
+/// The first two end up as the front of the index. A maze has at most as many loops as rooms,
+/// since each begins in a room that no other begins in.
+const fn extents(rooms: u32, exits: u32) -> [Extent; 4] {
+    let exits_then_tour = Extent::of::<Listed>(exits);
+    let cursors_then_loops = Extent::of::<Cursor>(rooms);
+    [exits_then_tour, cursors_then_loops, Extent::of::<Listed>(exits), Extent::of::<Step>(rooms)]
+}
+
+pub(in crate::maze) const fn arena_len(rooms: u32, exits: u32) -> u64 {
+    Extent::total(&extents(rooms, exits))
+}
+
+/// The arena while the loops are being found.
+pub(super) struct SearchTables<'a> {
+    /// The draft.
+    pub(super) exits: Table<'a, Exit, Listed>,
+    pub(super) cursors: Table<'a, Room, Cursor>,
+    /// The room that each step enters, with a list for each loop.
+    pub(super) entered: Table<'a, Step, Listed>,
+    /// For each loop but the first, the step that enters the room where it hangs.
+    pub(super) hooks: Table<'a, SkipId, Step>,
+}
+
+/// The arena once they are found, and the exits and cursors are of no more use.
+pub(super) struct SpliceTables<'a> {
+    pub(super) tour: Table<'a, Position, Room>,
+    /// At first, each only has the right length.
+    pub(super) loops: Table<'a, SkipId, Loop>,
+    pub(super) entered: Table<'a, Step, Listed>,
+    pub(super) hooks: Table<'a, SkipId, Step>,
+}
+
+impl<'a> SearchTables<'a> {
+    #[inline]
+    pub(super) fn new(words: &'a mut [u32], maze: Outline) -> Self {
+        let [exits, cursors, entered, hooks] = carve(words, extents(maze.rooms, maze.exits));
+        let (entered, hooks) = (Table::new(entered), Table::new(hooks));
+        Self { exits: Table::new(exits), cursors: Table::new(cursors), entered, hooks }
+    }
+
+    #[inline]
+    pub(super) fn for_splicing(self) -> SpliceTables<'a> {
+        let Self { exits, cursors, entered, hooks } = self;
+        let (tour, loops) = (Table::new(exits.into_words()), Table::new(cursors.into_words()));
+        SpliceTables { tour, loops, entered, hooks }
+    }
+}

@@ -1,0 +1,143 @@
+//! The index of a maze, and the reading of its records.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use super::build;
+use super::layout::{Bucket, DIRECTORY, Layout, Position, Room, SKIPS, Skip, SkipId, TOUR};
+use crate::ground::arena::saturate;
+use crate::ground::storage::{Plain, Storage};
+
+/// The index of a maze, where each step turns the current room's pointer to its next exit and
+/// then takes that exit.
+///
+/// It takes 4 bytes an exit and at most 9 a room, so at most 17 a room on a tree. Make one with
+/// a [`MazeBuilder`](crate::MazeBuilder), or open an [`Image`](crate::Image).
+///
+/// ```
+/// use farwalk_core::{Maze, MazeBuilder};
+///
+/// let mut arena = [0; Maze::arena_len(2, 3)];
+/// let mut builder = MazeBuilder::new(&mut arena, 2)?;
+/// builder.room([1, 2])?;
+/// builder.room([1])?;
+/// let maze: Maze<'_> = builder.finish()?;
+/// assert_eq!((maze.room_after(1), maze.room_after(u64::MAX)), (2, 1));
+/// # Ok::<(), farwalk_core::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Maze<'a, S = Plain<'a>> {
+    pub(crate) layout: Layout,
+    pub(crate) storage: S,
+    borrowed: PhantomData<&'a [u32]>,
+}
+
+impl<'a> Maze<'a> {
+    /// The length of an arena that is enough for any maze of this size: 12 bytes a room and 8 an
+    /// exit, so 28 a room on a tree.
+    pub const fn arena_len(rooms: u32, exits: u32) -> usize {
+        saturate(build::arena_len(rooms, exits))
+    }
+
+    /// The length of an arena in which [`finish_tree`](crate::MazeBuilder::finish_tree) takes its
+    /// fast path, for any tree of this many rooms: about 21 bytes a room.
+    pub const fn tree_arena_len(rooms: u32) -> usize {
+        saturate(build::tree_arena_len(rooms))
+    }
+
+    /// Borrows the index at the front of `words`.
+    #[inline]
+    pub(crate) fn view(layout: Layout, words: &'a [u32]) -> Self {
+        Self::new(layout, Plain::new(words, layout.tables()))
+    }
+}
+
+impl<S: Storage> Maze<'_, S> {
+    #[inline(always)]
+    pub(crate) fn new(layout: Layout, storage: S) -> Self {
+        Self { layout, storage, borrowed: PhantomData }
+    }
+
+    /// The number of rooms.
+    #[inline(always)]
+    pub fn rooms(&self) -> u32 {
+        self.layout.rooms
+    }
+
+    /// The number of exits. The settled walk takes each once and then repeats, so this is also
+    /// the length of its cycle.
+    #[inline(always)]
+    pub fn exits(&self) -> u32 {
+        self.layout.exits
+    }
+
+    /// The room that the walk starts in.
+    pub fn start(&self) -> u32 {
+        self.room_at(Position(0)).0
+    }
+
+    /// The fewest steps after which the walker and all pointers are in a state that comes again.
+    /// Papers on rotor walks call it the lock-in time.
+    #[inline(always)]
+    pub fn settles_after(&self) -> u64 {
+        self.layout.settles_after
+    }
+
+    #[inline(always)]
+    pub(super) fn room_at(&self, position: Position) -> Room {
+        let [room] = self.storage.record(TOUR, position.0);
+        Room(room)
+    }
+
+    #[inline(always)]
+    pub(super) fn skip(&self, id: SkipId) -> Skip {
+        let [time, resume] = self.storage.record(SKIPS, id.0);
+        Skip { time, resume: Position(resume) }
+    }
+
+    #[inline(always)]
+    pub(super) fn last_skip(&self) -> SkipId {
+        SkipId(self.layout.skips.saturating_sub(1))
+    }
+
+    /// The first and the last skip that can be the latest at some time in a bucket.
+    #[inline(always)]
+    pub(super) fn skips_in(&self, bucket: Bucket) -> [SkipId; 2] {
+        let [first, last] = self.storage.neighbours(DIRECTORY, bucket.0);
+        [SkipId(first), SkipId(last)]
+    }
+
+    /// The bits of a time that a skip keeps.
+    #[inline(always)]
+    pub(super) fn time_mask(&self) -> u32 {
+        self.storage.first_field_mask(SKIPS)
+    }
+
+    /// The steps from a skip on to a time that is at most a gap between skips later.
+    #[inline(always)]
+    pub(super) fn steps_since(&self, skip: Skip, time: u32) -> u32 {
+        time.wrapping_sub(skip.time) & self.time_mask()
+    }
+
+    /// The same position within the first tour, for one within two.
+    #[inline(always)]
+    pub(super) fn wrap(&self, position: Position) -> Position {
+        // Within the first tour, the subtraction wraps to something larger.
+        position.min(position - self.exits())
+    }
+
+    /// The bits that a compact image needs for the time of a skip.
+    pub(crate) fn time_bits(&self) -> u8 {
+        let gap = |id| self.steps_since(self.skip(SkipId(id - 1)), self.skip(SkipId(id)).time);
+        self.layout.time_bits((1..self.layout.skips).map(gap).max().unwrap_or(0))
+    }
+}
+
+impl<S> fmt::Debug for Maze<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Maze")
+            .field("rooms", &self.layout.rooms)
+            .field("exits", &self.layout.exits)
+            .finish_non_exhaustive()
+    }
+}

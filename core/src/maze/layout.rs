@@ -1,0 +1,136 @@
+//! The tables of a maze's index, and the ids that name their records.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::ground::storage::{Packing, TABLES, bits_for};
+use crate::ground::{Extent, Wide, id};
+
+id! {
+    /// A room, counted from 1 as in the text.
+    Room, from 1
+}
+id! {
+    /// An exit, among those of all rooms in the order of the text.
+    Exit, from 0
+}
+id! {
+    /// A position in the tour.
+    Position, from 0
+}
+id! {
+    /// A loop, or the skip that jumps over it. They are in the order of time, after one that
+    /// stands for the start of the walk.
+    SkipId, from 0
+}
+id! {
+    /// One of the equal spans that the time until the walk settles is cut into.
+    Bucket, from 0
+}
+
+/// The table of the room that the settled walk is in at each position, from the start room on.
+pub(super) const TOUR: usize = 0;
+/// The table of each [`Skip`].
+pub(super) const SKIPS: usize = 1;
+/// The table of the last skip at or before the beginning of each bucket.
+pub(super) const DIRECTORY: usize = 2;
+
+/// A stretch of the tour that the walk skips once.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Loop {
+    pub(super) start: Position,
+    pub(super) end: Position,
+}
+
+impl Loop {
+    pub(super) fn len(self) -> u32 {
+        self.end - self.start
+    }
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Skip {
+    /// The low bits of the number of steps before it. The directory supplies the rest.
+    pub(super) time: u32,
+    /// Where the walk goes on from.
+    pub(super) resume: Position,
+}
+
+/// The sizes of an index, and what a query would otherwise have to divide for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Layout {
+    pub(crate) rooms: u32,
+    pub(crate) exits: u32,
+    pub(super) skips: u32,
+    pub(super) settles_after: u64,
+    /// A bucket spans 2 to this power steps, and so 4 to 8 skips on average.
+    ///
+    /// Skips are less than a tour apart, so a bucket is under 8 tours long: at most 2^31 steps.
+    /// Within it, the low halves of two times are enough to compare them.
+    bucket_bits: u8,
+    /// ⌊(2^64 − 1) / exits⌋, which turns a query's division into a multiplication.
+    pub(super) reciprocal: u64,
+}
+
+impl Layout {
+    #[inline]
+    pub(super) fn new(rooms: u32, exits: u32, skips: u32, settles_after: u64) -> Self {
+        let bucket_bits = bits_for(settles_after / u64::from(skips / 4 + 1));
+        let reciprocal = u64::MAX.checked_div(exits.into()).unwrap_or(0);
+        Self { rooms, exits, skips, settles_after, bucket_bits, reciprocal }
+    }
+
+    /// From the three words that an image's header has for the engine.
+    #[inline]
+    pub(crate) fn from_details(rooms: u32, exits: u32, [skips, low, high]: [u32; 3]) -> Self {
+        Self::new(rooms, exits, skips, Wide { low, high }.get())
+    }
+
+    pub(crate) fn details(&self) -> [u32; 3] {
+        let Wide { low, high } = Wide::new(self.settles_after);
+        [self.skips, low, high]
+    }
+
+    #[inline(always)]
+    pub(super) fn bucket(&self, time: u64) -> Bucket {
+        Bucket(time.unbounded_shr(self.bucket_bits.into()) as u32)
+    }
+
+    /// The time at which a bucket begins.
+    #[inline]
+    pub(super) fn beginning(&self, bucket: Bucket) -> u64 {
+        u64::from(bucket.0).unbounded_shl(self.bucket_bits.into())
+    }
+
+    /// One entry more than there are buckets, so that each bucket has an end.
+    #[inline]
+    pub(super) fn directory_len(&self) -> u32 {
+        self.bucket(self.settles_after).0 + 2
+    }
+
+    /// [`TOUR`], [`SKIPS`] and [`DIRECTORY`].
+    #[inline(always)]
+    pub(crate) fn tables(&self) -> [Extent; TABLES] {
+        let (tour, skips) = (Extent::of::<Room>(self.exits), Extent::of::<Skip>(self.skips));
+        [tour, skips, Extent::of::<SkipId>(self.directory_len()), Extent::NONE]
+    }
+
+    /// The bits of a skip's time that a query needs, if no two skips are further apart than this:
+    /// enough for that gap, and for a difference within a bucket with its sign.
+    pub(super) fn time_bits(&self, longest_gap: u32) -> u8 {
+        bits_for(longest_gap).max(self.bucket_bits + 1).min(32)
+    }
+
+    /// The tables in a compact image, unless no maze has times of this many bits.
+    pub(crate) fn packings(&self, time_bits: u32) -> Option<[Packing; TABLES]> {
+        (1..=32).contains(&time_bits).then(|| {
+            [
+                Packing::single(bits_for(self.rooms)),
+                Packing::new([time_bits as u8, bits_for(self.exits), 0, 0]),
+                Packing::single(bits_for(self.skips)),
+                Packing::default(),
+            ]
+        })
+    }
+}

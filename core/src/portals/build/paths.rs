@@ -1,0 +1,64 @@
+//! Lays a period's forest out in paths.
+//!
+//! Each subtree gets a range of positions, with its root first. The child that needs over half of
+//! what its parent has left goes right behind the parent, and continues its path. The others start
+//! paths at the far end. So a query crosses at most log2(slots) paths.
+
+use core::hint::select_unpredictable as select;
+
+use super::tables::{Forests, Rank};
+use crate::ground::Wide;
+use crate::portals::layout::{Ascent, Node, NodeId, Slot};
+
+/// How many slots ahead their records are prefetched.
+const AHEAD: u32 = 32;
+
+impl Forests<'_> {
+    /// `ranks` must go forward, so that children come first.
+    #[inline]
+    pub(super) fn count_descendants(&mut self, ranks: impl Iterator<Item = Rank>) {
+        for rank in ranks {
+            let slot = self.order.at(rank);
+            let parent = self.parent(slot);
+            self.add_descendants(parent, self.size(slot) * u32::from(parent != slot));
+        }
+    }
+
+    /// `ranks` must go backward, so that parents come first. Trees are placed from `unused` on,
+    /// and this gives the position behind them.
+    #[inline]
+    pub(super) fn place(
+        &mut self,
+        ranks: impl Iterator<Item = Rank>,
+        mut unused: NodeId,
+    ) -> NodeId {
+        for rank in ranks {
+            self.prefetch(self.order.at_or_zero(rank - AHEAD));
+            unused = self.place_one(self.order.at(rank), unused);
+        }
+        unused
+    }
+
+    /// Roots and children, heads and others are mixed at random, so all take the same path through
+    /// this. What a root reads of its parent, which is itself, is never selected, but for the outlet.
+    #[inline(always)]
+    fn place_one(&mut self, slot: Slot, unused: NodeId) -> NodeId {
+        let (parent, size) = (self.parent(slot), self.size(slot));
+        let (edge, above, is_root) = (self.nodes.at(slot), self.nodes.at(parent), parent == slot);
+
+        // The range that the subtree's positions come from: the parent's, or else one of its own.
+        let start = select(is_root, unused, self.position(parent));
+        let end = select(is_root, unused + size, self.free_end(parent));
+        let continues_path = !is_root & (2 * size >= end - start);
+        let position = select(continues_path, start + 1, end - size);
+        self.set_free_end(parent, select(continues_path, end, position));
+
+        let head = select(above.ascent.is_from_head(), start, above.ascent.node());
+        let ascent = select(continues_path, Ascent::to_head(head), Ascent::to_parent(start));
+        let days = edge.days.get() + select(is_root, 0, above.days.get());
+        self.nodes.put(slot, Node { days: Wide::new(days), outlet: above.outlet, ascent });
+        self.set_position(slot, position);
+        self.set_free_end(slot, position + size);
+        select(is_root, end, unused)
+    }
+}

@@ -1,0 +1,112 @@
+//! The arena of a build.
+//!
+//! To fit, two tables change their meaning for a slot as its period is worked on:
+//!
+//! | While the slot is | Its count is | Its relative is |
+//! |---|---|---|
+//! | being put in order | its children that are not in order yet | its parent |
+//! | being sized | its descendants | its parent |
+//! | placed | its position | the end of the positions that are left for its descendants |
+//!
+//! Each meaning has its own pair of methods. The counts end up as the index's `node_of`.
+
+use crate::ground::{Table, carve, id};
+use crate::portals::layout::{City, Layout, Node, NodeId, Slot, Slots};
+
+id! {
+    /// A place in the order that has each slot before its parent.
+    Rank, from 0
+}
+
+pub(super) struct Forests<'a> {
+    pub(super) ends: Table<'a, City, Slot>,
+    pub(super) targets: Table<'a, Slot, City>,
+    /// Until a slot is placed, its days and its outlet are those of its own edge.
+    pub(super) nodes: Table<'a, Slot, Node>,
+    pub(super) order: Table<'a, Rank, Slot>,
+    counts: Table<'a, Slot, u32>,
+    relatives: Table<'a, Slot, u32>,
+}
+
+impl<'a> Forests<'a> {
+    #[inline]
+    pub(super) fn new(words: &'a mut [u32], layout: &Layout) -> Self {
+        let [nodes, ends, targets, counts, spare] = carve(words, layout.arena());
+        let (relatives, order) =
+            spare.split_at_mut_checked(layout.slots as usize).unwrap_or_default();
+        Self {
+            ends: Table::new(ends),
+            targets: Table::new(targets),
+            nodes: Table::new(nodes),
+            order: Table::new(order),
+            counts: Table::new(counts),
+            relatives: Table::new(relatives),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn slots_of(&self, city: City) -> Slots {
+        // The first city's slots begin at 0.
+        Slots::between(self.ends.at_or_zero(city - 1), self.ends.at(city))
+    }
+
+    /// A root is its own parent.
+    #[inline(always)]
+    pub(super) fn parent(&self, slot: Slot) -> Slot {
+        Slot(self.relatives.at(slot))
+    }
+
+    #[inline(always)]
+    pub(super) fn set_parent(&mut self, slot: Slot, parent: Slot) {
+        self.relatives.put(slot, parent.0);
+    }
+
+    #[inline(always)]
+    pub(super) fn children_left(&self, slot: Slot) -> u32 {
+        self.counts.at(slot)
+    }
+
+    #[inline(always)]
+    pub(super) fn set_children_left(&mut self, slot: Slot, children: u32) {
+        self.counts.put(slot, children);
+    }
+
+    /// The slot and its descendants. Those start at 0, as no slot has children left by then.
+    #[inline(always)]
+    pub(super) fn size(&self, slot: Slot) -> u32 {
+        1 + self.counts.at(slot)
+    }
+
+    #[inline(always)]
+    pub(super) fn add_descendants(&mut self, slot: Slot, more: u32) {
+        self.counts.edit(slot, |descendants| *descendants += more);
+    }
+
+    #[inline(always)]
+    pub(super) fn position(&self, slot: Slot) -> NodeId {
+        NodeId(self.counts.at(slot))
+    }
+
+    #[inline(always)]
+    pub(super) fn set_position(&mut self, slot: Slot, position: NodeId) {
+        self.counts.put(slot, position.0);
+    }
+
+    #[inline(always)]
+    pub(super) fn free_end(&self, slot: Slot) -> NodeId {
+        NodeId(self.relatives.at(slot))
+    }
+
+    #[inline(always)]
+    pub(super) fn set_free_end(&mut self, slot: Slot, end: NodeId) {
+        self.relatives.put(slot, end.0);
+    }
+
+    /// Starts loading all that there is of a slot.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: Slot) {
+        self.nodes.prefetch(slot);
+        self.counts.prefetch(slot);
+        self.relatives.prefetch(slot);
+    }
+}

@@ -1,0 +1,64 @@
+//! The distinct periods of a map, each of which divides the next.
+
+use super::layout::LEVELS;
+
+/// Each period stands at its logarithm, with zeros between them. Periods that divide each other
+/// at least double, so no two share a place.
+#[derive(Clone, Copy)]
+pub(super) struct Chain([u32; LEVELS as usize]);
+
+impl Chain {
+    pub(super) const EMPTY: Self = Self([0; _]);
+
+    /// The number of the place that a period has, or would have.
+    #[inline(always)]
+    pub(super) fn level(period: u32) -> usize {
+        (period | 1).ilog2() as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(&self, period: u32) -> bool {
+        self.0.get(Self::level(period)) == Some(&period)
+    }
+
+    pub(super) fn insert(&mut self, period: u32) {
+        if let Some(place) = self.0.get_mut(Self::level(period)) {
+            *place = period;
+        }
+    }
+
+    pub(super) fn remove(&mut self, period: u32) {
+        if let Some(place) = self.0.get_mut(Self::level(period)) {
+            *place = 0;
+        }
+    }
+
+    /// From short to long.
+    pub(super) fn periods(&self) -> impl DoubleEndedIterator<Item = u32> {
+        self.0.iter().copied().filter(|&period| period != 0)
+    }
+
+    /// The shortest period of the chain that this one divides.
+    pub(super) fn widened(&self, period: u32) -> u32 {
+        let mut from_its_level = self.0.iter().copied().skip(Self::level(period));
+        from_its_level.find(|&wide| wide != 0 && wide.is_multiple_of(period)).unwrap_or(period)
+    }
+}
+
+/// Whether neither of two periods divides the other.
+pub(super) fn clash(one: u32, other: u32) -> bool {
+    !one.is_multiple_of(other) && !other.is_multiple_of(one)
+}
+
+/// The least common multiple, or `u64::MAX` if it is more than that.
+pub(super) const fn common_multiple(long: u64, short: u32) -> u64 {
+    let Some(rest) = long.checked_rem(short as u64) else { return 0 };
+    let (mut divisor, mut rest) = (short, rest as u32);
+    while let Some(next) = divisor.checked_rem(rest) {
+        (divisor, rest) = (rest, next);
+    }
+    match short.checked_div(divisor) {
+        Some(factor) => long.saturating_mul(factor as u64),
+        None => 0,
+    }
+}

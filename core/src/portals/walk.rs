@@ -1,0 +1,235 @@
+//! The one walk behind every question: it hops from tree to tree for as long as it can pay.
+//!
+//! What it pays with is up to a [`Meter`]. A trip spends days, and may count visits on the way. The
+//! search for an arrival spends visits, and counts days.
+//!
+//! Arithmetic wraps and loops are bounded only for the sake of corrupt images: a true index
+//! never overflows or reaches a bound.
+
+use core::hint::select_unpredictable;
+
+use super::index::Portals;
+use super::layout::{City, LEVELS, NODES, Node, NodeId, TARGETS};
+use crate::ground::storage::Storage;
+use crate::ground::{Busy, LANES, last_passing};
+
+/// A search lowers the longest period in reach, and so does a hop down. Between two of those, each
+/// hop but one leads to a longer period.
+pub(super) const MAX_HOPS: u32 = LEVELS * (LEVELS + 3) / 2;
+/// From this many edges on, a guess is worth its two divisions.
+const LONG_PATH: u32 = 32;
+
+/// What a stretch of a walk costs, and what is counted on it.
+pub(super) trait Meter {
+    type Count: Copy + Default;
+
+    /// What a walker must have left after a hop. One that looks for its last visit must not spend
+    /// that within a hop, where it would miss the day.
+    const RESERVE: u64;
+
+    /// The cost from a node to its outlet.
+    fn cost(&self, id: NodeId, node: &Node) -> u64;
+
+    /// The cost of one move that ends in `city`.
+    fn cost_of_move(&self, city: City) -> u64;
+
+    /// Counts the way from a node to its outlet, `times` over.
+    fn count(&self, count: &mut Self::Count, id: NodeId, node: &Node, times: u64);
+
+    /// Counts the way from a node to an ancestor, and then one move to `city`.
+    fn count_ascent(&self, count: &mut Self::Count, from: &Stop, to: &Stop, city: City);
+
+    /// Starts loading what it will need of a node.
+    #[inline(always)]
+    fn prefetch(&self, _: NodeId) {}
+}
+
+/// A node that has been read.
+#[derive(Clone, Copy)]
+pub(super) struct Stop {
+    pub(super) id: NodeId,
+    pub(super) node: Node,
+}
+
+/// A walk under way.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Walker<Count> {
+    /// Right modulo every period that the walker can still meet.
+    day: u64,
+    /// What it has left to spend.
+    pub(super) left: u64,
+    pub(super) count: Count,
+    pub(super) city: City,
+    /// The node that it is in and that node's period, once it is located.
+    pub(super) node: NodeId,
+    period: u32,
+    /// Whether its last hop came back into the tree that it left.
+    pub(super) is_on_cycle: bool,
+}
+
+impl<Count: Default> Walker<Count> {
+    /// `day` must be reduced, so that it has room to grow.
+    #[inline(always)]
+    pub(super) fn new(city: City, day: u32, left: u64) -> Self {
+        Self { city, day: day.into(), left, ..Self::default() }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, days: u64, cost: u64, city: City) {
+        self.city = city;
+        self.day = self.day.wrapping_add(days);
+        self.left = self.left.wrapping_sub(cost);
+    }
+}
+
+impl<S: Storage> Portals<'_, S> {
+    /// Walks until all is spent, or it is clear that no more ever will be.
+    #[inline]
+    pub(super) fn walk<M: Meter>(
+        &self,
+        meter: &M,
+        mut walker: Walker<M::Count>,
+    ) -> Walker<M::Count> {
+        for _ in 0..LEVELS {
+            self.hop_on(meter, &mut walker);
+            if !self.descend(meter, &mut walker) {
+                break;
+            }
+        }
+        walker
+    }
+
+    /// [`walk`](Self::walk) for the first `len` walkers, a stage at a time for all of them.
+    pub(super) fn walk_together<M: Meter>(
+        &self,
+        meter: &M,
+        walkers: &mut [Walker<M::Count>; LANES],
+        len: usize,
+    ) {
+        let mut moving = Busy::first(len);
+        for _ in 0..LEVELS {
+            let mut hopping = moving.clone();
+            for _ in 0..MAX_HOPS {
+                hopping.for_each(walkers, |walker| self.locate(meter, walker));
+                if !hopping.retain(walkers, |walker| self.hop(meter, walker)) {
+                    break;
+                }
+            }
+            if !moving.retain(walkers, |walker| self.descend(meter, walker)) {
+                break;
+            }
+        }
+    }
+
+    /// Hops until the next outlet costs too much, or the walker is on a cycle.
+    #[inline(always)]
+    pub(super) fn hop_on<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>) {
+        for _ in 0..MAX_HOPS {
+            self.locate(meter, walker);
+            if !self.hop(meter, walker) {
+                break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn locate<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>) {
+        let slots = self.slots_of(walker.city);
+        walker.node = self.node_of(slots.on(walker.day));
+        self.storage.prefetch::<4>(NODES, walker.node.0);
+        meter.prefetch(walker.node);
+        walker.is_on_cycle = slots.period == walker.period;
+        walker.period = slots.period;
+    }
+
+    /// Takes the walker to its tree's outlet, if it can pay and is not going round a cycle. Says
+    /// whether it did.
+    #[inline(always)]
+    fn hop<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>) -> bool {
+        let node = self.node(walker.node);
+        let cost = meter.cost(walker.node, &node);
+        let hops = !walker.is_on_cycle & (walker.left >= cost.wrapping_add(M::RESERVE));
+        if LANES == 1 && !hops {
+            return false;
+        }
+        // In a batch, a walker that stays goes through the same motions, and gets nowhere.
+        let if_it_hops = |amount| select_unpredictable(hops, amount, 0);
+        let city = select_unpredictable(hops, node.outlet, walker.city);
+        meter.count(&mut walker.count, walker.node, &node, hops.into());
+        walker.advance(if_it_hops(node.days.get()), if_it_hops(cost), city);
+        hops
+    }
+
+    /// Takes a walker that cannot hop as far up its tree as it gets with something left, and one
+    /// move on. Says whether it has more to spend, which is then too little to reach this period
+    /// again.
+    #[inline(always)]
+    fn descend<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>) -> bool {
+        let from = self.stop(walker.node);
+        let cost = meter.cost(from.id, &from.node);
+        if walker.is_on_cycle {
+            let Some(laps) = walker.left.wrapping_sub(M::RESERVE).checked_div(cost) else {
+                return false;
+            };
+            // A lap is a multiple of every period still in reach, so the day may stay behind.
+            walker.left = walker.left.wrapping_sub(laps.wrapping_mul(cost));
+            meter.count(&mut walker.count, from.id, &from.node, laps);
+        }
+        if walker.left != 0 {
+            let last = self.last_ancestor_above(meter, from, cost.wrapping_sub(walker.left));
+            let city = self.target(last.id);
+            let days = from.node.days.get().wrapping_sub(last.node.days.get());
+            let spent = cost.wrapping_sub(meter.cost(last.id, &last.node));
+            meter.count_ascent(&mut walker.count, &from, &last, city);
+            walker.advance(
+                days.wrapping_add(1),
+                spent.wrapping_add(meter.cost_of_move(city)),
+                city,
+            );
+        }
+        walker.left != 0
+    }
+
+    #[inline(always)]
+    fn stop(&self, id: NodeId) -> Stop {
+        Stop { id, node: self.node(id) }
+    }
+
+    /// Of a node and its ancestors, the last whose way to the outlet costs more than `least`.
+    #[inline]
+    fn last_ancestor_above(&self, meter: &impl Meter, mut here: Stop, least: u64) -> Stop {
+        // Each path takes two ascents: to its head, and on to the head's parent.
+        for _ in 0..2 * LEVELS {
+            let above = self.stop(here.node.ascent.node());
+            if above.id < here.id && meter.cost(above.id, &above.node) > least {
+                here = above;
+            } else if here.node.ascent.is_from_head() {
+                break;
+            } else {
+                return self.stop(self.first_above(meter, least, &above, &here));
+            }
+        }
+        here
+    }
+
+    /// The first node that costs more than `least`, on a path where `end` does and `head` does not.
+    #[inline(always)]
+    fn first_above(&self, meter: &impl Meter, least: u64, head: &Stop, end: &Stop) -> NodeId {
+        let is_within = |id| meter.cost(id, &self.node(id)) <= least;
+        let (mut first, mut last) = (head.id, end.id - 1);
+        if let edges @ LONG_PATH.. = end.id.0.saturating_sub(head.id.0) {
+            // Guess that all edges cost the same, as they do round a ring.
+            let of_head = meter.cost(head.id, &head.node);
+            let each = meter.cost(end.id, &end.node).wrapping_sub(of_head) / u64::from(edges);
+            let passed = least.wrapping_sub(of_head).checked_div(each).unwrap_or(0);
+            let guess = first + passed.min((edges - 1).into()) as u32;
+            self.storage.prefetch::<1>(TARGETS, (guess + 1).0);
+            match (is_within(guess), is_within(guess + 1)) {
+                (true, true) => first = guess + 1,
+                (true, false) => return guess + 1,
+                (false, _) => last = guess,
+            }
+        }
+        last_passing(first, last, is_within) + 1
+    }
+}
