@@ -27,7 +27,7 @@ use ground::{self as kind, self as lanes, arena, cpu, io};
 pub use embedded_io;
 pub use ground::storage::{Packed, Plain, Storage};
 pub use ground::{Arena, Error, Fate, Kind, MAX_LINKS, Part, Progress};
-pub use image::{Checksum, Image, ImageError};
+pub use image::{AnyImage, Checksum, Image, ImageError};
 #[cfg(feature = "alloc")]
 pub use map::OwnedIndex;
 pub use map::{Holder, Index, MazeBuilder, PortalsBuilder, Queries, Query};
