@@ -25,9 +25,15 @@ mod portals;
 use ground::{self as kind, self as lanes, arena, cpu, io};
 
 pub use embedded_io;
+#[cfg(feature = "flash")]
+pub use embedded_storage;
+#[cfg(feature = "flash")]
+pub use ground::storage::InFlash;
 pub use ground::storage::{Packed, Plain, Storage};
 pub use ground::{Arena, Error, Fate, Kind, MAX_LINKS, Part, Progress};
 pub use image::{AnyImage, Checksum, Image, ImageError};
+#[cfg(feature = "flash")]
+pub use image::{FlashError, FlashImage};
 #[cfg(feature = "alloc")]
 pub use map::OwnedIndex;
 pub use map::{Holder, Index, MazeBuilder, PortalsBuilder, Queries, Query};

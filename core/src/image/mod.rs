@@ -5,13 +5,19 @@ mod any;
 mod checksum;
 mod compact;
 mod error;
+#[cfg(feature = "flash")]
+mod flash;
 mod header;
 mod include;
 mod plain;
+#[cfg(feature = "flash")]
+mod reader;
 
 pub use any::AnyImage;
 pub use checksum::Checksum;
 pub use error::ImageError;
+#[cfg(feature = "flash")]
+pub use flash::{FlashError, FlashImage};
 pub use plain::Image;
 
 #[cfg(feature = "wire")]

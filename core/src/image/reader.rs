@@ -1,0 +1,93 @@
+//! Reads any bytes from a chip that can only read whole, aligned units.
+
+use core::cell::Cell;
+use core::ops::Range;
+
+use embedded_storage::nor_flash::ReadNorFlash;
+
+use crate::ground::storage::ReadWords;
+
+/// Gives `take` the bytes at these addresses, a piece at a time.
+pub(super) fn read<F: ReadNorFlash>(
+    flash: &mut F,
+    addresses: Range<u32>,
+    take: impl FnMut(&[u8]),
+) -> Result<(), F::Error> {
+    const { assert!(matches!(F::READ_SIZE, 1..=4096), "READ_SIZE must be from 1 to 4096") };
+    // The chip is known at compile time, so only one of these buffers is ever on the stack.
+    match F::READ_SIZE {
+        ..=64 => read_through::<F, 16>(flash, addresses, take),
+        65..=256 => read_through::<F, 64>(flash, addresses, take),
+        _ => read_through::<F, 1024>(flash, addresses, take),
+    }
+}
+
+/// The buffer is of words, since some chips read only to aligned memory.
+fn read_through<F: ReadNorFlash, const WORDS: usize>(
+    flash: &mut F,
+    Range { mut start, end }: Range<u32>,
+    mut take: impl FnMut(&[u8]),
+) -> Result<(), F::Error> {
+    let mut buffer = [0_u32; WORDS];
+    let buffer: &mut [u8] = bytemuck::must_cast_slice_mut(&mut buffer);
+    let most = buffer.len() - buffer.len() % F::READ_SIZE;
+    while start < end {
+        // The read begins this many bytes early, where a unit does.
+        let early = start as usize % F::READ_SIZE;
+        let wanted = early..most.min(early.saturating_add((end - start) as usize));
+        let units = buffer.get_mut(..wanted.end.next_multiple_of(F::READ_SIZE)).unwrap_or_default();
+        flash.read(start - early as u32, units)?;
+        start += wanted.len() as u32;
+        take(units.get(wanted).unwrap_or_default());
+    }
+    Ok(())
+}
+
+/// Fills as much of `bytes` as these addresses reach.
+pub(super) fn read_into<F: ReadNorFlash>(
+    flash: &mut F,
+    addresses: Range<u32>,
+    bytes: &mut [u8],
+) -> Result<(), F::Error> {
+    let end = addresses.end.min(addresses.start.saturating_add(bytes.len() as u32));
+    let mut unfilled = bytes.iter_mut();
+    read(flash, addresses.start..end, |piece| {
+        piece.iter().zip(&mut unfilled).for_each(|(&byte, to)| *to = byte);
+    })
+}
+
+/// The words of an index in a chip. Queries take no errors, so the first is kept here.
+pub(super) struct IndexReader<'a, F: ReadNorFlash> {
+    /// Only while all reads have succeeded, and none is under way.
+    flash: Cell<Option<&'a mut F>>,
+    error: Cell<Option<F::Error>>,
+    addresses: Range<u32>,
+}
+
+impl<'a, F: ReadNorFlash> IndexReader<'a, F> {
+    pub(super) fn new(flash: &'a mut F, addresses: Range<u32>) -> Self {
+        Self { flash: Cell::new(Some(flash)), error: Cell::new(None), addresses }
+    }
+
+    pub(super) fn finish(self) -> Result<(), F::Error> {
+        self.error.into_inner().map_or(Ok(()), Err)
+    }
+}
+
+impl<F: ReadNorFlash> ReadWords for IndexReader<'_, F> {
+    fn read(&self, first_word: u32, words: &mut [u32]) {
+        let Some(flash) = self.flash.take() else { return };
+        let start = self.addresses.start.saturating_add(first_word.saturating_mul(4));
+        match read_into(flash, start..self.addresses.end, bytemuck::must_cast_slice_mut(words)) {
+            Ok(()) => self.flash.set(Some(flash)),
+            Err(error) => self.error.set(Some(error)),
+        }
+    }
+
+    fn has_failed(&self) -> bool {
+        let flash = self.flash.take();
+        let has_failed = flash.is_none();
+        self.flash.set(flash);
+        has_failed
+    }
+}
