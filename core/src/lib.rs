@@ -36,6 +36,6 @@ pub use image::{AnyImage, Checksum, Image, ImageError};
 pub use image::{FlashError, FlashImage};
 #[cfg(feature = "alloc")]
 pub use map::OwnedIndex;
-pub use map::{Holder, Index, MazeBuilder, PortalsBuilder, Queries, Query};
+pub use map::{Holder, Index, MazeBuilder, PortalsBuilder, Queries, Query, Tally};
 pub use maze::{ExitCount, Maze, MazeTrail, RoomState};
 pub use portals::{Portals, PortalsTrail, Trip};

@@ -14,6 +14,14 @@ impl Kind {
             Self::Maze => Maze::arena_len(places, links),
         }
     }
+
+    /// [`Portals::tally_len`] or [`Maze::tally_len`].
+    pub const fn tally_len(self, places: u32, links: u32) -> usize {
+        match self {
+            Self::Portals => Portals::tally_len(places, links),
+            Self::Maze => Maze::tally_len(places, links),
+        }
+    }
 }
 
 /// All that it takes to find the tables of an index.

@@ -9,6 +9,7 @@ mod maze_builder;
 mod owned;
 mod portals_builder;
 mod queries;
+mod tally;
 
 pub use holder::Holder;
 pub use index::Index;
@@ -17,6 +18,7 @@ pub use maze_builder::MazeBuilder;
 pub use owned::OwnedIndex;
 pub use portals_builder::PortalsBuilder;
 pub use queries::{Queries, Query};
+pub use tally::Tally;
 
 pub(crate) use draft::Draft;
 pub(crate) use layout::Layout;

@@ -7,6 +7,7 @@ mod index;
 mod layout;
 mod query;
 mod snapshot;
+mod tally;
 mod trail;
 
 pub use index::Maze;
@@ -16,3 +17,4 @@ pub use trail::MazeTrail;
 pub(crate) use build::Build;
 pub(crate) use draft::Draft;
 pub(crate) use layout::Layout;
+pub(crate) use tally::{Counting, Counts};

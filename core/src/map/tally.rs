@@ -1,0 +1,287 @@
+//! Visits and arrivals, for a map of either kind.
+
+use core::fmt;
+
+use super::index::Index;
+use super::layout::Layout;
+use super::queries::{Queries, Query};
+use crate::ground::arena::{self, saturate};
+use crate::ground::storage::Storage;
+use crate::ground::{Arena, Budget, Error, Extent, Part, PlaceSet, Progress, from_1_to};
+use crate::{maze, portals};
+
+/// A table beside an index, which says how often and when a walk ends in some *watched* places.
+///
+/// Making it takes about as long as a build, and can be done in steps. After that a question costs
+/// about what a place does. [`Kind::tally_len`](crate::Kind::tally_len) sizes its arena.
+///
+/// It does not borrow the index, so both can live in a `static`. Give every call the same one:
+/// another is refused if its sizes differ, and otherwise gets wrong answers.
+///
+/// ```
+/// use farwalk_core::{Index, Portals, PortalsBuilder, Tally, Trip};
+///
+/// let mut arena = [0; Portals::arena_len(2, 6)];
+/// let mut builder = PortalsBuilder::new(&mut arena, 2)?;
+/// builder.periods([5, 1])?;
+/// builder.targets([1, 1, 1, 2, 1, 1])?; // city 1 sends the walker away on one day in five
+/// let index = Index::from(builder.finish()?);
+///
+/// let mut tally = Tally::new([0; Portals::tally_len(2, 6)]);
+/// tally.prepare(&index, [2])?;
+/// let trip = Trip { city: 1, day: 0, moves: 1000 };
+/// assert_eq!(tally.visits(&index, trip)?, 200);
+/// assert_eq!(tally.until(&index, trip)?, Some(4));
+/// assert_eq!(tally.arrival(&index, trip, 3)?, Some(14));
+/// # Ok::<(), farwalk_core::Error>(())
+/// ```
+pub struct Tally<A> {
+    stage: Stage,
+    arena: A,
+}
+
+// With the tag spelt out, `Empty` is all zeros, which a static gets for free.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+enum Stage {
+    Empty = 0,
+    Portals { layout: portals::Layout, counting: portals::Counting, is_done: bool },
+    Maze { layout: maze::Layout, counting: maze::Counting, is_done: bool },
+}
+
+impl<A> Tally<A> {
+    /// A tally that watches nothing yet. `arena` is an array, a `&mut [u32]` or a `Vec`.
+    pub const fn new(arena: A) -> Self {
+        Self { stage: Stage::Empty, arena }
+    }
+
+    /// Gives the arena back.
+    pub fn into_arena(self) -> A {
+        self.arena
+    }
+}
+
+impl<A: Arena> Tally<A> {
+    /// Starts afresh, for these cities or rooms. It clears a bit for each place of the map, and
+    /// leaves the other work to [`step`](Self::step).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchPlace`], [`Error::ArenaTooSmall`] or [`Error::OutOfMemory`].
+    #[inline]
+    pub fn watch(
+        &mut self,
+        index: &Index<'_, impl Storage>,
+        places: impl IntoIterator<Item = u32>,
+    ) -> Result<(), Error> {
+        self.stage = Stage::Empty;
+        let (layout, kind, count) = (index.layout(), index.kind(), index.places());
+        let words = arena::reserve(&mut self.arena, arena_len(&layout))?;
+        let set = words.get_mut(..PlaceSet::extent(count).words() as usize).unwrap_or_default();
+        set.fill(0);
+        for place in places {
+            from_1_to(count, place.into()).ok_or(Error::NoSuchPlace {
+                kind,
+                place,
+                places: count,
+            })?;
+            PlaceSet::insert(set, place - 1);
+        }
+        self.stage = Stage::new(layout);
+        Ok(())
+    }
+
+    /// Takes a step towards the finished tally, as [`Progress`] describes. If a read of flash
+    /// fails, the work starts over.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoTally`], unless [`watch`](Self::watch) was given this index.
+    #[inline]
+    pub fn step(
+        &mut self,
+        index: &Index<'_, impl Storage>,
+        budget: u32,
+    ) -> Result<Progress, Error> {
+        let words = arena::reserve(&mut self.arena, arena_len(&index.layout()));
+        let budget = &mut Budget::new(budget);
+        let is_done = match (&mut self.stage, index) {
+            (Stage::Portals { layout, counting, is_done }, Index::Portals(portals))
+                if *layout == portals.layout =>
+            {
+                *is_done = *is_done || counting.run(portals, words?, budget);
+                *is_done
+            }
+            (Stage::Maze { layout, counting, is_done }, Index::Maze(maze))
+                if *layout == maze.layout =>
+            {
+                *is_done = *is_done || counting.run(maze, words?, budget);
+                *is_done
+            }
+            _ => return Err(Error::NoTally),
+        };
+        if index.storage().has_failed() {
+            self.stage = Stage::new(index.layout());
+            return Err(Error::NoTally);
+        }
+        Ok(Progress::done_if(is_done))
+    }
+
+    /// [`watch`](Self::watch), and all the steps.
+    ///
+    /// # Errors
+    ///
+    /// As `watch`.
+    #[inline]
+    pub fn prepare(
+        &mut self,
+        index: &Index<'_, impl Storage>,
+        places: impl IntoIterator<Item = u32>,
+    ) -> Result<(), Error> {
+        self.watch(index, places)?;
+        while self.step(index, u32::MAX)?.is_pending() {}
+        Ok(())
+    }
+}
+
+/// The questions.
+///
+/// Each gives [`Error::NoTally`] until the tally is finished, and refuses the queries that
+/// [`Index::answer`] does.
+#[expect(clippy::missing_errors_doc, reason = "they are the same for all")]
+impl<A: AsRef<[u32]>> Tally<A> {
+    /// How many of a query's steps ended in a watched place.
+    #[inline]
+    pub fn visits(
+        &self,
+        index: &Index<'_, impl Storage>,
+        query: impl Into<Query>,
+    ) -> Result<u64, Error> {
+        match (self.counts(index)?, query.into()) {
+            (Counts::Portals(counts), Query::Portals(trip)) => counts.visits(trip),
+            (Counts::Maze(counts), Query::Maze(steps)) => Ok(counts.visits(steps)),
+            _ => Err(index.wrong_kind()),
+        }
+    }
+
+    /// How many more steps, at least 1, from a query's end until one ends in a watched place. It
+    /// is `None` if none ever does.
+    #[inline]
+    pub fn until(
+        &self,
+        index: &Index<'_, impl Storage>,
+        query: impl Into<Query>,
+    ) -> Result<Option<u64>, Error> {
+        self.arrival(index, query, 1)
+    }
+
+    /// How many more steps from a query's end until `nth` of them have ended in a watched place.
+    /// It is `None` if 2^64 − 1 are too few for that, and 0 for an `nth` of 0.
+    #[inline]
+    pub fn arrival(
+        &self,
+        index: &Index<'_, impl Storage>,
+        query: impl Into<Query>,
+        nth: u64,
+    ) -> Result<Option<u64>, Error> {
+        let arrival = match (self.counts(index)?, query.into()) {
+            (Counts::Portals(counts), Query::Portals(trip)) => counts.arrival(trip, nth.max(1))?,
+            (Counts::Maze(counts), Query::Maze(steps)) => counts.arrival(steps, nth.max(1)),
+            _ => return Err(index.wrong_kind()),
+        };
+        Ok(if nth == 0 { Some(0) } else { arrival })
+    }
+
+    /// [`visits`](Self::visits) for each query. With the `fast` feature, they advance together.
+    pub fn visits_of_each(
+        &self,
+        index: &Index<'_, impl Storage>,
+        queries: Queries<'_>,
+        visits: &mut [u64],
+    ) -> Result<(), Error> {
+        Error::count(Part::Elements, queries.len(), visits.len())?;
+        match (self.counts(index)?, queries) {
+            (Counts::Portals(counts), Queries::Portals(trips)) => {
+                counts.visits_of_each(trips, visits)?
+            }
+            (Counts::Maze(counts), Queries::Maze(steps)) => counts.visits_of_each(steps, visits),
+            _ => return Err(index.wrong_kind()),
+        }
+        Ok(())
+    }
+
+    /// [`until`](Self::until) for each query. With the `fast` feature, they advance together.
+    pub fn until_of_each(
+        &self,
+        index: &Index<'_, impl Storage>,
+        queries: Queries<'_>,
+        steps: &mut [Option<u64>],
+    ) -> Result<(), Error> {
+        Error::count(Part::Elements, queries.len(), steps.len())?;
+        match (self.counts(index)?, queries) {
+            (Counts::Portals(counts), Queries::Portals(trips)) => {
+                counts.until_of_each(trips, steps)?
+            }
+            (Counts::Maze(counts), Queries::Maze(taken)) => counts.until_of_each(taken, steps),
+            _ => return Err(index.wrong_kind()),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn counts<'a, S: Storage>(&'a self, index: &'a Index<'_, S>) -> Result<Counts<'a, S>, Error> {
+        let words = self.arena.as_ref();
+        match (&self.stage, index) {
+            (Stage::Portals { layout, is_done: true, .. }, Index::Portals(portals))
+                if *layout == portals.layout =>
+            {
+                Ok(Counts::Portals(portals::Counts::new(portals, words)))
+            }
+            (Stage::Maze { layout, counting, is_done: true }, Index::Maze(maze))
+                if *layout == maze.layout =>
+            {
+                Ok(Counts::Maze(maze::Counts::new(maze, counting, words)))
+            }
+            _ => Err(Error::NoTally),
+        }
+    }
+}
+
+enum Counts<'a, S> {
+    Portals(portals::Counts<'a, S>),
+    Maze(maze::Counts<'a, S>),
+}
+
+impl Stage {
+    #[inline]
+    fn new(layout: Layout) -> Self {
+        match layout {
+            Layout::Portals(layout) => Self::Portals {
+                layout,
+                counting: portals::Counting::new(layout.cities),
+                is_done: false,
+            },
+            Layout::Maze(layout) => {
+                Self::Maze { layout, counting: Default::default(), is_done: false }
+            }
+        }
+    }
+}
+
+#[inline]
+fn arena_len(layout: &Layout) -> usize {
+    saturate(Extent::total(&match layout {
+        Layout::Portals(layout) => layout.tally(),
+        Layout::Maze(layout) => layout.tally(),
+    }))
+}
+
+impl<A> fmt::Debug for Tally<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_done = matches!(
+            self.stage,
+            Stage::Portals { is_done: true, .. } | Stage::Maze { is_done: true, .. }
+        );
+        f.debug_struct("Tally").field("is_done", &is_done).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,233 @@
+//! Counts a maze walk's visits to some watched rooms, and finds its arrivals there.
+//!
+//! The tally ranks the tour's watched positions, and holds each skip's time and the visits so far.
+//! From a skip on the walk follows the tour, so the visits since are a difference of two ranks.
+//! Arithmetic wraps only for the sake of corrupt images.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::index::Maze;
+use super::layout::{Layout, Position, SkipId};
+use super::query::Moment;
+use crate::ground::arena::saturate;
+use crate::ground::storage::Storage;
+use crate::ground::{Budget, Extent, PlaceSet, Table, View, Wide, carve, last_passing, view};
+
+/// How many skips ahead an arrival is looked for one by one, before all are searched.
+const NEAR: u32 = 3;
+
+/// For 32 positions of the tour: which are watched, and how many before them.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Ranks {
+    watched: u32,
+    before: u32,
+}
+
+/// The walk up to a skip.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct SoFar {
+    time: Wide,
+    visits: Wide,
+}
+
+/// The watched rooms, their ranks, the walk up to each skip, and the watched positions in order.
+const fn extents(rooms: u32, exits: u32, skips: u32) -> [Extent; 4] {
+    let (ranks, so_far) = (Extent::of::<Ranks>(exits.div_ceil(32)), Extent::of::<SoFar>(skips));
+    [PlaceSet::extent(rooms), ranks, so_far, Extent::of::<Position>(exits)]
+}
+
+impl Maze<'_> {
+    /// The length of an arena that is enough for a [`Tally`](crate::Tally) of any maze of this
+    /// size: a little over 16 bytes a room and 4 an exit.
+    pub const fn tally_len(rooms: u32, exits: u32) -> usize {
+        saturate(Extent::total(&extents(rooms, exits, rooms)))
+    }
+}
+
+impl Layout {
+    pub(crate) fn tally(&self) -> [Extent; 4] {
+        extents(self.rooms, self.exits, self.skips)
+    }
+}
+
+/// The making of a tally, once the watched rooms are in its arena.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Counting {
+    positions_done: u32,
+    /// The watched positions among those.
+    watched: u32,
+    skips_done: u32,
+}
+
+impl Counting {
+    /// Says whether the tally is finished.
+    pub(crate) fn run(
+        &mut self,
+        maze: &Maze<'_, impl Storage>,
+        words: &mut [u32],
+        budget: &mut Budget,
+    ) -> bool {
+        let [rooms, ranks, so_far, positions] = carve(words, maze.layout.tally());
+        let (mut ranks, mut positions) = (Table::<u32, Ranks>::new(ranks), Table::new(positions));
+        let mut watched = self.watched;
+        for position in budget.stretch(&mut self.positions_done, maze.exits()) {
+            if position % 32 == 0 {
+                ranks.put(position / 32, Ranks { watched: 0, before: watched });
+            }
+            if PlaceSet(rooms).count(maze.room_at(Position(position))) == 1 {
+                ranks.edit(position / 32, |ranks| ranks.watched |= 1 << (position % 32));
+                positions.put(watched, Position(position));
+                watched += 1;
+            }
+        }
+        self.watched = watched;
+
+        let tour = Tour { ranks: View::new(ranks.into_words()), watched, len: maze.exits() };
+        let mut so_far = Table::<SkipId, SoFar>::new(so_far);
+        while self.skips_done < so_far.len() && !budget.is_spent() {
+            let id = SkipId(self.skips_done);
+            let next = if id == SkipId(0) {
+                SoFar::default()
+            } else {
+                tour.up_to(maze, id, so_far.at(id - 1))
+            };
+            so_far.put(id, next);
+            self.skips_done += 1;
+            budget.spend(2);
+        }
+        self.positions_done == maze.exits() && self.skips_done == so_far.len()
+    }
+}
+
+/// The watched positions of the tour.
+#[derive(Clone, Copy)]
+struct Tour<'a> {
+    ranks: View<'a, u32, Ranks>,
+    watched: u32,
+    len: u32,
+}
+
+impl Tour<'_> {
+    /// How many positions are watched up to and with this one, which may lie in the second tour.
+    #[inline(always)]
+    fn rank(&self, position: Position) -> u32 {
+        let is_in_second = u32::from(position.0 >= self.len);
+        let position = (position - is_in_second * self.len).0;
+        let Ranks { watched, before } = self.ranks.at(position / 32);
+        let up_to_here = watched << (31 - position % 32);
+        is_in_second * self.watched + before + up_to_here.count_ones()
+    }
+
+    /// The visits of less than a tour of steps from a position on.
+    #[inline(always)]
+    fn visits(&self, from: Position, steps: u32) -> u64 {
+        self.rank(from + steps).wrapping_sub(self.rank(from)).into()
+    }
+
+    /// The walk up to a skip, given that up to the one before.
+    #[inline]
+    fn up_to(&self, maze: &Maze<'_, impl Storage>, id: SkipId, earlier: SoFar) -> SoFar {
+        let before = maze.skip(id - 1);
+        let steps = maze.steps_since(before, maze.skip(id).time);
+        SoFar {
+            time: Wide::new(earlier.time.get().wrapping_add(steps.into())),
+            visits: Wide::new(earlier.visits.get().wrapping_add(self.visits(before.resume, steps))),
+        }
+    }
+}
+
+/// A finished tally, beside its maze.
+pub(crate) struct Counts<'a, S> {
+    maze: &'a Maze<'a, S>,
+    tour: Tour<'a>,
+    so_far: View<'a, SkipId, SoFar>,
+    positions: View<'a, u32, Position>,
+}
+
+impl<'a, S: Storage> Counts<'a, S> {
+    #[inline]
+    pub(crate) fn new(maze: &'a Maze<'a, S>, counting: &Counting, words: &'a [u32]) -> Self {
+        let [_, ranks, so_far, positions] = view(words, maze.layout.tally());
+        let tour = Tour { ranks: View::new(ranks), watched: counting.watched, len: maze.exits() };
+        Self { maze, tour, so_far: View::new(so_far), positions: View::new(positions) }
+    }
+
+    pub(crate) fn visits(&self, steps: u64) -> u64 {
+        self.visits_by(&self.maze.moment(steps))
+    }
+
+    pub(crate) fn arrival(&self, steps: u64, nth: u64) -> Option<u64> {
+        self.arrival_after(&self.maze.moment(steps), nth)
+    }
+
+    pub(crate) fn visits_of_each(&self, steps: &[u64], visits: &mut [u64]) {
+        let answer = |moment: &Moment| self.visits_by(moment);
+        self.maze.at_each_moment(steps, visits, |moment| self.prefetch(moment), answer);
+    }
+
+    pub(crate) fn until_of_each(&self, steps: &[u64], arrivals: &mut [Option<u64>]) {
+        let answer = |moment: &Moment| self.arrival_after(moment, 1);
+        self.maze.at_each_moment(steps, arrivals, |moment| self.prefetch(moment), answer);
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, moment: &Moment) {
+        self.so_far.prefetch(moment.skip);
+        self.so_far.prefetch(moment.skip + 1);
+        self.tour.ranks.prefetch(moment.position.0 / 32);
+    }
+
+    #[inline]
+    fn visits_by(&self, moment: &Moment) -> u64 {
+        let SoFar { time, visits } = self.so_far.at(moment.skip);
+        let (tours, rest) = self.maze.whole_tours_in(moment.steps.wrapping_sub(time.get()));
+        let in_rest = self.tour.visits(self.maze.skip(moment.skip).resume, rest);
+        visits
+            .get()
+            .wrapping_add(tours.wrapping_mul(self.tour.watched.into()))
+            .wrapping_add(in_rest)
+    }
+
+    /// The steps from a moment on until the `nth` more has ended in a watched room. It is not 0.
+    #[inline]
+    fn arrival_after(&self, moment: &Moment, nth: u64) -> Option<u64> {
+        let (last_skip, visits_at) = (self.maze.last_skip(), |id| self.so_far.at(id).visits.get());
+        if moment.skip >= last_skip {
+            return self.along_the_tour(moment.position, nth);
+        }
+        // The last skip before which the walk is still short of the visits wanted.
+        let visits = self.visits_by(moment);
+        let is_short = |id| visits_at(id).saturating_sub(visits) < nth;
+        let skip = match (moment.skip + NEAR).min(last_skip) {
+            // From the first, so that all who wait for the same visit take the same probes.
+            near if is_short(near) => last_passing(SkipId(0), last_skip, is_short),
+            near => last_passing(moment.skip, near, is_short),
+        };
+        if skip <= moment.skip {
+            return self.along_the_tour(moment.position, nth);
+        }
+        let to_skip = self.so_far.at(skip).time.get().wrapping_sub(moment.steps);
+        let still_wanted = nth.wrapping_sub(visits_at(skip).wrapping_sub(visits));
+        self.along_the_tour(self.maze.skip(skip).resume, still_wanted)?.checked_add(to_skip)
+    }
+
+    /// The steps from a position on to the `nth` watched one after it, if no skip comes between.
+    #[inline]
+    fn along_the_tour(&self, from: Position, nth: u64) -> Option<u64> {
+        let Tour { watched, len, .. } = self.tour;
+        let passed = nth.wrapping_sub(1);
+        let (tours, passed) = match passed.checked_sub(watched.into()) {
+            None => (0, passed as u32),
+            Some(_) => {
+                (passed.checked_div(watched.into())?, passed.checked_rem(watched.into())? as u32)
+            }
+        };
+        // The wanted position has this many watched ones before it, counting into a second tour.
+        let rank = self.tour.rank(from).wrapping_add(passed);
+        let is_in_second = u32::from(rank >= watched);
+        let position = self.positions.at(rank - is_in_second * watched) + is_in_second * len;
+        tours.checked_mul(len.into())?.checked_add((position - from).into())
+    }
+}
