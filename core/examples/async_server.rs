@@ -3,8 +3,10 @@
 use embedded_io_async::{Read, Write};
 use farwalk_core::wire::{Server, Service};
 
-/// Answers requests until `rx` ends. A build holds up the executor for as long as it takes, so
-/// give this task a low priority.
+/// About a millisecond of work at 16 MHz.
+const BUDGET: u32 = 100;
+
+/// Answers requests until `rx` ends. Other tasks run between the steps of a build.
 async fn serve<E>(
     server: &mut Server<'_>,
     mut rx: impl Read<Error = E>,
@@ -14,6 +16,9 @@ async fn serve<E>(
     while let len @ 1.. = rx.read(&mut buffer).await? {
         for &byte in &buffer[..len] {
             if server.push(byte) {
+                while server.step(BUDGET).is_pending() {
+                    embassy_futures::yield_now().await;
+                }
                 tx.write_all(server.respond()).await?;
                 tx.flush().await?;
             }

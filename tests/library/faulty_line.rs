@@ -4,8 +4,8 @@ use std::error::Error as _;
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
-use farwalk_core::wire::{Client, ClientError, Link, Refusal};
-use farwalk_tests::line::{Faulty, Loopback};
+use farwalk_core::wire::{Client, ClientError, IfFull, Link, Refusal};
+use farwalk_tests::line::{Faulty, Loopback, Nrf51, Packed};
 use farwalk_tests::random;
 
 #[test]
@@ -25,6 +25,38 @@ fn fifty_thousand_faults_give_no_wrong_answer() {
         faults += line.faults;
     }
     assert!(faults >= 50_000 && answered > 5 * failed, "{faults} {answered} {failed}");
+}
+
+#[test]
+fn a_store_on_a_faulty_line_ends_in_the_new_image_or_fails_clearly_with_the_old_or_the_new() {
+    let (mut faults, mut stored, mut failed) = (0, 0, 0);
+    for seed in 0..30 {
+        let chip = Nrf51::new(8192, 0);
+        let mut line = Faulty::new(chip.boot().into_link(), seed, 2 + seed as u32 % 4);
+        let mut old = None;
+        for mut rng in random::seeds(100 * seed..100 * seed + 30) {
+            let new = Packed::random(&mut rng, 4000);
+            let mut client = Client::new(&mut line, 115_200, rng.u32(..));
+            let outcome = client.store(new.bytes.clone(), IfFull::Refuse);
+            let after_reset = chip.copy().boot().greet().unwrap().map.map(|map| map.id);
+            match outcome {
+                Ok(map) => {
+                    assert_eq!(map.id, new.id);
+                    new.assert_served_by(&mut chip.copy().boot());
+                    stored += 1;
+                }
+                // Twelve faults in a row, or the stale start of a store.
+                Err(ClientError::Silent | ClientError::Refused(Refusal::NoSuchLoad)) => {
+                    assert!([old, Some(new.id)].contains(&after_reset));
+                    failed += 1;
+                }
+                Err(error) => panic!("{error}"),
+            }
+            old = after_reset;
+        }
+        faults += line.faults;
+    }
+    assert!(faults >= 5000 && stored > 5 * failed, "{faults} {stored} {failed}");
 }
 
 #[test]

@@ -1,10 +1,15 @@
 //! The protocol's bytes, and what a device does with each request.
 
+mod holding;
+mod power_cuts;
+mod steps;
+mod store;
+
 use std::time::Duration;
 
-use farwalk_core::wire::{Client, ClientError, MAX_REPLY_LEN, Refusal, Server, Service};
+use farwalk_core::wire::{Client, ClientError, MAX_REPLY_LEN, Refusal, Server, Service, Store};
 use farwalk_core::{Error, Image, ImageError, Kind, Part, Trip};
-use farwalk_tests::line::{Loopback, frame, replies};
+use farwalk_tests::line::{Chip, Loopback, frame, replies};
 use farwalk_tests::{Case, Map, image_of, path, random, sample};
 
 fn bytes(hex: &str) -> Vec<u8> {
@@ -52,6 +57,31 @@ fn each_request_gets_its_golden_reply_with_frames_and_without() {
             }
         }
     }
+}
+
+#[test]
+fn each_request_of_a_store_gets_its_golden_reply() {
+    let (mut arena, mut buffer) = ([0; 256], [0; MAX_REPLY_LEN]);
+    let store = Store::new(Chip::<1, 4, 64>::new(640, 0), 0..640).unwrap();
+    let mut service = Service::new(&mut arena).with_store(store);
+    let exchanges = exchanges("tests/golden/store-messages-v1.txt");
+    assert_eq!(exchanges.len(), 28);
+    for (request, reply) in exchanges {
+        for _ in 0..2 {
+            assert_eq!(service.handle(&request, &mut buffer).unwrap(), reply, "{request:02x?}");
+        }
+    }
+    for request in [&[1, 0, 7, 6, 1, 99, 0][..], &[1, 0, 7, 7, 1, 0, 0], &[1, 0, 7, 8, 1]] {
+        assert_eq!(Service::image_only().handle(request, &mut buffer).unwrap(), [1, 1, 7, 4, 6]);
+    }
+}
+
+#[test]
+fn a_reply_of_another_version_is_not_read() {
+    let line = Loopback::calling(|_| frame(&[2, 1, 0, 0xff]));
+    // The tag wraps to 0.
+    let error = Client::new(line, 9600, u32::MAX).greet().unwrap_err();
+    assert!(matches!(error, ClientError::Refused(Refusal::Version { supported: 2 })));
 }
 
 #[test]

@@ -1,13 +1,19 @@
 //! Serial lines for a client: one straight into a server, and one that adds faults to another.
+//! With them, a flash chip for the server, and images to store in it.
+
+mod chip;
+mod packed;
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 use embedded_io::{ErrorType, Read, Write};
-use farwalk_core::wire::{Client, ClientError, Link, Refusal, Server, Service};
+use farwalk_core::wire::{Client, ClientError, Images, Link, Loads, Refusal, Server, Service};
 use fastrand::Rng;
 
+pub use self::chip::{Chip, Nrf51};
+pub use self::packed::Packed;
 use crate::Case;
 
 /// A message in a frame, by other crates than the core's.
@@ -17,7 +23,7 @@ pub fn frame(message: &[u8]) -> Vec<u8> {
 }
 
 /// Everything that a server replies to these bytes.
-pub fn replies(server: &mut Server<'_>, bytes: &[u8]) -> Vec<u8> {
+pub fn replies(server: &mut Server<'_, impl Loads, impl Images>, bytes: &[u8]) -> Vec<u8> {
     let mut replies = Vec::new();
     for &byte in bytes {
         if server.push(byte) {
@@ -27,14 +33,19 @@ pub fn replies(server: &mut Server<'_>, bytes: &[u8]) -> Vec<u8> {
     replies
 }
 
+/// A server of any type: what it replies to some bytes.
+pub type Replier = dyn FnMut(&[u8]) -> Vec<u8>;
+
 /// A line to a server in this process. Time is only pretended: a read that would wait times out.
 pub struct Loopback {
-    server: Server<'static>,
+    pub server: Box<Replier>,
     unread: VecDeque<u8>,
     /// Every byte that was written, and every byte that was replied.
     pub transcript: Vec<(Vec<u8>, Vec<u8>)>,
     /// The device is reset when the transcript has this many entries.
     pub reset_at: Option<usize>,
+    /// From this many entries on, writes fail.
+    pub unplug_at: Option<usize>,
     pub timeouts: Vec<Duration>,
 }
 
@@ -43,9 +54,22 @@ impl Loopback {
         Self::to(Service::new(vec![u32::MAX; arena_len].leak()))
     }
 
-    pub fn to(service: Service<'static>) -> Self {
-        let (server, unread) = (Server::new(service), VecDeque::new());
-        Self { server, unread, transcript: Vec::new(), reset_at: None, timeouts: Vec::new() }
+    pub fn to(service: Service<'static, impl Loads + 'static, impl Images + 'static>) -> Self {
+        let mut server = Server::new(service);
+        Self::calling(move |bytes| replies(&mut server, bytes))
+    }
+
+    /// A line to whatever gives the replies to bytes.
+    pub fn calling(server: impl FnMut(&[u8]) -> Vec<u8> + 'static) -> Self {
+        let (server, unread) = (Box::new(server), VecDeque::new());
+        Self {
+            server,
+            unread,
+            transcript: Vec::new(),
+            reset_at: None,
+            unplug_at: None,
+            timeouts: Vec::new(),
+        }
     }
 }
 
@@ -64,10 +88,13 @@ impl Read for Loopback {
 
 impl Write for Loopback {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.unplug_at == Some(self.transcript.len()) {
+            return Err(ErrorKind::BrokenPipe.into());
+        }
         if self.reset_at == Some(self.transcript.len()) {
             self.server = Self::new(4096).server;
         }
-        let replies = replies(&mut self.server, bytes);
+        let replies = (self.server)(bytes);
         self.unread.extend(&replies);
         self.transcript.push((bytes.to_vec(), replies));
         Ok(bytes.len())

@@ -22,3 +22,5 @@ pub use plain::Image;
 
 #[cfg(feature = "wire")]
 pub(crate) use checksum::CRC;
+#[cfg(all(feature = "flash", feature = "wire"))]
+pub(crate) use reader::read_into;

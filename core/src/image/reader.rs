@@ -44,7 +44,7 @@ fn read_through<F: ReadNorFlash, const WORDS: usize>(
 }
 
 /// Fills as much of `bytes` as these addresses reach.
-pub(super) fn read_into<F: ReadNorFlash>(
+pub(crate) fn read_into<F: ReadNorFlash>(
     flash: &mut F,
     addresses: Range<u32>,
     bytes: &mut [u8],

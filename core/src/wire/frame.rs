@@ -3,10 +3,12 @@
 //! postcard has framing too, but its accumulator can take the tail of an oversized frame for a
 //! whole one, and its coders can panic.
 
+use core::fmt;
+
 use cobs::{DecodeResult, DecoderState};
 use heapless::Vec;
 
-use super::MAX_REQUEST_LEN;
+use super::limits::MAX_REQUEST_LEN;
 use crate::image::CRC;
 
 const CRC_LEN: usize = 4;
@@ -23,9 +25,13 @@ pub(super) const fn buffer_len(message_len: usize) -> usize {
     LEAD + message_len + CRC_LEN + 1
 }
 
-/// Frames the message that `write` puts in the slice that it gets, and whose length it returns.
-pub(super) fn encode(buffer: &mut [u8], write: impl FnOnce(&mut [u8]) -> usize) -> Option<&[u8]> {
-    let message_len = write(buffer.get_mut(LEAD..)?);
+/// Where in a buffer to write a message for [`encode`].
+pub(super) fn message_in(buffer: &mut [u8]) -> &mut [u8] {
+    buffer.get_mut(LEAD..).unwrap_or_default()
+}
+
+/// Makes a frame around the message in `buffer`.
+pub(super) fn encode(buffer: &mut [u8], message_len: usize) -> Option<&[u8]> {
     let frame = buffer.get_mut(..buffer_len(message_len))?;
     let [opening, coded @ .., closing] = &mut *frame else { return None };
     let (message, crc) = coded.get_mut(1..)?.split_last_chunk_mut()?;
@@ -44,7 +50,6 @@ pub(super) fn encode(buffer: &mut [u8], write: impl FnOnce(&mut [u8]) -> usize) 
 }
 
 /// Gathers frames from bytes, in constant time for each.
-#[derive(Debug)]
 pub(super) struct Receiver {
     decoder: DecoderState,
     bytes: Vec<u8, LIMIT>,
@@ -87,5 +92,16 @@ impl Receiver {
             .then_some(self.bytes.as_slice())?
             .split_last_chunk()?;
         (CRC.checksum(message) == u32::from_le_bytes(*crc)).then_some(message)
+    }
+
+    /// Undoes a [`take`](Self::take) that gave a message, so that the next gives it again.
+    pub(super) fn put_back(&mut self) {
+        self.is_complete = true;
+    }
+}
+
+impl fmt::Debug for Receiver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Receiver").field("is_complete", &self.is_complete).finish_non_exhaustive()
     }
 }

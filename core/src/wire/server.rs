@@ -1,13 +1,21 @@
 //! A service behind frames.
 
+use core::fmt;
+use core::task::Poll;
+
 use embedded_io::{Read, Write};
 
 use super::frame::{self, Receiver};
-use super::{MAX_REPLY_LEN, Service, message};
-use crate::io;
+use super::images::{Images, InMemory};
+use super::limits::MAX_REPLY_LEN;
+use super::loader::{Loader, Loads};
+use super::service::Service;
+use crate::ground::Progress;
+use crate::ground::io;
 
-/// Answers framed requests. [`push`](Self::push) and [`respond`](Self::respond) never block, and
-/// [`serve`](Self::serve) is the loop that joins them to a blocking port.
+/// Answers framed requests. [`push`](Self::push), [`step`](Self::step) and
+/// [`respond`](Self::respond) never wait for the line, and [`serve`](Self::serve) is the loop that
+/// joins them to a blocking port.
 ///
 /// ```
 /// use farwalk_core::wire::{Server, Service};
@@ -20,39 +28,85 @@ use crate::io;
 ///     }
 /// }
 /// ```
-#[derive(Debug)]
-pub struct Server<'a> {
-    service: Service<'a>,
+///
+/// Firmware that has other things to do works on a request in steps:
+///
+/// ```
+/// use farwalk_core::Progress;
+/// use farwalk_core::wire::{Server, Service};
+///
+/// let mut arena = [0; 100];
+/// let (mut server, mut sent) = (Server::new(Service::new(&mut arena)), Vec::<u8>::new());
+/// let hello = [0, 2, 1, 2, 7, 5, 0xbe, 0x2e, 0xb9, 0xd6, 0];
+/// for byte in hello {
+///     if server.push(byte) {
+///         while server.step(100) == Progress::Pending {
+///             // Feed the watchdog here.
+///         }
+///         sent.extend(server.respond());
+///     }
+/// }
+/// assert!(sent.starts_with(&[0, 4, 1, 1, 7]));
+/// ```
+pub struct Server<'a, L = Loader<'a>, I = InMemory<'a>> {
+    service: Service<'a, L, I>,
     receiver: Receiver,
     reply: [u8; frame::buffer_len(MAX_REPLY_LEN)],
+    /// Not 0 while a reply waits for `respond`.
+    reply_len: usize,
 }
 
-impl<'a> Server<'a> {
+impl<'a, L: Loads, I: Images> Server<'a, L, I> {
     /// A server that waits for its first frame.
-    pub const fn new(service: Service<'a>) -> Self {
-        Self { service, receiver: Receiver::new(), reply: [0; _] }
+    pub const fn new(service: Service<'a, L, I>) -> Self {
+        Self { service, receiver: Receiver::new(), reply: [0; _], reply_len: 0 }
     }
 
     /// The service behind it.
-    pub fn service_mut(&mut self) -> &mut Service<'a> {
+    pub fn service(&self) -> &Service<'a, L, I> {
+        &self.service
+    }
+
+    /// The service behind it.
+    pub fn service_mut(&mut self) -> &mut Service<'a, L, I> {
         &mut self.service
     }
 
     /// Takes a byte from the line in constant time, and says whether a frame is waiting for
     /// [`respond`](Self::respond). While one is, bytes are dropped.
     pub fn push(&mut self, byte: u8) -> bool {
-        self.receiver.push(byte)
+        self.reply_len != 0 || self.receiver.push(byte)
+    }
+
+    /// Works on the waiting frame, as far as [`Service::handle_in_steps`] does with this budget.
+    /// With no frame waiting it is [`Service::step`]. Once it is done,
+    /// [`respond`](Self::respond) takes no time.
+    #[inline(never)] // Its locals leave the stack with it.
+    pub fn step(&mut self, budget: u32) -> Progress {
+        // This comes first, so that no step of a long verification pays for the frame's checksum.
+        if self.service.step(budget) == Progress::Pending {
+            return Progress::Pending;
+        }
+        let Some(request) = self.receiver.take() else { return Progress::Done };
+        let space = frame::message_in(&mut self.reply);
+        match self.service.reply_to(request, space, budget) {
+            Poll::Pending => {
+                self.receiver.put_back();
+                return Progress::Pending;
+            }
+            Poll::Ready(None) => {}
+            Poll::Ready(Some(len)) => {
+                self.reply_len = frame::encode(&mut self.reply, len).map_or(0, <[u8]>::len);
+            }
+        }
+        Progress::Done
     }
 
     /// Acts on the waiting frame, which may take as long as a build, and gives the bytes to send.
     /// There are none if no frame was waiting, or if it was damaged.
-    #[inline(never)] // Its locals leave the stack with it.
     pub fn respond(&mut self) -> &[u8] {
-        let reply = self.receiver.take().and_then(|request| self.service.reply_to(request));
-        let framed = reply.and_then(|(tag, body)| {
-            frame::encode(&mut self.reply, |buffer| message::encode(true, tag, &body, buffer))
-        });
-        framed.unwrap_or_default()
+        while self.step(u32::MAX) == Progress::Pending {}
+        self.reply.get(..core::mem::take(&mut self.reply_len)).unwrap_or_default()
     }
 
     /// Answers requests until the port ends, which a UART never does.
@@ -61,6 +115,8 @@ impl<'a> Server<'a> {
     ///
     /// The port's. The server is unharmed, and may be called again.
     pub fn serve<P: Read + Write>(&mut self, port: &mut P) -> Result<(), P::Error> {
+        // Verifying an image takes a while, so do not leave it to the first request.
+        while self.step(u32::MAX) == Progress::Pending {}
         let mut byte = [0];
         while port.read(&mut byte)? != 0 {
             if self.push(u8::from_le_bytes(byte)) {
@@ -71,5 +127,11 @@ impl<'a> Server<'a> {
             }
         }
         Ok(())
+    }
+}
+
+impl<L: Loads, I: Images> fmt::Debug for Server<'_, L, I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server").field("service", &self.service).finish_non_exhaustive()
     }
 }

@@ -1,17 +1,30 @@
 //! What a device does with each request.
 
+use core::fmt;
+use core::marker::PhantomData;
+use core::task::{Poll, ready};
+
+#[cfg(feature = "flash")]
+use embedded_storage::nor_flash::{NorFlash, ReadNorFlash};
 use heapless::Vec;
 
-use super::message::{self, Greeting, Load, MapInfo, Refusal, Reply, Request};
-use super::{MAX_REPLY_LEN, VERSION, frame};
-use crate::ground::{Error, Part, arena};
-use crate::image::{Image, ImageError};
-use crate::map::{Holder, Index, Queries};
+use super::frame;
+use super::images::{Images, InMemory, Work};
+use super::limits::{MAX_REPLY_LEN, VERSION};
+use super::loader::{Loader, Loads, NoLoader};
+use super::message::{Greeting, Header, MapInfo, Refusal, Reply, Request, Status};
+#[cfg(feature = "flash")]
+use super::store::{FlashRegion, Store};
+use crate::ground::Progress;
+use crate::image::{AnyImage, ImageError};
+use crate::map::{Index, Queries};
 
 /// Turns requests into replies, for firmware that has its own framing and checksums.
 ///
-/// The latest request may be repeated without harm. It holds one map at a time, and from the start
-/// of a load until that is built, none.
+/// The latest request may be repeated without harm. It holds one map at a time: its image, or what
+/// a client has loaded since. From the start of a load until that is built, it holds none.
+///
+/// `L` says whether it [`Loads`] maps, and `I` where it keeps its [`Images`].
 ///
 /// ```
 /// use farwalk_core::wire::{MAX_REPLY_LEN, Service};
@@ -20,50 +33,157 @@ use crate::map::{Holder, Index, Queries};
 /// let mut service = Service::new(&mut arena);
 /// let hello = [1, 0, 7, 0]; // version 1, a request, tag 7, Hello
 /// assert!(service.handle(&hello, &mut reply).unwrap().starts_with(&[1, 1, 7, 0]));
+///
+/// // A client loads two rooms that lead to each other, and the firmware uses them too.
+/// let load = [1, 0, 8, 1, 99, 1, 2, 2, 1];
+/// let piece = [1, 0, 9, 2, 99, 0, 4, 1, 2, 1, 1];
+/// let build = [1, 0, 10, 3, 99];
+/// for request in [&load[..], &piece, &build] {
+///     service.handle(request, &mut reply);
+/// }
+/// assert!(service.take_change());
+/// let maze = service.index().and_then(|index| index.as_maze()).unwrap();
+/// assert_eq!(maze.room_after(7), 2);
 /// ```
-#[derive(Debug)]
-pub struct Service<'a> {
-    holder: Holder<&'a mut [u32]>,
-    /// The load that led to the state.
-    load: Option<u32>,
-    state: State<'a>,
-    image_error: Option<ImageError>,
-}
-
-#[derive(Debug)]
-enum State<'a> {
-    Empty,
-    Image {
-        index: Index<'a>,
-        id: u32,
-    },
-    Loading {
-        received: u32,
-        total: u32,
-    },
-    Built {
-        id: u32,
-    },
-    /// Kept, so that a repeated request is refused in the same words.
-    Failed(Error),
+pub struct Service<'a, L = Loader<'a>, I = InMemory<'a>> {
+    loads: L,
+    images: I,
+    /// The id of the map at the last `take_change`.
+    reported: Option<u32>,
+    /// Only the defaults of `L` and `I` use the lifetime.
+    borrows: PhantomData<&'a ()>,
 }
 
 impl<'a> Service<'a> {
-    /// A service that builds maps in `arena`. That may be empty, if it only serves an image.
+    /// A service that builds maps in `arena`.
     pub const fn new(arena: &'a mut [u32]) -> Self {
-        Self { holder: Holder::new(arena), load: None, state: State::Empty, image_error: None }
+        Self::of(Loader::new(arena), InMemory::NONE)
+    }
+}
+
+impl Service<'_, NoLoader> {
+    /// A service that only serves images. It refuses a load as one with an empty arena does, and
+    /// links no builder.
+    pub const fn image_only() -> Self {
+        Self::of(NoLoader, InMemory::NONE)
+    }
+}
+
+impl<'a, L: Loads> Service<'a, L> {
+    /// Opens and verifies the image at the front of `region`, and serves it until a client loads
+    /// another map. If that fails, [`image_error`](Self::image_error) and the greeting say why.
+    pub fn serve_image(&mut self, region: &'a [u8]) {
+        self.begin_image(region);
+        while self.step(u32::MAX).is_pending() {}
     }
 
-    /// Opens and verifies the image at the front of `region`, and serves it until a client loads
-    /// another map. If that fails, the greeting tells clients why.
+    /// [`serve_image`](Self::serve_image), with the verification left to [`step`](Self::step). The
+    /// next request waits for what remains of it.
+    pub fn begin_image(&mut self, region: &'a [u8]) {
+        self.images.begin(region);
+    }
+
+    /// Serves the image in a flash that is not mapped, instead of one in memory. It is found and
+    /// verified by [`step`](Self::step), or before the first reply.
+    #[cfg(feature = "flash")]
+    pub fn with_flash<F: ReadNorFlash>(
+        self,
+        region: FlashRegion<F>,
+    ) -> Service<'a, L, FlashRegion<F>> {
+        Service::of(self.loads, region)
+    }
+
+    /// [`with_flash`](Self::with_flash), and clients can replace the image.
+    #[cfg(feature = "flash")]
+    pub fn with_store<F: NorFlash, const BUFFER: usize>(
+        self,
+        store: Store<F, BUFFER>,
+    ) -> Service<'a, L, Store<F, BUFFER>> {
+        Service::of(self.loads, store)
+    }
+}
+
+impl<L: Loads, I: Images> Service<'_, L, I> {
+    const fn of(loads: L, images: I) -> Self {
+        Self { loads, images, reported: None, borrows: PhantomData }
+    }
+
+    /// The map that it answers from.
+    pub fn map(&self) -> Option<MapInfo> {
+        if self.loads.is_in_use() { self.loads.map() } else { self.images.image() }
+    }
+
+    /// Whether [`map`](Self::map) is another than at the last call. At first there was none.
+    pub fn take_change(&mut self) -> bool {
+        let id = self.map().map(|map| map.id);
+        core::mem::replace(&mut self.reported, id) != id
+    }
+
+    /// The index of that map, if a client loaded it or it is a plain image in memory.
+    pub fn index(&self) -> Option<Index<'_>> {
+        self.loads.index().or_else(|| Some(self.image()?.as_plain()?.index()))
+    }
+
+    /// The image of that map, if it is one in memory, of either format.
+    pub fn image(&self) -> Option<AnyImage<'_>> {
+        self.images.in_memory().filter(|_| !self.loads.is_in_use()).copied()
+    }
+
+    /// Where it keeps its image. One in flash lends its index from there.
+    pub fn images_mut(&mut self) -> &mut I {
+        &mut self.images
+    }
+
+    /// [`Index::answer`] from that map, wherever it is.
+    ///
+    /// # Errors
+    ///
+    /// [`Refusal::NoSuchMap`], [`Refusal::Engine`] and [`Refusal::Flash`].
     #[inline(never)] // Its locals leave the stack with it.
-    pub fn serve_image(&mut self, region: &'a [u8]) {
-        let image = Image::open(region).and_then(|image| image.verify().map(|()| image));
-        self.image_error = image.err();
-        if let Ok(image) = image {
-            self.load = None;
-            self.state = State::Image { index: image.index(), id: image.checksum() };
+    pub fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal> {
+        if !self.loads.is_in_use() {
+            return self.images.answer(queries, answers);
         }
+        Ok(self.loads.index().ok_or(Refusal::NoSuchMap)?.answer(queries, answers)?)
+    }
+
+    /// What was wrong with the image that it last looked for. A read that failed is in the
+    /// [`status`](Self::status) instead.
+    pub fn image_error(&self) -> Option<ImageError> {
+        if let Some(&Refusal::Image(error)) = self.images.fault() { Some(error) } else { None }
+    }
+
+    /// What it replies to [`Client::greet`](super::Client::greet).
+    pub fn greeting(&self) -> Greeting {
+        Greeting {
+            version: VERSION,
+            frame_limit: frame::LIMIT as u32,
+            arena_bytes: self.loads.arena_bytes(),
+            map: self.map(),
+            image_error: self.image_error(),
+        }
+    }
+
+    /// What it replies to [`Client::status`](super::Client::status).
+    pub fn status(&self) -> Status {
+        Status {
+            image_version: AnyImage::VERSION,
+            space: self.images.space(),
+            image: self.images.image(),
+            is_flash_unreadable: matches!(self.images.fault(), Some(Refusal::Flash)),
+            is_load_unfinished: self.loads.is_in_use() && self.loads.map().is_none(),
+        }
+    }
+
+    /// Goes on finding or verifying an image, if there is one to. See [`Progress`] for budgets.
+    #[inline(never)] // Its locals leave the stack with it.
+    pub fn step(&mut self, budget: u32) -> Progress {
+        match self.images.step(budget) {
+            Work::Pending => return Progress::Pending,
+            Work::NewImage => self.loads.clear(),
+            Work::Idle => {}
+        }
+        Progress::Done
     }
 
     /// Acts on a request, which may take as long as a build, and gives the reply. Bytes that do
@@ -73,108 +193,85 @@ impl<'a> Service<'a> {
         request: &[u8],
         reply: &'r mut [u8; MAX_REPLY_LEN],
     ) -> Option<&'r [u8]> {
-        let (tag, body) = self.reply_to(request)?;
-        let len = message::encode(true, tag, &body, reply);
-        reply.get(..len)
+        loop {
+            if let Poll::Ready(reply_len) =
+                self.handle_in_steps(request, reply, u32::MAX).map(|got| got.map(<[u8]>::len))
+            {
+                return reply.get(..reply_len?);
+            }
+        }
     }
 
-    pub(super) fn reply_to(&mut self, request: &[u8]) -> Option<(u32, Reply)> {
-        let (header, body) = message::decode_header(false, request)?;
-        let reply = match (header.version, &message::decode_body(body)) {
-            (VERSION, Some(request)) => self.act(request),
+    /// A step of [`handle`](Self::handle). While it is pending, call it again with the same
+    /// request.
+    ///
+    /// Builds, checksums and verifications keep to the budget. An erase of a sector is one step,
+    /// and so are a piece of a map or an image, and a batch of queries.
+    pub fn handle_in_steps<'r>(
+        &mut self,
+        request: &[u8],
+        reply: &'r mut [u8; MAX_REPLY_LEN],
+        budget: u32,
+    ) -> Poll<Option<&'r [u8]>> {
+        if self.step(budget).is_pending() {
+            return Poll::Pending;
+        }
+        self.reply_to(request, reply, budget).map(|len| reply.get(..len?))
+    }
+
+    /// Gives the length of the reply. [`step`](Self::step) must be done.
+    pub(super) fn reply_to(
+        &mut self,
+        request: &[u8],
+        buffer: &mut [u8],
+        budget: u32,
+    ) -> Poll<Option<usize>> {
+        let Some((Header { version, is_reply: false, tag }, body)) = Header::read(request) else {
+            return Poll::Ready(None);
+        };
+        let reply = match (version, &Request::read(body)) {
+            (VERSION, Some(request)) => ready!(self.act(request, budget)),
             (VERSION, None) => Err(Refusal::Malformed),
             _ => Err(Refusal::Version { supported: VERSION }),
         };
-        Some((header.tag, reply.unwrap_or_else(Reply::Refused)))
+        Poll::Ready(Some(reply.unwrap_or_else(Reply::Refused).write(tag, buffer)))
     }
 
-    #[inline(never)] // Its locals leave the stack with it.
-    fn act(&mut self, request: &Request) -> Result<Reply, Refusal> {
-        match *request {
+    fn act(&mut self, request: &Request<'_>, budget: u32) -> Poll<Result<Reply, Refusal>> {
+        let accepted = |received| Reply::Accepted { received };
+        Poll::Ready(match *request {
             Request::Hello => Ok(Reply::Greeting(self.greeting())),
-            Request::Load { load, sizes } => self.begin(load, sizes),
-            Request::Piece { load, .. } | Request::Build { load } if self.load != Some(load) => {
-                Err(Refusal::NoSuchLoad)
+            Request::Status => Ok(Reply::Status(self.status())),
+            Request::Trips { map, ref trips } => self.answer_from(map, Queries::Portals(trips)),
+            Request::Steps { map, ref steps } => self.answer_from(map, Queries::Maze(steps)),
+
+            Request::Load { load, sizes } => self.loads.begin(load, sizes).map(|()| accepted(0)),
+            Request::Piece { load, offset, ref numbers } => {
+                self.loads.take_piece(load, offset, numbers).map(accepted)
             }
-            Request::Piece { offset, ref numbers, .. } => self.take_piece(offset, numbers),
-            Request::Build { .. } => self.build(),
-            Request::Trips { map, ref trips } => self.answer(map, Queries::Portals(trips)),
-            Request::Steps { map, ref steps } => self.answer(map, Queries::Maze(steps)),
-        }
+            Request::Build { load } => ready!(self.loads.build(load, budget)).map(Reply::Built),
+
+            Request::Store { store, len, overwrite } => {
+                self.images.begin_store(store, len, overwrite).map(|()| accepted(0))
+            }
+            Request::Bytes { store, offset, bytes } => {
+                ready!(self.images.take_bytes(store, offset, bytes)).map(accepted)
+            }
+            Request::Commit { store } => ready!(self.images.commit(store)).map(Reply::Built),
+        })
     }
 
-    fn held(&self) -> Option<(Index<'_>, u32)> {
-        match self.state {
-            State::Image { index, id } => Some((index, id)),
-            State::Built { id } => Some((self.holder.index()?, id)),
-            _ => None,
-        }
-    }
-
-    fn greeting(&self) -> Greeting {
-        Greeting {
-            version: VERSION,
-            frame_limit: frame::LIMIT as u32,
-            arena_bytes: arena::bytes(self.holder.arena().len()),
-            map: self.held().map(|(index, id)| MapInfo::of(&index, id)),
-            image_error: self.image_error,
-        }
-    }
-
-    /// A load that is refused here leaves the old map in place. One with the number of the last
-    /// starts afresh too: it may come from a new run of the same client, with another map.
-    fn begin(&mut self, load: u32, sizes: Load) -> Result<Reply, Refusal> {
-        self.holder.begin_sized(sizes.kind, sizes.places, sizes.links, sizes.start)?;
-        let total = sizes.places.saturating_add(sizes.links);
-        (self.load, self.state) = (Some(load), State::Loading { received: 0, total });
-        Ok(Reply::Accepted { received: 0 })
-    }
-
-    fn take_piece(&mut self, offset: u32, numbers: &[u32]) -> Result<Reply, Refusal> {
-        let State::Loading { received, total } = &mut self.state else {
-            return Err(self.not_loading());
-        };
-        let end = offset.saturating_add(numbers.len() as u32);
-        if offset == *received {
-            let fed = Error::count(Part::Numbers, *total as usize, end.max(*total) as usize)
-                .and_then(|()| self.holder.push(numbers));
-            *received = end;
-            fed.map_err(|error| self.fail(error))?;
-        } else if end != *received {
-            return Err(Refusal::OutOfOrder { received: *received });
-        }
-        Ok(Reply::Accepted { received: end })
-    }
-
-    fn build(&mut self) -> Result<Reply, Refusal> {
-        if let State::Loading { received, total } = &self.state {
-            let built = Error::count(Part::Numbers, *total as usize, *received as usize)
-                .and_then(|()| self.holder.finish());
-            built.map_err(|error| self.fail(error))?;
-            let id = self.holder.index().map_or(0, |index| index.checksum());
-            self.state = State::Built { id };
-        }
-        let (index, id) = self.held().ok_or_else(|| self.not_loading())?;
-        Ok(Reply::Built(MapInfo::of(&index, id)))
-    }
-
-    fn fail(&mut self, error: Error) -> Refusal {
-        self.state = State::Failed(error);
-        error.into()
-    }
-
-    fn not_loading(&self) -> Refusal {
-        match self.state {
-            State::Failed(error) => error.into(),
-            _ => Refusal::NoSuchLoad,
-        }
-    }
-
-    fn answer(&self, map: u32, queries: Queries<'_>) -> Result<Reply, Refusal> {
-        let (index, _) = self.held().filter(|&(_, id)| id == map).ok_or(Refusal::NoSuchMap)?;
+    fn answer_from(&mut self, id: u32, queries: Queries<'_>) -> Result<Reply, Refusal> {
+        self.map().filter(|map| map.id == id).ok_or(Refusal::NoSuchMap)?;
         let mut answers = Vec::new();
         answers.resize(queries.len(), 0).map_err(|_| Refusal::Malformed)?;
-        index.answer(queries, &mut answers)?;
+        self.answer(queries, &mut answers)?;
         Ok(Reply::Answers(answers))
+    }
+}
+
+impl<L: Loads, I: Images> fmt::Debug for Service<'_, L, I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Service").field("map", &self.map()).field("status", &self.status()).finish()
     }
 }

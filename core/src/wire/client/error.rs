@@ -1,0 +1,54 @@
+//! How a client's call can fail.
+
+use core::fmt;
+
+use crate::wire::message::Refusal;
+
+/// How often a request is sent before the device counts as silent.
+pub(super) const ATTEMPTS: u32 = 12;
+
+/// Why a call to a device failed. `E` is the link's error.
+///
+/// ```
+/// use farwalk_core::wire::{ClientError, Refusal};
+///
+/// let error = ClientError::<std::io::Error>::Refused(Refusal::CannotStore);
+/// assert_eq!(error.to_string(), "this firmware cannot store images");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum ClientError<E> {
+    /// The link failed.
+    Link(E),
+    /// The link ended.
+    Closed,
+    /// No attempt got a reply.
+    Silent,
+    /// The device replied, and refuses.
+    Refused(Refusal),
+    /// The device's reply does not fit the request.
+    Unexpected,
+}
+
+impl<E: fmt::Display> fmt::Display for ClientError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Link(error) => write!(f, "the connection was lost: {error}"),
+            Self::Closed => f.write_str("the connection was lost"),
+            Self::Silent => write!(f, "the device gave no reply in {ATTEMPTS} attempts"),
+            Self::Refused(refusal) => refusal.fmt(f),
+            Self::Unexpected => f.write_str("the device's reply does not fit the request"),
+        }
+    }
+}
+
+impl<E: core::error::Error + 'static> core::error::Error for ClientError<E> {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        match self {
+            Self::Link(error) => Some(error),
+            Self::Refused(refusal) => Some(refusal),
+            _ => None,
+        }
+    }
+}

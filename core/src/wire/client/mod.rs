@@ -1,0 +1,9 @@
+//! The asking end of the line.
+
+mod calls;
+mod error;
+mod line;
+
+pub use calls::{Client, IfFull};
+pub use error::ClientError;
+pub use line::Link;

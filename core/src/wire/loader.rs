@@ -1,0 +1,212 @@
+//! Takes in the map that a client loads, and builds it.
+
+use core::fmt;
+use core::task::Poll;
+
+use super::message::{Load, MapInfo, Refusal};
+use crate::ground::{Error, Part, arena};
+use crate::image::Checksum;
+use crate::map::{Holder, Index};
+
+/// Whether a [`Service`](super::Service) builds the maps that clients load: [`Loader`] or
+/// [`NoLoader`].
+#[expect(private_bounds, reason = "it is sealed")]
+pub trait Loads: Loading {}
+
+pub(super) trait Loading {
+    fn arena_bytes(&self) -> u64;
+
+    /// Whether a load was accepted, whatever became of it.
+    fn is_in_use(&self) -> bool;
+
+    /// The map, once it is built and has its id.
+    fn map(&self) -> Option<MapInfo>;
+
+    fn index(&self) -> Option<Index<'_>>;
+
+    fn clear(&mut self);
+
+    fn begin(&mut self, load: u32, sizes: Load) -> Result<(), Refusal>;
+
+    /// Gives the count of numbers that have arrived.
+    fn take_piece(&mut self, load: u32, offset: u32, numbers: &[u32]) -> Result<u32, Refusal>;
+
+    fn build(&mut self, load: u32, budget: u32) -> Poll<Result<MapInfo, Refusal>>;
+}
+
+/// The part of a service that builds maps in an arena.
+///
+/// ```
+/// use farwalk_core::wire::{Loader, Service};
+///
+/// let mut arena = [0; 100];
+/// let service: Service<Loader> = Service::new(&mut arena);
+/// assert_eq!(service.greeting().arena_bytes, 400);
+/// ```
+pub struct Loader<'a> {
+    holder: Holder<&'a mut [u32]>,
+    /// The number that the client gave its load.
+    load: Option<u32>,
+    stage: Stage,
+}
+
+/// What the protocol adds to the life of the holder's map.
+enum Stage {
+    Counting {
+        received: u32,
+        total: u32,
+    },
+    /// The holder builds, and then this works out the id.
+    Building(Checksum),
+    Named(MapInfo),
+    /// Kept, so that a repeated request is refused in the same words.
+    Failed(Error),
+}
+
+impl<'a> Loader<'a> {
+    pub(super) const fn new(arena: &'a mut [u32]) -> Self {
+        let stage = Stage::Counting { received: 0, total: 0 };
+        Self { holder: Holder::new(arena), load: None, stage }
+    }
+
+    /// The refusal of every request that does not belong to a sound load.
+    fn expect(&self, load: u32) -> Result<(), Refusal> {
+        match self.stage {
+            _ if self.load != Some(load) => Err(Refusal::NoSuchLoad),
+            Stage::Failed(error) => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn fail(&mut self, error: Error) -> Refusal {
+        self.stage = Stage::Failed(error);
+        error.into()
+    }
+
+    /// Takes a step towards `Stage::Named`.
+    fn advance(&mut self, budget: u32) -> Result<(), Error> {
+        if let Stage::Counting { received, total } = self.stage {
+            Error::count(Part::Numbers, total as usize, received as usize)?;
+            self.stage = Stage::Building(Checksum::new());
+        }
+        let Stage::Building(checksum) = &mut self.stage else { return Ok(()) };
+        let Some(index) = self.holder.index() else { return self.holder.step(budget).map(drop) };
+        if index.checksum_step(checksum, budget).is_done() {
+            self.stage = Stage::Named(MapInfo::of(&index, checksum.value()));
+        }
+        Ok(())
+    }
+}
+
+impl Loads for Loader<'_> {}
+
+impl Loading for Loader<'_> {
+    fn arena_bytes(&self) -> u64 {
+        arena::bytes(self.holder.arena().len())
+    }
+
+    fn is_in_use(&self) -> bool {
+        self.load.is_some()
+    }
+
+    fn map(&self) -> Option<MapInfo> {
+        if let Stage::Named(map) = self.stage { Some(map) } else { None }
+    }
+
+    fn index(&self) -> Option<Index<'_>> {
+        self.map().and(self.holder.index())
+    }
+
+    fn clear(&mut self) {
+        (self.load, self.stage) = (None, Stage::Counting { received: 0, total: 0 });
+    }
+
+    /// A load that is refused here leaves the old map in place. One with the number of the last
+    /// starts afresh too: it may come from a new run of the same client, with another map.
+    #[inline(never)] // Its locals leave the stack with it.
+    fn begin(&mut self, load: u32, sizes: Load) -> Result<(), Refusal> {
+        self.holder.begin_sized(sizes.kind, sizes.places, sizes.links, sizes.start)?;
+        let total = sizes.places.saturating_add(sizes.links);
+        (self.load, self.stage) = (Some(load), Stage::Counting { received: 0, total });
+        Ok(())
+    }
+
+    #[inline(never)] // As above.
+    fn take_piece(&mut self, load: u32, offset: u32, numbers: &[u32]) -> Result<u32, Refusal> {
+        self.expect(load)?;
+        let Stage::Counting { received, total } = self.stage else {
+            return Err(Refusal::NoSuchLoad);
+        };
+        let end = offset.saturating_add(numbers.len() as u32);
+        if offset == received {
+            if end > total {
+                return Err(self.fail(Error::miscount(Part::Numbers, total, end)));
+            }
+            self.holder.push(numbers).map_err(|error| self.fail(error))?;
+            self.stage = Stage::Counting { received: end, total };
+        } else if end != received {
+            return Err(Refusal::OutOfOrder { received });
+        }
+        Ok(end)
+    }
+
+    fn build(&mut self, load: u32, budget: u32) -> Poll<Result<MapInfo, Refusal>> {
+        self.expect(load)?;
+        self.advance(budget).map_err(|error| self.fail(error))?;
+        self.map().map_or(Poll::Pending, |map| Poll::Ready(Ok(map)))
+    }
+}
+
+impl fmt::Debug for Loader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader").field("holder", &self.holder).finish_non_exhaustive()
+    }
+}
+
+/// In place of a [`Loader`], in a service that only serves images.
+///
+/// ```
+/// use farwalk_core::wire::{NoLoader, Service};
+///
+/// let service: Service<NoLoader> = Service::image_only();
+/// assert_eq!(service.greeting().arena_bytes, 0);
+/// ```
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct NoLoader;
+
+impl Loads for NoLoader {}
+
+impl Loading for NoLoader {
+    fn arena_bytes(&self) -> u64 {
+        0
+    }
+
+    fn is_in_use(&self) -> bool {
+        false
+    }
+
+    fn map(&self) -> Option<MapInfo> {
+        None
+    }
+
+    fn index(&self) -> Option<Index<'_>> {
+        None
+    }
+
+    fn clear(&mut self) {}
+
+    /// Every client understands a refusal for an arena that is too small.
+    fn begin(&mut self, _: u32, sizes: Load) -> Result<(), Refusal> {
+        let needed_bytes = arena::bytes(sizes.kind.arena_len(sizes.places, sizes.links));
+        Err(Error::ArenaTooSmall { needed_bytes, available_bytes: 0, at_least: false }.into())
+    }
+
+    fn take_piece(&mut self, _: u32, _: u32, _: &[u32]) -> Result<u32, Refusal> {
+        Err(Refusal::NoSuchLoad)
+    }
+
+    fn build(&mut self, _: u32, _: u32) -> Poll<Result<MapInfo, Refusal>> {
+        Poll::Ready(Err(Refusal::NoSuchLoad))
+    }
+}

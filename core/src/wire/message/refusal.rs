@@ -1,0 +1,109 @@
+//! The replies that say no.
+
+use core::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ground::Error;
+use crate::image::ImageError;
+use crate::wire::limits::VERSION;
+
+/// Why a device did not do what it was asked.
+///
+/// ```
+/// use farwalk_core::Queries;
+/// use farwalk_core::wire::{Refusal, Service};
+///
+/// let refused = Service::image_only().answer(Queries::Maze(&[6]), &mut [0]);
+/// assert_eq!(refused, Err(Refusal::NoSuchMap));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Refusal {
+    /// It speaks another version of the protocol.
+    Version {
+        /// That version.
+        supported: u8,
+    },
+    /// The request's checksum was right, but its bytes are no request.
+    Malformed,
+    /// It is not in the middle of the load or store that was named.
+    NoSuchLoad,
+    /// A piece is neither the next nor a repeat of the last.
+    OutOfOrder {
+        /// How many numbers or bytes it has.
+        received: u32,
+    },
+    /// It does not hold the map that was named.
+    NoSuchMap,
+    /// Its builder or its index refuses, as the host's would.
+    Engine(Error),
+    /// It has no flash to store an image in.
+    CannotStore,
+    /// The image is larger than its flash.
+    ImageTooLarge {
+        /// The size of the image.
+        needed_bytes: u32,
+        /// The largest that it can store.
+        total_bytes: u32,
+    },
+    /// The image fits only in place of its present one.
+    WouldOverwrite {
+        /// The size of the image.
+        needed_bytes: u32,
+        /// The largest that fits beside the present one.
+        free_bytes: u32,
+    },
+    /// The bytes that it stored are no image that it can serve.
+    Image(ImageError),
+    /// A read, a write or an erase of its flash failed.
+    Flash,
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self::Engine(error)
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const WHY: &str = "it was reset, or another client is using it; try again";
+        match self {
+            Self::Version { supported } => write!(
+                f,
+                "the device speaks protocol version {supported}, but this client speaks {VERSION}",
+            ),
+            Self::Malformed => f.write_str("the device does not understand the request"),
+            Self::NoSuchLoad => write!(f, "the device lost the map in mid-load: {WHY}"),
+            Self::OutOfOrder { received } => {
+                write!(f, "a piece of the map came out of order, after {received} numbers")
+            }
+            Self::NoSuchMap => write!(f, "the device no longer holds the map: {WHY}"),
+            Self::Engine(error) => error.fmt(f),
+            Self::CannotStore => f.write_str("this firmware cannot store images"),
+            Self::ImageTooLarge { needed_bytes, total_bytes } => write!(
+                f,
+                "the image has {needed_bytes} bytes, but the device can store only {total_bytes}",
+            ),
+            Self::WouldOverwrite { needed_bytes, free_bytes } => write!(
+                f,
+                "the image has {needed_bytes} bytes, but only {free_bytes} are free beside the \
+                 device's present image",
+            ),
+            Self::Image(error) => write!(f, "the device cannot serve what it stored: {error}"),
+            Self::Flash => f.write_str("the device's flash failed"),
+        }
+    }
+}
+
+impl core::error::Error for Refusal {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        match self {
+            Self::Engine(error) => Some(error),
+            Self::Image(error) => Some(error),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! How a device writes a reply.
+
+use super::envelope::Reply;
+use super::facts::{Greeting, MapInfo, Space, Status};
+use super::refusal::Refusal;
+use crate::ground::Error;
+use crate::image::ImageError;
+use crate::wire::limits::VERSION;
+
+// Below 128, postcard writes a number the same whatever its type. So all fields are written alike.
+const _: () = assert!(VERSION < 128);
+
+impl Reply {
+    /// Writes the message, and gives its length. The protocol's limits see to it that it fits.
+    #[inline(never)] // Its locals leave the stack with it.
+    pub(in crate::wire) fn write(&self, tag: u32, buffer: &mut [u8]) -> usize {
+        let (mut fields, is_reply) = (Fields { buffer, len: 0 }, true);
+        fields.put(&[VERSION.into(), is_reply.into(), tag]);
+        match self {
+            Self::Greeting(greeting) => fields.put(&[0]).greeting(greeting),
+            Self::Accepted { received } => fields.put(&[1, *received]),
+            Self::Built(map) => fields.put(&[2]).map(map),
+            Self::Answers(answers) => fields.put(&[3, answers.len() as u32]).put(answers),
+            Self::Refused(refusal) => fields.put(&[4]).refusal(refusal),
+            Self::Status(status) => fields.put(&[5]).status(status),
+        }
+        .len
+    }
+}
+
+struct Fields<'a> {
+    buffer: &'a mut [u8],
+    len: usize,
+}
+
+impl Fields<'_> {
+    #[inline(never)] // One copy, not one for each field.
+    fn wide(&mut self, number: u64) -> &mut Self {
+        let free = self.buffer.get_mut(self.len..).unwrap_or_default();
+        let written = postcard::to_slice(&number, free);
+        debug_assert!(written.is_ok(), "a reply outgrew its buffer");
+        self.len += written.map_or(0, |bytes| bytes.len());
+        self
+    }
+
+    #[inline(never)] // As above.
+    fn put(&mut self, numbers: &[u32]) -> &mut Self {
+        numbers.iter().fold(self, |fields, &number| fields.wide(number.into()))
+    }
+
+    fn optional<T>(
+        &mut self,
+        value: &Option<T>,
+        write: impl for<'f> FnOnce(&'f mut Self, &T) -> &'f mut Self,
+    ) -> &mut Self {
+        self.put(&[value.is_some().into()]);
+        if let Some(value) = value { write(self, value) } else { self }
+    }
+
+    fn greeting(&mut self, greeting: &Greeting) -> &mut Self {
+        self.put(&[greeting.version.into(), greeting.frame_limit])
+            .wide(greeting.arena_bytes)
+            .optional(&greeting.map, Self::map)
+            .optional(&greeting.image_error, Self::image_error)
+    }
+
+    fn status(&mut self, status: &Status) -> &mut Self {
+        self.put(&[status.image_version])
+            .optional(&status.space, Self::space)
+            .optional(&status.image, Self::map)
+            .put(&[status.is_flash_unreadable.into(), status.is_load_unfinished.into()])
+    }
+
+    fn space(&mut self, space: &Space) -> &mut Self {
+        self.put(&[space.total_bytes, space.free_bytes, space.sector_bytes])
+    }
+
+    fn map(&mut self, map: &MapInfo) -> &mut Self {
+        self.put(&[map.kind as u32, map.places, map.links, map.id])
+    }
+
+    fn refusal(&mut self, refusal: &Refusal) -> &mut Self {
+        match *refusal {
+            Refusal::Version { supported } => self.put(&[0, supported.into()]),
+            Refusal::Malformed => self.put(&[1]),
+            Refusal::NoSuchLoad => self.put(&[2]),
+            Refusal::OutOfOrder { received } => self.put(&[3, received]),
+            Refusal::NoSuchMap => self.put(&[4]),
+            Refusal::Engine(ref error) => self.put(&[5]).error(error),
+            Refusal::CannotStore => self.put(&[6]),
+            Refusal::ImageTooLarge { needed_bytes, total_bytes } => {
+                self.put(&[7, needed_bytes, total_bytes])
+            }
+            Refusal::WouldOverwrite { needed_bytes, free_bytes } => {
+                self.put(&[8, needed_bytes, free_bytes])
+            }
+            Refusal::Image(ref error) => self.put(&[9]).image_error(error),
+            Refusal::Flash => self.put(&[10]),
+        }
+    }
+
+    fn error(&mut self, error: &Error) -> &mut Self {
+        match *error {
+            Error::ArenaTooSmall { needed_bytes, available_bytes, at_least } => {
+                self.put(&[0]).wide(needed_bytes).wide(available_bytes).put(&[at_least.into()])
+            }
+            Error::OutOfMemory { needed_bytes } => self.put(&[1]).wide(needed_bytes),
+            Error::PlaceCount { kind, places } => self.put(&[2, kind as u32]).wide(places),
+            Error::TooManyLinks { kind, place } => self.put(&[3, kind as u32, place]),
+            Error::NoLinks { kind, place } => self.put(&[4, kind as u32, place]),
+            Error::NoSuchTarget { kind, from, to, places } => {
+                self.put(&[5, kind as u32, from]).wide(to).put(&[places])
+            }
+            Error::NoSuchStart { kind, place, places } => {
+                self.put(&[6, kind as u32]).wide(place).put(&[places])
+            }
+            Error::PeriodsClash { city, period, earlier_city, earlier_period } => {
+                self.put(&[7, city, period, earlier_city, earlier_period])
+            }
+            Error::Unbalanced { room, ways_in, exits } => self.put(&[8, room, ways_in, exits]),
+            Error::Unreachable { room, start } => self.put(&[9, room, start]),
+            Error::Miscount { part, expected, given } => {
+                self.put(&[10, part as u32]).wide(expected).wide(given)
+            }
+            Error::WrongKind { held } => self.put(&[11, held as u32]),
+            Error::NotReceiving => self.put(&[12]),
+            // A device neither widens a map nor keeps a tally.
+            Error::TooWide { .. } | Error::NoSuchPlace { .. } | Error::NoTally => self,
+        }
+    }
+
+    fn image_error(&mut self, error: &ImageError) -> &mut Self {
+        match *error {
+            ImageError::Erased => self.put(&[0]),
+            ImageError::WrongLabel => self.put(&[1]),
+            ImageError::NewerVersion { found, supported } => self.put(&[2, found, supported]),
+            ImageError::Cut { needed_bytes, available_bytes } => {
+                self.put(&[3]).wide(needed_bytes).wide(available_bytes)
+            }
+            ImageError::Misaligned => self.put(&[4]),
+            ImageError::BadHeader => self.put(&[5]),
+            ImageError::Damaged { stored, computed } => self.put(&[6, stored, computed]),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::wire::limits::MAX_REPLY_LEN;
+
+    /// The derived reader makes replies of every shape from all short strings of small choices,
+    /// followed by fields that all differ.
+    #[test]
+    fn every_reply_is_written_as_the_derived_code_reads_it() {
+        let mut replies = 0;
+        for code in 0..6 * 16 * 16 * 81_u32 {
+            let choices = [code / 81 / 256, code / 81 / 16 % 16, code / 81 % 16];
+            let flags = [code % 3, code / 3 % 3, code / 9 % 3, code / 27 % 3];
+            let others = [1, 1, 1, 0, 21, 22, 1, 0, 25, 26, 27, 28, 29, 30, 31, 32];
+            let mut body = heapless::Vec::<u8, 23>::new();
+            body.extend(choices.into_iter().chain(flags).chain(others).map(|field| field as u8));
+            let Ok((reply, rest)) = postcard::take_from_bytes::<Reply>(&body) else { continue };
+            if matches!(choices, [4, 5, 13..=15]) {
+                continue;
+            }
+            let mut buffer = [0; MAX_REPLY_LEN];
+            let len = reply.write(9, &mut buffer);
+            assert_eq!(buffer[..len].split_at(3), (&[1, 1, 9][..], &body[..23 - rest.len()]));
+            replies += 1;
+        }
+        assert!(replies > 50_000, "{replies}");
+    }
+}

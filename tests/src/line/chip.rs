@@ -1,0 +1,183 @@
+//! A NOR flash that holds its user to `embedded-storage`'s rules, and loses power when told to.
+
+use std::cell::{RefCell, RefMut};
+use std::ops::Range;
+use std::rc::Rc;
+
+use farwalk_core::embedded_storage::nor_flash::{
+    ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash, check_erase, check_read, check_write,
+};
+use farwalk_core::wire::{Client, Service, Store};
+use fastrand::Rng;
+
+use super::Loopback;
+
+/// A handle to a chip. Its clones share the chip, so a test can look at what a store owns.
+/// `BUFFER` is for the store on it.
+#[derive(Clone)]
+pub struct Chip<const READ: usize, const WRITE: usize, const ERASE: usize, const BUFFER: usize = 32>(
+    Rc<RefCell<Cells>>,
+);
+
+/// The micro:bit's own flash.
+pub type Nrf51 = Chip<1, 4, 1024>;
+
+#[derive(Clone)]
+pub struct Cells {
+    pub bytes: Vec<u8>,
+    /// Erased in full, and not written since. Only such a byte may be written.
+    is_blank: Vec<bool>,
+    pub reads: usize,
+    pub writes: usize,
+    pub erases: usize,
+    /// The write or erase with this number, counted together from 0, is torn and fails.
+    pub tear_at: Option<usize>,
+    /// Whether everything fails after that, as after a power cut.
+    pub stays_off: bool,
+    /// The read with this number fails, and leaves noise in its buffer.
+    pub failing_read: Option<usize>,
+    pub rng: Rng,
+}
+
+impl<const READ: usize, const WRITE: usize, const ERASE: usize, const BUFFER: usize>
+    Chip<READ, WRITE, ERASE, BUFFER>
+{
+    /// Nothing in it counts as erased, whatever `filler` is.
+    pub fn new(len: usize, filler: u8) -> Self {
+        Self::holding(Cells {
+            bytes: vec![filler; len],
+            is_blank: vec![false; len],
+            reads: 0,
+            writes: 0,
+            erases: 0,
+            tear_at: None,
+            stays_off: true,
+            failing_read: None,
+            rng: Rng::with_seed(0),
+        })
+    }
+
+    fn holding(cells: Cells) -> Self {
+        Self(Rc::new(RefCell::new(cells)))
+    }
+
+    pub fn cells(&self) -> RefMut<'_, Cells> {
+        self.0.borrow_mut()
+    }
+
+    /// Another chip with the same contents, with the power on and its counts at 0.
+    pub fn copy(&self) -> Self {
+        let cells = self.cells().clone();
+        Self::holding(Cells { reads: 0, writes: 0, erases: 0, tear_at: None, ..cells })
+    }
+
+    /// A client of a device that has just been reset, and has the whole chip for its store.
+    pub fn boot(&self) -> Client<Loopback> {
+        let store = Store::<_, BUFFER>::with_buffers(self.clone(), 0..self.capacity() as u32);
+        let service = Service::image_only().with_store(store.unwrap());
+        Client::new(Loopback::to(service), 115_200, self.cells().rng.u32(..))
+    }
+
+    /// Puts bytes in as a debug probe does: it erases only the sectors that they need.
+    pub fn program(&self, offset: usize, bytes: &[u8]) {
+        let mut cells = self.cells();
+        let sectors = offset..(offset + bytes.len()).next_multiple_of(ERASE);
+        cells.bytes[sectors.clone()].fill(0xff);
+        cells.is_blank[sectors].fill(false);
+        cells.bytes[offset..][..bytes.len()].copy_from_slice(bytes);
+    }
+}
+
+impl Cells {
+    pub fn changes(&self) -> usize {
+        self.writes + self.erases
+    }
+
+    fn check_power(&self) -> Result<(), NorFlashErrorKind> {
+        let is_off = self.stays_off && self.tear_at.is_some_and(|at| at < self.changes());
+        if is_off { Err(NorFlashErrorKind::Other) } else { Ok(()) }
+    }
+
+    /// Makes the write or erase that has just been counted.
+    fn change(&mut self, range: Range<usize>, wanted: &[u8]) -> Result<(), NorFlashErrorKind> {
+        let is_torn = self.tear_at == Some(self.changes() - 1);
+        self.is_blank[range.clone()].fill(false);
+        let (bytes, rng) = (&mut self.bytes[range], &mut self.rng);
+        if !is_torn {
+            bytes.copy_from_slice(wanted);
+            return Ok(());
+        }
+        let (manner, edge) = (rng.u8(..7), rng.usize(..bytes.len()));
+        for (at, (byte, &wanted)) in bytes.iter_mut().zip(wanted).enumerate() {
+            let changed_bits = match manner {
+                0 => 0,
+                1 => 0xff,
+                2 => 0xff * u8::from(at < edge),
+                3 => 0xff * u8::from(at >= edge),
+                4 => 0xff * u8::from(at != edge),
+                _ => rng.u8(..),
+            };
+            *byte = if manner == 6 {
+                rng.u8(..)
+            } else {
+                *byte & !changed_bits | wanted & changed_bits
+            };
+        }
+        Err(NorFlashErrorKind::Other)
+    }
+}
+
+impl<const READ: usize, const WRITE: usize, const ERASE: usize, const BUFFER: usize> ErrorType
+    for Chip<READ, WRITE, ERASE, BUFFER>
+{
+    type Error = NorFlashErrorKind;
+}
+
+impl<const READ: usize, const WRITE: usize, const ERASE: usize, const BUFFER: usize> ReadNorFlash
+    for Chip<READ, WRITE, ERASE, BUFFER>
+{
+    const READ_SIZE: usize = READ;
+
+    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        check_read(self, offset, bytes.len()).expect("a read is aligned and within the chip");
+        let mut cells = self.cells();
+        cells.check_power()?;
+        cells.reads += 1;
+        if cells.failing_read == Some(cells.reads - 1) {
+            cells.rng.fill(bytes);
+            return Err(NorFlashErrorKind::Other);
+        }
+        bytes.copy_from_slice(&cells.bytes[offset as usize..][..bytes.len()]);
+        Ok(())
+    }
+
+    fn capacity(&self) -> usize {
+        self.cells().bytes.len()
+    }
+}
+
+impl<const READ: usize, const WRITE: usize, const ERASE: usize, const BUFFER: usize> NorFlash
+    for Chip<READ, WRITE, ERASE, BUFFER>
+{
+    const WRITE_SIZE: usize = WRITE;
+    const ERASE_SIZE: usize = ERASE;
+
+    fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
+        check_erase(self, from, to).expect("an erase is aligned and within the chip");
+        let (mut cells, range) = (self.cells(), from as usize..to as usize);
+        cells.check_power()?;
+        cells.erases += 1;
+        cells.change(range.clone(), &vec![0xff; range.len()])?;
+        cells.is_blank[range].fill(true);
+        Ok(())
+    }
+
+    fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Self::Error> {
+        check_write(self, offset, bytes.len()).expect("a write is aligned and within the chip");
+        let (mut cells, range) = (self.cells(), offset as usize..offset as usize + bytes.len());
+        cells.check_power()?;
+        assert!(!cells.is_blank[range.clone()].contains(&false), "{range:?} is not erased");
+        cells.writes += 1;
+        cells.change(range, bytes)
+    }
+}
