@@ -1,4 +1,4 @@
-//! The one thing that `embedded-io` does not do without a panic.
+//! What `embedded-io` does not do, or not without a panic.
 
 use embedded_io::{Error, ErrorKind, Write};
 
@@ -6,12 +6,21 @@ use embedded_io::{Error, ErrorKind, Write};
 /// interrupted is asked again.
 pub(crate) fn write_all<W: Write>(output: &mut W, mut bytes: &[u8]) -> Result<bool, W::Error> {
     while !bytes.is_empty() {
-        match output.write(bytes) {
-            Ok(0) => return Ok(false),
-            Ok(written) => bytes = bytes.get(written..).unwrap_or_default(),
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
+        match uninterrupted(|| output.write(bytes))? {
+            0 => return Ok(false),
+            written => bytes = bytes.get(written..).unwrap_or_default(),
         }
     }
     Ok(true)
+}
+
+/// Tries again for as long as something interrupts the call.
+#[inline]
+pub(crate) fn uninterrupted<T, E: Error>(mut call: impl FnMut() -> Result<T, E>) -> Result<T, E> {
+    loop {
+        match call() {
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            result => return result,
+        }
+    }
 }

@@ -9,7 +9,7 @@ use super::layout::{Loop, Position, Room, SkipId};
 use crate::ground::storage::Storage;
 
 /// The first time that the walk takes some exit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct FirstTake {
     pub(super) from: Room,
     pub(super) to: Room,

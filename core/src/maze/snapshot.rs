@@ -1,12 +1,13 @@
 //! The whole state of a maze after any number of steps.
 
+use core::hint::select_unpredictable;
 use core::mem;
 
 use super::first_takes::FirstTake;
 use super::index::Maze;
 use super::layout::{Loop, Room, SkipId};
 use crate::ground::storage::Storage;
-use crate::ground::{Error, Id, Part};
+use crate::ground::{Error, Id, LANES, Part, cpu};
 
 /// One room in a [`Maze::snapshot`].
 ///
@@ -45,6 +46,22 @@ impl RoomState {
     pub fn first_visit(&self) -> u64 {
         self.first_visit
     }
+
+    /// A room's exits come in pointer order, and it stands on the last of those taken most.
+    #[inline]
+    fn add_exit(&mut self, first: FirstTake, taken: u64) {
+        let is_taken_most = (self.pointer == 0) | (self.pointer_takes == taken as u32);
+        self.pointer = select_unpredictable(is_taken_most, first.to.0, self.pointer);
+        self.pointer_takes = select_unpredictable(is_taken_most, taken as u32, self.pointer_takes);
+    }
+
+    /// They come in the order in which they are first taken.
+    #[inline]
+    fn add_way_in(&mut self, first: FirstTake, taken: u64) {
+        self.visits = self.visits.wrapping_add(taken);
+        self.first_visit =
+            select_unpredictable(self.first_visit == 0, first.step, self.first_visit);
+    }
 }
 
 /// One exit among the [`Maze::exit_counts`].
@@ -79,20 +96,24 @@ impl<'a, S: Storage> Maze<'a, S> {
     pub fn snapshot(&self, steps: u64, rooms: &mut [RoomState]) -> Result<(), Error> {
         Error::count(Part::Elements, self.rooms() as usize, rooms.len())?;
         rooms.fill(RoomState::default());
-        let start = Room(self.start());
-        for (first, taken) in self.takes_within(steps) {
-            // A room's exits come in pointer order, and it stands on the last of those taken most.
-            if let Some(room) = of_room(rooms, first.from)
-                && (room.pointer == 0 || room.pointer_takes == taken as u32)
-            {
-                (room.pointer, room.pointer_takes) = (first.to.0, taken as u32);
+        // Exits lead anywhere, so a batch asks for its rooms before it changes any.
+        let (mut takes, mut batch) = (self.takes_within(steps), [Default::default(); LANES]);
+        for done in (0..self.exits() as usize).step_by(LANES) {
+            for (next, (first, taken)) in batch.iter_mut().zip(&mut takes) {
+                *next = (first, taken);
+                of_room(rooms, first.to).inspect(|room| cpu::prefetch::<RoomState>(room));
             }
-            if let Some(room) = of_room(rooms, first.to) {
-                room.visits = room.visits.wrapping_add(taken);
-                if room.first_visit == 0 && first.to != start {
-                    room.first_visit = first.step;
+            for &(first, taken) in batch.iter().take(self.exits() as usize - done) {
+                if let Some(room) = of_room(rooms, first.from) {
+                    room.add_exit(first, taken);
+                }
+                if let Some(room) = of_room(rooms, first.to) {
+                    room.add_way_in(first, taken);
                 }
             }
+        }
+        if let Some(start) = of_room(rooms, Room(self.start())) {
+            start.first_visit = 0;
         }
         Ok(())
     }

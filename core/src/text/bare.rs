@@ -5,7 +5,7 @@ use core::mem;
 
 use super::error::{Cause, Expected};
 use super::scanner::{Scanner, is_line_break};
-use crate::Kind;
+use crate::ground::Kind;
 
 /// The numbers of a query that is still arriving.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,8 +3,7 @@
 use core::fmt;
 
 use super::excerpt::Excerpt;
-use crate::kind::Noun;
-use crate::{Error, Kind, Part};
+use crate::ground::{Error, Kind, Noun, Part};
 
 const QUERY: Noun = Noun { one: "query", many: "queries" };
 

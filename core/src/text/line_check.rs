@@ -5,7 +5,7 @@ use core::{fmt, mem};
 use super::bare::query_len;
 use super::blocks::Count;
 use super::scanner::{Scanner, is_line_break};
-use crate::{Arena, Error, Kind, Part};
+use crate::ground::{Arena, Error, Kind, Part, arena};
 
 /// Finds the line where a number is missing, or is one too many.
 ///
@@ -205,7 +205,7 @@ impl<A: Arena> Records<A> {
             }
             (Record::Header, 1) => self.queries = number,
             (Record::Periods, _) if self.needs_value(column) => {
-                let periods = crate::arena::reserve(&mut self.periods, column as usize + 1)?;
+                let periods = arena::reserve(&mut self.periods, column as usize + 1)?;
                 if let Some(period) = periods.last_mut() {
                     *period = number.try_into().unwrap_or(u32::MAX);
                 }
@@ -269,6 +269,7 @@ impl fmt::Display for OffLine {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ground::FAST;
 
     #[test]
     fn plain_lists_are_scanned_in_blocks_if_that_is_switched_on() {
@@ -276,6 +277,6 @@ mod tests {
         check.push(b"5000 0\n").unwrap();
         check.push("2 10 11\n".repeat(5000).as_bytes()).unwrap();
         assert!(check.map_agrees());
-        assert_eq!(check.scanner.bytes_taken_singly < 100, cfg!(feature = "fast"));
+        assert_eq!(check.scanner.bytes_taken_singly < 100, FAST);
     }
 }

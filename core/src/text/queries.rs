@@ -5,8 +5,9 @@ use super::batch::BATCH;
 use super::block::MOST_NUMBERS;
 use super::error::{Cause, Expected, TextError, refused_on};
 use super::scanner::Scanner;
-use crate::lanes::LANES;
-use crate::{Kind, Portals, Queries, Trip};
+use crate::ground::{Error, Kind, LANES};
+use crate::map::Queries;
+use crate::portals::Trip;
 
 /// Parses queries from chunks cut anywhere, checks them, and hands them on in batches.
 ///
@@ -151,7 +152,7 @@ impl QueryParser {
         let mut unfinished: &[u64] = &[];
         if self.kind == Kind::Portals {
             for (offset, &city) in numbers.iter().enumerate().step_by(3) {
-                if let Err(error) = Portals::start_among(city, self.places) {
+                if let Err(error) = Error::check_start(Kind::Portals, city, self.places) {
                     self.failure = Some(refused_on(scanned.line_of(offset - carried))(error));
                     return offset;
                 }
@@ -196,7 +197,7 @@ impl QueryParser {
             return None;
         }
         let (kind, places) = (self.kind, self.places);
-        let is_city = |&city: &u64| Portals::start_among(city, places).is_ok();
+        let is_city = |&city: &u64| Error::check_start(Kind::Portals, city, places).is_ok();
         let accept = |rows: &[u64]| kind == Kind::Maze || rows.iter().step_by(3).all(is_city);
         self.scanner.in_blocks(bytes, |blocks| blocks.rows(numbers, query_len(kind), accept))
     }
@@ -214,7 +215,7 @@ impl QueryParser {
     fn push_bare(&mut self, byte: u8) -> Result<Option<[u64; 3]>, Cause> {
         let query = self.partial.push(&mut self.scanner, self.kind, byte)?;
         if let (Kind::Portals, Some([city, ..])) = (self.kind, query) {
-            Portals::start_among(city, self.places).map_err(Cause::Refused)?;
+            Error::check_start(Kind::Portals, city, self.places).map_err(Cause::Refused)?;
         }
         Ok(query)
     }
@@ -260,6 +261,7 @@ fn copy(from: &[u64], to: &mut [u64]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ground::FAST;
 
     #[test]
     fn plain_queries_are_scanned_in_blocks_if_that_is_switched_on() {
@@ -275,7 +277,7 @@ mod tests {
                 parser.push(text.as_bytes(), |_| Ok::<(), TextError>(())).unwrap();
                 assert_eq!(parser.given, 5000);
                 let is_mostly_in_blocks = parser.scanner.bytes_taken_singly < text.len() / 20;
-                assert_eq!(is_mostly_in_blocks, cfg!(feature = "fast"), "{line:?}");
+                assert_eq!(is_mostly_in_blocks, FAST, "{line:?}");
             }
         }
     }

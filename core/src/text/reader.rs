@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::Range;
 
-use embedded_io::{Error, ErrorKind, Read, Write};
+use embedded_io::{Read, Write};
 
 use super::batch::BATCH;
 use super::decimal;
@@ -11,7 +11,9 @@ use super::error::{StreamError, refused_on};
 use super::map::MapParser;
 use super::queries::QueryParser;
 use super::scanner::Scanner;
-use crate::{Arena, Index, Kind, Queries};
+use crate::ground::io::uninterrupted;
+use crate::ground::{Arena, Kind};
+use crate::map::{Index, Queries};
 
 /// Reads a contest input, or bare queries, from a blocking stream.
 ///
@@ -95,6 +97,19 @@ impl<'b, R: Read> Reader<'b, R> {
         self.build(parser)
     }
 
+    /// The first half of [`read_map`](Self::read_map), for a caller who wants to look at `parser`
+    /// or to build in steps. Call that afterwards.
+    ///
+    /// # Errors
+    ///
+    /// As [`read_map`](Self::read_map).
+    pub fn receive_map<A: Arena + ?Sized>(
+        &mut self,
+        parser: &mut MapParser<'_, A>,
+    ) -> Result<(), StreamError<R::Error>> {
+        self.receive(parser)
+    }
+
     /// Takes what follows for bare queries, to a map of this many cities or rooms.
     pub fn expect_bare(&mut self, kind: Kind, places: u32) {
         self.queries = QueryParser::bare(kind, places);
@@ -154,17 +169,26 @@ impl<'b, R: Read> Reader<'b, R> {
         Ok(())
     }
 
-    fn build<'a, A: Arena + ?Sized, W>(
+    #[inline]
+    fn receive<A: Arena + ?Sized, W>(
         &mut self,
-        mut parser: MapParser<'a, A>,
-    ) -> Result<Index<'a>, StreamError<R::Error, W>> {
+        parser: &mut MapParser<'_, A>,
+    ) -> Result<(), StreamError<R::Error, W>> {
         parser.text.scanner.follow(self.queries.scanner());
         while !parser.is_complete() && self.fill()? {
             self.unread.start += parser.push(self.unread_bytes())?;
         }
-        let sizes = parser.build()?;
+        Ok(())
+    }
+
+    fn build<'a, A: Arena + ?Sized, W>(
+        &mut self,
+        mut parser: MapParser<'a, A>,
+    ) -> Result<Index<'a>, StreamError<R::Error, W>> {
+        self.receive(&mut parser)?;
+        let layout = parser.build()?;
         let index;
-        (index, self.queries) = parser.into_parts(sizes)?;
+        (index, self.queries) = parser.into_parts(layout)?;
         Ok(index)
     }
 
@@ -239,15 +263,5 @@ impl<R> fmt::Debug for Reader<'_, R> {
             .field("unread_bytes", &self.unread.len())
             .field("has_ended", &self.has_ended)
             .finish_non_exhaustive()
-    }
-}
-
-/// Tries again for as long as something interrupts the call.
-fn uninterrupted<T, E: Error>(mut call: impl FnMut() -> Result<T, E>) -> Result<T, E> {
-    loop {
-        match call() {
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            result => return result,
-        }
     }
 }

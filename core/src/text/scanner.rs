@@ -6,6 +6,7 @@ use super::block::MOST_NUMBERS;
 use super::blocks::Blocks;
 use super::excerpt::Excerpt;
 use super::spaces::Wide;
+use crate::ground::FAST;
 
 /// Turns bytes into the numbers that they spell, for text that is neither a map nor queries.
 ///
@@ -217,7 +218,7 @@ impl Scanner {
         bytes: &mut &[u8],
         scan: impl FnOnce(&mut Blocks<'_>) -> T,
     ) -> Option<T> {
-        if !cfg!(feature = "fast") || self.state != State::Between || self.wide != 0 {
+        if !FAST || self.state != State::Between || self.wide != 0 {
             return None;
         }
         let separator = match self.separator {
