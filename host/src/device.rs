@@ -3,8 +3,8 @@
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 
-use farwalk_core::wire::{Client, ClientError, Greeting, Load, MapInfo};
-use farwalk_core::{Index, Queries};
+use farwalk_core::wire::{Client, ClientError, Greeting, IfFull, Load, MapInfo, Refusal, Status};
+use farwalk_core::{AnyImage, Index, Queries};
 
 use crate::args::Port;
 use crate::failure::{Failure, Name, Outcome};
@@ -31,17 +31,18 @@ impl Device {
         self.client.greet().map_err(|error| self.explain(error))
     }
 
+    fn status(&mut self) -> Outcome<Option<Status>> {
+        self.client.status().map_err(|error| self.explain(error))
+    }
+
     /// The map that the device answers from as it is.
     pub fn held_map(&mut self) -> Outcome<MapInfo> {
         let greeting = self.greet()?;
-        greeting.map.ok_or_else(|| {
-            let why = greeting.image_error.map(|error| format!(" (at boot: {error})"));
-            self.name.failure(format_args!(
-                "the device holds no map{}; flash an image from `farwalk pack`, or load a map \
-                 with `farwalk portals|maze --device`",
-                why.unwrap_or_default(),
-            ))
-        })
+        if let Some(map) = greeting.map {
+            return Ok(map);
+        }
+        let why = why_no_map(&greeting, self.status()?);
+        Err(self.name.failure(format_args!("the device holds no map{why}")))
     }
 
     /// Sends the lists of a map, which the device builds for itself.
@@ -60,6 +61,28 @@ impl Device {
         self.client.load(sizes, numbers.chain(then_build)).map_err(|error| self.explain(error))
     }
 
+    pub fn store(&mut self, image: &AnyImage<'_>, if_full: IfFull) -> Outcome {
+        let (found, bytes) = (image.version(), image.bytes());
+        // The device would find this out only once it has the whole image.
+        if let Some(Status { space: Some(_), image_version, .. }) = self.status()?
+            && found > image_version
+        {
+            return Err(self.name.failure(format_args!(
+                "the image has format version {found}, but the device reads only up to \
+                 {image_version}; pack it without --compact, or upgrade the firmware",
+            )));
+        }
+        let bar = Progress::new("storing", bytes.len() as u64);
+        let bytes = bytes.iter().zip((0..bytes.len()).rev()).map(|(&byte, left)| {
+            bar.advance(1);
+            if left == 0 {
+                bar.show("verifying");
+            }
+            byte
+        });
+        self.client.store(bytes, if_full).map(drop).map_err(|error| self.explain(error))
+    }
+
     pub fn answer(&mut self, map: &MapInfo, queries: Queries<'_>, answers: &mut [u32]) -> Outcome {
         self.client.answer(map, queries, answers).map_err(|error| self.explain(error))
     }
@@ -71,8 +94,42 @@ impl Device {
                 self.baud
             ),
             ClientError::Link(_) | ClientError::Closed => "; check the cable".to_owned(),
+            ClientError::Refused(Refusal::ImageTooLarge { .. }) => {
+                "; `farwalk pack --compact` makes the smallest images".to_owned()
+            }
+            ClientError::Refused(Refusal::WouldOverwrite { .. }) => {
+                "; --overwrite erases that first, so a power cut may leave no image".to_owned()
+            }
+            ClientError::Refused(Refusal::Flash) => "; reset it, and try again".to_owned(),
             _ => String::new(),
         };
         self.name.failure(format_args!("{error}{advice}"))
+    }
+}
+
+/// What happened and what helps. Older firmware gives no `status`.
+fn why_no_map(greeting: &Greeting, status: Option<Status>) -> String {
+    const LOAD: &str = "load a map with `farwalk portals|maze --device`";
+    const UNFINISHED: &str = "a load was begun and not finished";
+    let at_boot = greeting.image_error.map(|error| format!(" (at boot: {error})"));
+    let at_boot = at_boot.unwrap_or_default();
+    match status {
+        Some(Status { is_load_unfinished: true, image: Some(_), .. }) => {
+            format!(": {UNFINISHED}; reset it to serve its image again, or {LOAD}")
+        }
+        Some(Status { is_load_unfinished: true, .. }) => format!(": {UNFINISHED}; {LOAD}"),
+        Some(Status { is_flash_unreadable: true, .. }) => {
+            ": it could not read its flash; reset it, or replace the image with \
+             `farwalk store --overwrite`"
+                .to_owned()
+        }
+        Some(Status { space: Some(_), .. }) => {
+            format!("{at_boot}; send it an image with `farwalk store`, or {LOAD}")
+        }
+        // Had it found a fault in its image, it would say so.
+        None if greeting.image_error.is_none() => format!(
+            "; if it has an image, {UNFINISHED}, and a reset brings the image back; or {LOAD}"
+        ),
+        _ => format!("{at_boot}; flash an image from `farwalk pack`, or {LOAD}"),
     }
 }

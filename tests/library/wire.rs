@@ -10,7 +10,7 @@ use std::time::Duration;
 use farwalk_core::wire::{Client, ClientError, MAX_REPLY_LEN, Refusal, Server, Service, Store};
 use farwalk_core::{Error, Image, ImageError, Kind, Part, Trip};
 use farwalk_tests::line::{Chip, Loopback, frame, replies};
-use farwalk_tests::{Case, Map, image_of, path, random, sample};
+use farwalk_tests::{Case, Map, fuzz, image_of, path, random, sample};
 
 fn bytes(hex: &str) -> Vec<u8> {
     hex.split_whitespace().map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect()
@@ -73,6 +73,28 @@ fn each_request_of_a_store_gets_its_golden_reply() {
     }
     for request in [&[1, 0, 7, 6, 1, 99, 0][..], &[1, 0, 7, 7, 1, 0, 0], &[1, 0, 7, 8, 1]] {
         assert_eq!(Service::image_only().handle(request, &mut buffer).unwrap(), [1, 1, 7, 4, 6]);
+    }
+}
+
+#[test]
+fn a_store_survives_requests_that_are_damaged_left_out_or_out_of_order() {
+    let pieces: [&[u8]; 6] = [&[], &[0], &[1], &[7], &[0xff, 0xff, 0xff, 0xff, 0x0f], &[0x80; 9]];
+    let exchanges = exchanges("tests/golden/store-messages-v1.txt");
+    for mut rng in random::seeds(0..5000) {
+        let mut bytes = Vec::new();
+        for (request, _) in exchanges.iter().cycle().take(3 * exchanges.len()) {
+            let mut request = request.clone();
+            match rng.u8(..16) {
+                0 => random::mutate(&mut rng, &mut request, &pieces),
+                1 => request.clone_from(&rng.choice(&exchanges).unwrap().0),
+                // A Store that may overwrite.
+                2..6 if request[3] == 6 => *request.last_mut().unwrap() = 1,
+                _ => {}
+            }
+            request.truncate(255);
+            bytes.extend([request.len() as u8].into_iter().chain(request));
+        }
+        fuzz::frames(&bytes);
     }
 }
 
