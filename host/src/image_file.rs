@@ -4,7 +4,7 @@
 
 use std::io::ErrorKind;
 
-use farwalk_core::{Arena, Image, ImageError};
+use farwalk_core::{AnyImage, Arena, ImageError};
 
 use crate::failure::Outcome;
 use crate::input::Source;
@@ -13,10 +13,11 @@ use crate::memory::Pages;
 /// Memory grows by this many bytes at a time, so that a header's claim alone takes none.
 const STEP: usize = 1 << 20;
 
-pub fn read<'a>(source: Source, pages: &'a mut Pages) -> Outcome<Image<'a>> {
+pub fn read<'a>(source: Source, pages: &'a mut Pages) -> Outcome<AnyImage<'a>> {
     let Source { name, mut bytes, .. } = source;
     let mut len = 0;
-    while let Err(ImageError::Cut { .. }) = Image::open(&bytemuck::cast_slice(pages.words())[..len])
+    while let Err(ImageError::Cut { .. }) =
+        AnyImage::open(&bytemuck::cast_slice(pages.words())[..len])
     {
         pages.grow((len + STEP) / 4).map_err(|error| name.failure(error))?;
         let free = &mut bytemuck::cast_slice_mut(pages.words())[len..];
@@ -27,7 +28,7 @@ pub fn read<'a>(source: Source, pages: &'a mut Pages) -> Outcome<Image<'a>> {
             Err(error) => return Err(name.unreadable(error)),
         }
     }
-    Image::open(&bytemuck::cast_slice(pages.words())[..len])
+    AnyImage::open(&bytemuck::cast_slice(pages.words())[..len])
         .and_then(|image| image.verify_with(crc32fast::hash).map(|()| image))
         .map_err(|error| name.failure(error))
 }

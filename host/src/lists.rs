@@ -1,20 +1,22 @@
 //! A map as each place's list of targets or exits, in the order of its text.
 
-use farwalk_core::{Index, Kind, MAX_LINKS};
+use std::ops::Range;
+
+use farwalk_core::{Index, Kind, MAX_LINKS, Storage};
 
 use crate::failure::{Failure, Outcome};
 
-/// Places count from 0 here.
-pub struct Lists {
+/// Places count from 0 here. A link is the place that it leads to, unless more is kept of it.
+pub struct Lists<Link = u32> {
     /// Where each list begins, and then where the last ends.
     bounds: Vec<u32>,
-    links: Vec<u32>,
+    links: Vec<Link>,
 }
 
-impl Lists {
+impl<Link: Copy + Default> Lists<Link> {
     /// Groups links by the place that they leave, keeping their order. `links` is called twice,
-    /// and must hand the same `(from, to)` pairs to its argument each time.
-    pub fn new(places: u32, links: impl Fn(&mut dyn FnMut(u32, u32))) -> Outcome<Self> {
+    /// and must hand the same `(from, link)` pairs to its argument each time.
+    pub fn new(places: u32, links: impl Fn(&mut dyn FnMut(u32, Link))) -> Outcome<Self> {
         let mut bounds = vec![0_u32; places as usize + 2];
         links(&mut |from, _| bounds[from as usize + 2] += 1);
         let mut total = 0;
@@ -26,7 +28,7 @@ impl Lists {
             let limit = format_args!("the limit of {MAX_LINKS} slots or exits");
             return Err(Failure::new(format_args!("a map of this size would pass {limit}")));
         }
-        let mut grouped = vec![0; total as usize];
+        let mut grouped = vec![Link::default(); total as usize];
         links(&mut |from, to| {
             let next = &mut bounds[from as usize + 1];
             grouped[*next as usize] = to;
@@ -36,35 +38,79 @@ impl Lists {
         Ok(Self { bounds, links: grouped })
     }
 
-    pub fn of(index: &Index<'_>) -> Outcome<Self> {
-        let mut lists = Self::new(index.places(), |link| match index {
-            Index::Portals(portals) => {
-                for city in 1..=portals.cities() {
-                    portals.targets(city).for_each(|to| link(city - 1, to - 1));
-                }
-            }
-            Index::Maze(maze) => {
-                maze.exits_as_first_taken().for_each(|(from, to)| link(from - 1, to - 1))
-            }
+    /// Puts a maze's exits, which come as the walk first takes them, in the order of its text.
+    /// Their rooms count from 1.
+    pub fn of_first_takes<I>(rooms: u32, exits: impl Fn() -> I) -> Outcome<Self>
+    where
+        I: Iterator<Item = (u32, Link)>,
+    {
+        let mut lists = Self::new(rooms, |link| {
+            // Only a forged image has other rooms.
+            let exits = exits().filter(|(from, _)| (1..=rooms).contains(from));
+            exits.for_each(|(from, exit)| link(from - 1, exit));
         })?;
-        if index.kind() == Kind::Maze {
-            lists.for_each_mut(|exits| exits.rotate_right(1));
-        }
+        lists.for_each_mut(|exits| exits.rotate_right(exits.len().min(1)));
         Ok(lists)
+    }
+
+    /// The number of links.
+    pub fn len(&self) -> usize {
+        self.links.len()
+    }
+
+    /// The links in a range of all, each with its place and its position in that place's list.
+    pub fn links_in(&self, range: Range<usize>) -> impl Iterator<Item = (usize, usize, Link)> {
+        let mut place = self.bounds.partition_point(|&bound| bound as usize <= range.start) - 1;
+        range.map(move |link| {
+            while self.bounds[place + 1] as usize <= link {
+                place += 1;
+            }
+            (place, link - self.bounds[place] as usize, self.links[link])
+        })
     }
 
     pub fn places(&self) -> u32 {
         self.bounds.len() as u32 - 1
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
+    pub fn iter(&self) -> impl Iterator<Item = &[Link]> {
         self.bounds.windows(2).map(|bounds| &self.links[bounds[0] as usize..bounds[1] as usize])
     }
 
-    pub fn for_each_mut(&mut self, mut change: impl FnMut(&mut [u32])) {
+    pub fn for_each_mut(&mut self, mut change: impl FnMut(&mut [Link])) {
         for bounds in self.bounds.windows(2) {
             change(&mut self.links[bounds[0] as usize..bounds[1] as usize]);
         }
+    }
+}
+
+impl Lists {
+    /// A forged image gives nonsense, but no more of it than it has links.
+    pub fn of(index: &Index<'_, impl Storage>) -> Outcome<Self> {
+        let from_0 = |place: u32| place.clamp(1, index.places()) - 1;
+        match index {
+            Index::Portals(portals) => Self::new(portals.cities(), |link| {
+                let slots_of = |city| portals.targets(city).map(move |to| (city, to));
+                let slots =
+                    (1..=portals.cities()).flat_map(slots_of).take(portals.slots() as usize);
+                slots.for_each(|(city, to)| link(city - 1, from_0(to)));
+            }),
+            Index::Maze(maze) => Self::of_first_takes(maze.rooms(), || {
+                maze.exits_as_first_taken().map(|(from, to)| (from, from_0(to)))
+            }),
+        }
+    }
+
+    /// Undoes a widening from these periods, if there are any.
+    pub fn cut_to(self, periods: &[u32]) -> Outcome<Self> {
+        if periods.is_empty() {
+            return Ok(self);
+        }
+        Self::new(self.places(), |link| {
+            for ((city, targets), &period) in (0..).zip(self.iter()).zip(periods) {
+                targets[..period as usize].iter().for_each(|&to| link(city, to));
+            }
+        })
     }
 
     /// The same map, with place `i` renamed `labels[i]`.

@@ -23,6 +23,14 @@ pub struct Pages {
     mapping: Option<MmapMut>,
     /// In words. Only these may have been touched.
     len: usize,
+    /// A refusal is final. A build that made do with less would make its size depend on the limit.
+    refusal: Option<Error>,
+}
+
+impl AsRef<[u32]> for Pages {
+    fn as_ref(&self) -> &[u32] {
+        self.mapping.as_ref().map_or(&[], |mapping| bytemuck::cast_slice(&mapping[..4 * self.len]))
+    }
 }
 
 impl Arena for Pages {
@@ -32,6 +40,7 @@ impl Arena for Pages {
     }
 
     fn grow(&mut self, len: usize) -> Result<(), Error> {
+        self.refusal.map_or(Ok(()), Err)?;
         let needed = len.saturating_mul(4);
         let bytes = needed.checked_next_multiple_of(HUGE_PAGE).unwrap_or(needed);
         match &mut self.mapping {
@@ -39,7 +48,7 @@ impl Arena for Pages {
             Some(mapping) => extend(mapping, bytes),
             None => map(bytes).map(|mapping| self.mapping = Some(mapping)),
         }
-        .map_err(|_| Error::OutOfMemory { needed_bytes: bytes as u64 })?;
+        .map_err(|_| *self.refusal.insert(Error::OutOfMemory { needed_bytes: bytes as u64 }))?;
         self.len = self.len.max(len);
         Ok(())
     }

@@ -52,6 +52,11 @@ impl Text {
         self.len = 0;
     }
 
+    pub fn push<const N: usize>(&mut self, bytes: &[u8; N]) {
+        *self.free_after(self.len) = *bytes;
+        self.len += N;
+    }
+
     /// Appends numbers, each with the byte that ends it.
     #[inline]
     pub fn extend(&mut self, numbers: impl IntoIterator<Item = (u64, u8)>) {

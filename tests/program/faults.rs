@@ -2,10 +2,12 @@
 
 use farwalk_tests::program::Shell;
 
-const PRINTING: [&str; 9] = [
+const PRINTING: [&str; 11] = [
     "maze text",
     "maze text --trail 99999999999",
     "query image queries",
+    "query image queries --fate",
+    "snapshot image --after 9 --exits",
     "info maze text",
     "snapshot text --after 9",
     "draw maze maze-1.in",

@@ -76,6 +76,7 @@ fn every_numeric_option_says_why_it_refuses_a_value() {
         ("snapshot --after", "0 to 18446744073709551615"),
         ("draw maze --after", "0 to 18446744073709551615"),
         ("maze --start", "0 to 4294967295"),
+        ("portals --max-slots", "0 to 18446744073709551615"),
         ("maze --trail", "1 to 18446744073709551615"),
         ("query --device none --baud", "1 to 4294967295"),
         ("gen maze --size", "1 to 268435456"),

@@ -1,5 +1,7 @@
 //! `farwalk pack`, `farwalk query` and `farwalk info image`.
 
+mod as_maps;
+
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 

@@ -1,5 +1,8 @@
 //! `farwalk portals` and `farwalk maze`.
 
+mod periods;
+mod questions;
+
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
@@ -91,6 +94,20 @@ fn wrong_usage_has_status_2() {
         "maze --trail 2 --expect x",
         "maze --expect -",
         "maze --baud 9600",
+        "maze --visits 1 --until 1",
+        "maze --fate --trail 2",
+        "maze --fate --device x",
+        "maze --visits 1,",
+        "maze --until a",
+        "query a --visits 1 --fate",
+        "query a --expect -",
+        "query - b --expect -",
+        "query --device x --until 1",
+        "maze --max-slots 9",
+        "info image --max-slots 9",
+        "snapshot --after 1 --max-slots 9",
+        "check portals --max-slots 9",
+        "draw image --start 2",
         "pack maze",
         "pack portals --start 2 -o x",
         "info image --start 2",

@@ -92,6 +92,39 @@ fn a_snapshot_has_a_simulated_line_for_each_room() {
 }
 
 #[test]
+fn a_snapshot_of_exits_has_the_simulated_count_of_each() {
+    for ((map, _), steps) in mazes().zip((0..).step_by(7)) {
+        let mut rotors = Rotors::new(&map);
+        let mut taken: Vec<_> = map.lists.iter().map(|exits| vec![0; exits.len()]).collect();
+        for _ in 0..steps {
+            let room = rotors.place() as usize - 1;
+            rotors.step(&map);
+            taken[room][rotors.pointers[room]] += 1;
+        }
+        let mut right = "room\texit\tto\ttaken\n".to_owned();
+        for ((room, exits), taken) in (1..).zip(&map.lists).zip(taken) {
+            for ((exit, to), taken) in (1..).zip(exits).zip(taken) {
+                writeln!(right, "{room}\t{exit}\t{to}\t{taken}").unwrap();
+            }
+        }
+        let arguments = format!("snapshot --exits --after {steps} --start {}", map.start);
+        assert_eq!(run(&arguments, map.text()).output(), right);
+    }
+}
+
+#[test]
+fn the_snapshots_of_a_large_maze_list_all_of_it_in_order_and_add_up() {
+    let sum = "awk 'NR > 1 { if ($1 - room > 1 || $1 < room) exit; room = $1; sum += $column } \
+               END { print NR - 1, room, sum }'";
+    for (option, column, lines) in [("", 2, 50_000), ("--exits", 4, 99_998)] {
+        let snapshot =
+            format!("farwalk gen maze --size 50000 | farwalk snapshot --after 7654321 {option}");
+        let ran = Shell::default().run(&format!("{snapshot} | {sum} column={column}"));
+        assert_eq!(ran.output(), format!("{lines} 50000 7654321\n"));
+    }
+}
+
+#[test]
 fn a_picture_of_a_maze_marks_the_simulated_walker_and_pointers() {
     for ((map, walk), steps) in mazes().zip((0_u64..).step_by(5)) {
         let mut rotors = Rotors::new(&map);

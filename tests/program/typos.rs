@@ -79,7 +79,7 @@ fn a_target_too_many_is_refused_on_its_line_and_writes_no_image() {
 }
 
 #[test]
-fn no_missing_or_extra_number_becomes_another_map() {
+fn no_missing_or_extra_number_becomes_another_map_without_a_word() {
     for mut rng in random::seeds(0..300) {
         let queries = rng.choice([0, 2, 5]).unwrap();
         let case = random::case(&mut rng, 12, queries);
@@ -95,7 +95,13 @@ fn no_missing_or_extra_number_becomes_another_map() {
         }
         let text = lines.iter().map(|line| line.join(" ")).join("\n");
         let ran = run(&format!("info {}", case.map.kind), &text);
-        let (message, line) = (ran.message(), line + 1);
+        let line = line + 1;
+        // Rarely, the other map ends just where the queries begin or end.
+        if ran.status == Some(0) {
+            assert!(warned(&ran).1.starts_with(&format!("{line}: warning: ")));
+            continue;
+        }
+        let message = ran.message();
         let is_named = message.starts_with(&format!("<stdin>:{line}: "))
             || message.contains(&format!("; line {line} has "));
         assert!(is_named, "{text}\n{message}");

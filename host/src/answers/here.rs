@@ -1,6 +1,6 @@
 //! Answers on this machine, whatever the question.
 
-use farwalk_core::{Error, Index, Queries};
+use farwalk_core::{Error, Fate, Index, Queries, Storage, Tally};
 
 use super::batch::{Batch, CHUNK};
 use super::delivery::Delivery;
@@ -8,27 +8,34 @@ use super::trail;
 use crate::args::Asking;
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
+use crate::memory::Pages;
 use crate::output::Text;
 use crate::relay;
 
-pub fn on_host(mut input: Input, index: &Index<'_>, asking: &Asking) -> Outcome {
+pub fn on_host(
+    mut input: Input,
+    index: &Index<'_, impl Storage + Send + Sync>,
+    asking: &Asking,
+) -> Outcome {
     if let Some(len) = asking.trail {
-        return trail::print(&mut input, index, len).and_then(|()| input.finish());
+        trail::print(&mut input, index, len).and_then(|()| input.finish())
+    } else if let Some(places) = &asking.visits {
+        let tally = tally(index, places, "--visits")?;
+        answer_each(input, asking, &|queries, text| write_visits(index, &tally, queries, text))
+    } else if let Some(places) = &asking.until {
+        let tally = tally(index, places, "--until")?;
+        answer_each(input, asking, &|queries, text| write_untils(index, &tally, queries, text))
+    } else if asking.fate {
+        answer_each(input, asking, &|queries, text| write_fates(index, queries, text))
+    } else {
+        answer_each(input, asking, &|queries, text| write_places(index, queries, text))
     }
-    answer_each(input, asking, |queries, text| {
-        let places = &mut [0; CHUNK][..queries.len()];
-        index.answer(queries, places)?;
-        text.extend(places.iter().map(|&place| (place.into(), b'\n')));
-        Ok(())
-    })
 }
 
-/// `answer` gets up to [`CHUNK`] queries at a time, and writes a line for each.
-fn answer_each(
-    mut input: Input,
-    asking: &Asking,
-    answer: impl Fn(Queries<'_>, &mut Text) -> Result<(), Error> + Sync,
-) -> Outcome {
+/// It gets up to [`CHUNK`] queries at a time, and writes a line for each.
+type Answer<'a> = dyn Fn(Queries<'_>, &mut Text) -> Result<(), Error> + Sync + 'a;
+
+fn answer_each(mut input: Input, asking: &Asking, answer: &Answer<'_>) -> Outcome {
     let mut delivery = Delivery::open(asking)?;
     relay::run(
         |batch: &mut Batch| batch.read(&mut input),
@@ -38,4 +45,68 @@ fn answer_each(
         |lines| delivery.take(lines),
     )?;
     delivery.finish(input)
+}
+
+fn tally(index: &Index<'_, impl Storage>, places: &[u32], option: &str) -> Outcome<Tally<Pages>> {
+    let mut tally = Tally::new(Pages::default());
+    match tally.prepare(index, places.iter().copied()) {
+        Ok(()) => Ok(tally),
+        Err(error) => Err(Failure::new(format_args!("{option}: {error}"))),
+    }
+}
+
+fn write_places(
+    index: &Index<'_, impl Storage>,
+    queries: Queries<'_>,
+    text: &mut Text,
+) -> Result<(), Error> {
+    let places = &mut [0; CHUNK][..queries.len()];
+    index.answer(queries, places)?;
+    text.extend(places.iter().map(|&place| (place.into(), b'\n')));
+    Ok(())
+}
+
+fn write_visits(
+    index: &Index<'_, impl Storage>,
+    tally: &Tally<Pages>,
+    queries: Queries<'_>,
+    text: &mut Text,
+) -> Result<(), Error> {
+    let visits = &mut [0; CHUNK][..queries.len()];
+    tally.visits_of_each(index, queries, visits)?;
+    text.extend(visits.iter().map(|&visits| (visits, b'\n')));
+    Ok(())
+}
+
+fn write_untils(
+    index: &Index<'_, impl Storage>,
+    tally: &Tally<Pages>,
+    queries: Queries<'_>,
+    text: &mut Text,
+) -> Result<(), Error> {
+    let untils = &mut [None; CHUNK][..queries.len()];
+    tally.until_of_each(index, queries, untils)?;
+    for until in untils {
+        match *until {
+            Some(steps) => text.extend([(steps, b'\n')]),
+            None => text.push(b"never\n"),
+        }
+    }
+    Ok(())
+}
+
+fn write_fates(
+    index: &Index<'_, impl Storage>,
+    queries: Queries<'_>,
+    text: &mut Text,
+) -> Result<(), Error> {
+    let mut write = |Fate { lead, cycle }| text.extend([(lead, b' '), (cycle, b'\n')]);
+    match queries {
+        Queries::Portals(trips) => {
+            trips.iter().try_for_each(|&trip| index.fate(trip).map(&mut write))
+        }
+        Queries::Maze(steps) => {
+            steps.iter().try_for_each(|&steps| index.fate(steps).map(&mut write))
+        }
+    }
 }

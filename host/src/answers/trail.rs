@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use farwalk_core::{Index, MazeTrail, PortalsTrail};
+use farwalk_core::{Index, MazeTrail, PortalsTrail, Storage};
 
 use super::batch::Batch;
 use crate::failure::{Failure, Outcome};
@@ -13,7 +13,11 @@ use crate::relay;
 const PLACES_A_PIECE: usize = 16 << 10;
 
 /// Prints a line of `len` places for each query.
-pub fn print(input: &mut Input, index: &Index<'_>, len: u64) -> Outcome {
+pub fn print(
+    input: &mut Input,
+    index: &Index<'_, impl Storage + Send + Sync>,
+    len: u64,
+) -> Outcome {
     let mut trails = Trails {
         input,
         index,
@@ -50,25 +54,25 @@ impl Piece {
     }
 }
 
-struct Trails<'a> {
+struct Trails<'a, S> {
     input: &'a mut Input,
-    index: &'a Index<'a>,
+    index: &'a Index<'a, S>,
     len: u64,
     batch: Batch,
     /// How many of its trails have begun.
     begun: usize,
     /// What the last read said, to be told after its queries.
     more: Outcome<bool>,
-    current: Option<Trail<'a>>,
+    current: Option<Trail<'a, S>>,
     column: u64,
 }
 
-enum Trail<'a> {
-    Portals(PortalsTrail<'a>),
-    Maze(MazeTrail<'a>),
+enum Trail<'a, S> {
+    Portals(PortalsTrail<'a, S>),
+    Maze(MazeTrail<'a, S>),
 }
 
-impl<'a> Trails<'a> {
+impl<'a, S: Storage> Trails<'a, S> {
     /// Reads only when every earlier query has gone out in an earlier piece.
     fn fill(&mut self, piece: &mut Piece) -> Outcome<bool> {
         if self.is_drained() {
@@ -92,7 +96,7 @@ impl<'a> Trails<'a> {
         self.current.is_none() && self.begun == self.batch.len()
     }
 
-    fn next_trail(&mut self) -> Outcome<Option<Trail<'a>>> {
+    fn next_trail(&mut self) -> Outcome<Option<Trail<'a, S>>> {
         if self.current.is_some() || self.is_drained() {
             return Ok(self.current.take());
         }
@@ -107,7 +111,7 @@ impl<'a> Trails<'a> {
     }
 }
 
-impl Trail<'_> {
+impl<S: Storage> Trail<'_, S> {
     /// Appends the next places, and gives the rest of the trail.
     fn append(self, count: usize, places: &mut Vec<u32>) -> Self {
         match self {

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::generate::Gen;
-use super::options::{Asking, KindArg, Map, Pack, Subject, Text};
+use super::options::{Asking, KindArg, Map, Pack, Start, Subject, Text, Widening};
 use crate::number;
 
 const PORTALS_FORMAT: &str = "\
 Portals: on day t, a city with period T sends the walker to its target number
-t mod T, counted from 0. Of any two periods, the shorter must divide the longer.
+t mod T, counted from 0. Periods that do not divide each other cost more slots.
 
   2 1      # cities, queries
   1 2      # each city's period
@@ -45,13 +45,17 @@ pub enum Command {
         #[command(flatten)]
         text: Text,
         #[command(flatten)]
+        widening: Widening,
+        #[command(flatten)]
         asking: Asking,
     },
     /// Answers the queries of a maze input, one a line
     #[command(after_help = MAZE_FORMAT)]
     Maze {
         #[command(flatten)]
-        map: Map,
+        text: Text,
+        #[command(flatten)]
+        start: Start,
         #[command(flatten)]
         asking: Asking,
     },
@@ -90,11 +94,16 @@ pub enum Command {
     /// Prints the visits and the pointer of every room of a maze or its image, between tabs
     Snapshot {
         #[command(flatten)]
-        map: Map,
+        text: Text,
+        #[command(flatten)]
+        start: Start,
         /// The number of steps
         #[arg(long, value_name = "K", allow_negative_numbers = true)]
         #[arg(value_parser = number::within(0..=u64::MAX))]
         after: u64,
+        /// Print every exit instead, with how many of the steps took it
+        #[arg(long)]
+        exits: bool,
     },
     /// Prints a map or an image of up to 2000 slots or exits as Graphviz DOT
     Draw {

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
-use farwalk_core::Kind;
+use clap::{ArgGroup, Args, ValueEnum};
+use farwalk_core::{Kind, MAX_LINKS};
 
 use crate::{c_array, number};
 
@@ -17,18 +17,64 @@ pub struct Text {
 pub struct Map {
     #[command(flatten)]
     pub text: Text,
+    #[command(flatten)]
+    pub start: Start,
+    #[command(flatten)]
+    pub widening: Widening,
+}
+
+impl Map {
+    pub fn of_portals(text: Text, widening: Widening) -> Self {
+        Self { text, start: Start::default(), widening }
+    }
+
+    pub fn of_maze(text: Text, start: Start) -> Self {
+        Self { text, start, widening: Widening::default() }
+    }
+}
+
+#[derive(Args, Default)]
+pub struct Start {
     /// The room that a maze's walk starts in [default: 1]
-    #[arg(long, value_name = "ROOM", allow_negative_numbers = true)]
+    #[arg(long = "start", value_name = "ROOM", allow_negative_numbers = true)]
     #[arg(value_parser = number::within(0..=u32::MAX))]
-    pub start: Option<u32>,
+    pub room: Option<u32>,
+}
+
+#[derive(Args, Default)]
+pub struct Widening {
+    /// The most slots to widen a portal map to, if its periods do not divide each other [default:
+    /// 16777216]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = number::within(0..=u64::MAX))]
+    pub max_slots: Option<u64>,
+}
+
+impl Widening {
+    pub fn max_slots(&self) -> u32 {
+        self.max_slots.unwrap_or(1 << 24).min(MAX_LINKS.into()) as u32
+    }
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("question").conflicts_with("device"))]
 pub struct Asking {
     /// Print N places a line: the answer, and those after it
-    #[arg(long, value_name = "N", conflicts_with_all = ["device", "expect"])]
+    #[arg(long, value_name = "N", group = "question", conflicts_with = "expect")]
     #[arg(value_parser = number::within(1..=u64::MAX), allow_negative_numbers = true)]
     pub trail: Option<u64>,
+    /// Print how many of the steps ended in one of these cities or rooms, such as 2 or 2,5,7
+    #[arg(long, value_name = "PLACES", group = "question", value_delimiter = ',')]
+    #[arg(value_parser = number::within(0..=u32::MAX), allow_negative_numbers = true)]
+    pub visits: Option<Vec<u32>>,
+    /// Print how many more steps, at least 1, until one ends in one of these; or `never`
+    #[arg(long, value_name = "PLACES", group = "question", value_delimiter = ',')]
+    #[arg(value_parser = number::within(0..=u32::MAX), allow_negative_numbers = true)]
+    pub until: Option<Vec<u32>>,
+    /// Print LEAD CYCLE: the steps until the walk is in a state that comes again, and how often
+    /// that comes
+    #[arg(long, group = "question")]
+    pub fate: bool,
     /// Judge another program's output instead, naming the first wrong query
     #[arg(long, value_name = "ANSWERS")]
     pub expect: Option<PathBuf>,
@@ -41,6 +87,9 @@ pub struct Pack {
     /// The image to write, or - for standard output. An old one stays whole if this fails
     #[arg(short, long, value_name = "IMAGE")]
     pub output: PathBuf,
+    /// Write format 2, which takes about half the bytes. Older devices cannot read it
+    #[arg(long)]
+    pub compact: bool,
     /// Write it as C or C++ source that defines NAME and NAME_len
     #[arg(long, value_name = "NAME", value_parser = c_array::name)]
     pub c_array: Option<String>,

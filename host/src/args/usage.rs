@@ -6,7 +6,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 use super::command::{Cli, Command};
-use super::options::{Asking, KindArg, Map, Subject};
+use super::options::{Asking, KindArg, Subject};
 use crate::input::file_path;
 
 /// Exits with status 2 on wrong usage.
@@ -25,12 +25,19 @@ fn conflict(command: &Command) -> Option<&'static str> {
         Pack { kind: KindArg::Portals, map, .. }
         | Draw { kind: Subject::Portals | Subject::Image, map, .. }
         | Info { kind: Subject::Portals | Subject::Image, map, .. }
-            if map.start.is_some() =>
+            if map.start.room.is_some() =>
         {
             Some("--start is only for the text of a maze")
         }
+        Pack { kind: KindArg::Maze, map, .. }
+        | Draw { kind: Subject::Maze | Subject::Image, map, .. }
+        | Info { kind: Subject::Maze | Subject::Image, map, .. }
+            if map.widening.max_slots.is_some() =>
+        {
+            Some("--max-slots is only for the text of a portal map")
+        }
         Draw { kind: Subject::Portals, after: Some(_), .. } => Some("--after is only for a maze"),
-        Portals { text, asking } | Maze { map: Map { text, .. }, asking } => {
+        Portals { text, asking, .. } | Maze { text, asking, .. } => {
             shares_stdin(asking, text.file.as_deref())
                 .then_some("the input and the answers cannot both be standard input")
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use farwalk_core::{Index, Kind, Maze, RoomState};
+use farwalk_core::{Index, Kind, Maze, RoomState, Storage};
 
 use super::snapshot;
 use crate::args::{Map, Subject};
@@ -11,7 +11,7 @@ use crate::failure::Outcome;
 use crate::lists::Lists;
 use crate::memory::Pages;
 use crate::output::{self, Output};
-use crate::subject::{self, Loaded};
+use crate::subject::Loaded;
 
 const MAX_LINKS: u32 = 2000;
 /// Past this, `dot` may take minutes over what `sfdp` lays out in under a second.
@@ -22,16 +22,16 @@ const DARKEST: u128 = 6;
 pub fn run(kind: Subject, map: &Map, after: Option<u64>) -> Outcome {
     let mut arena = Pages::default();
     let wanted = kind.kind().or(after.map(|_| Kind::Maze));
-    let Loaded { name, index } = subject::load(wanted, map, &mut arena)?;
-    if index.links() > MAX_LINKS {
-        return Err(name.failure(format_args!(
-            "this map has {} {}, and a picture of more than {MAX_LINKS} is too slow to lay out \
+    let loaded = Loaded::open(wanted, map, &mut arena)?;
+    let (index, links) = (loaded.index, loaded.links());
+    if links > MAX_LINKS {
+        return Err(loaded.name.failure(format_args!(
+            "this map has {links} {}, and a picture of more than {MAX_LINKS} is too slow to lay out \
              and too dense to read",
-            index.links(),
             if index.kind() == Kind::Maze { "exits" } else { "slots" },
         )));
     }
-    let lists = Lists::of(&index)?;
+    let lists = Lists::of(&index)?.cut_to(&loaded.given_periods)?;
     match index {
         Index::Portals(_) => output::print(|output| portals(&lists, output)),
         Index::Maze(walk) => {
@@ -53,7 +53,7 @@ fn portals(lists: &Lists, output: &mut Output) -> io::Result<()> {
 }
 
 fn maze(
-    walk: &Maze<'_>,
+    walk: &Maze<'_, impl Storage>,
     lists: &Lists,
     rooms: &[RoomState],
     after: Option<u64>,
@@ -83,9 +83,8 @@ fn maze(
 
 fn begin(kind: Kind, lists: &Lists, caption: &str, output: &mut Output) -> io::Result<()> {
     writeln!(output, "digraph {kind} {{")?;
-    let links: usize = lists.iter().map(<[u32]>::len).sum();
     let layout =
-        if links <= MAX_LINKS_IN_RANKS { "rankdir=LR" } else { "layout=sfdp, overlap=scale" };
+        if lists.len() <= MAX_LINKS_IN_RANKS { "rankdir=LR" } else { "layout=sfdp, overlap=scale" };
     writeln!(output, r#"  graph [{layout}, fontname=Helvetica, label="{caption}"];"#)?;
     writeln!(output, "  node [fontname=Helvetica];\n  edge [fontname=Helvetica];")
 }

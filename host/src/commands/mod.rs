@@ -18,16 +18,20 @@ use crate::failure::Outcome;
 
 pub fn run(command: Command) -> Outcome<ExitCode> {
     match command {
-        Command::Portals { text, asking } => {
-            solve::run(Kind::Portals, &Map { text, start: None }, &asking)?;
+        Command::Portals { text, widening, asking } => {
+            solve::run(Kind::Portals, &Map::of_portals(text, widening), &asking)?;
         }
-        Command::Maze { map, asking } => solve::run(Kind::Maze, &map, &asking)?,
+        Command::Maze { text, start, asking } => {
+            solve::run(Kind::Maze, &Map::of_maze(text, start), &asking)?
+        }
         Command::Pack { kind, map, options } => pack::run(kind.into(), &map, &options)?,
         Command::Query { image, file, asking } => {
             query::run(image.as_deref(), file.as_deref(), &asking)?
         }
         Command::Info { kind, map, json } => info::run(kind, &map, json)?,
-        Command::Snapshot { map, after } => snapshot::run(&map, after)?,
+        Command::Snapshot { text, start, after, exits } => {
+            snapshot::run(&Map::of_maze(text, start), after, exits)?
+        }
         Command::Draw { kind, map, after } => draw::run(kind, &map, after)?,
         Command::Check { kind, text, kattis } => return check::run(kind.into(), &text, kattis),
         Command::Gen(input) => generate::run(&input)?,

@@ -20,6 +20,11 @@ pub fn run(first: Option<&Path>, second: Option<&Path>, asking: &Asking) -> Outc
         return Err(Failure::new("the image and the queries cannot both be standard input"));
     }
     let mut pages = Pages::default();
-    let index = image_file::read(Source::open(first)?, &mut pages)?.index();
-    answers::on_host(Input::bare(second, index.kind(), index.places())?, &index, asking)
+    let image = image_file::read(Source::open(first)?, &mut pages)?;
+    let index = image.index();
+    let input = Input::bare(second, index.kind(), index.places())?;
+    match image.as_plain() {
+        Some(faster) => answers::on_host(input, &faster.index(), asking),
+        None => answers::on_host(input, &index, asking),
+    }
 }

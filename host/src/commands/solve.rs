@@ -13,7 +13,7 @@ pub fn run(kind: Kind, map: &Map, asking: &Asking) -> Outcome {
     let device = Device::open(&asking.port)?;
     // With a device too, the map is built here first, so that its faults get their lines.
     let mut arena = Pages::default();
-    let (input, index) = Input::contest(kind, map, &mut arena)?;
+    let (input, index) = Input::contest(kind, map, &mut arena, device.is_some())?;
     match device {
         Some(mut device) => {
             let map = device.load(&index)?;

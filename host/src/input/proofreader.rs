@@ -50,32 +50,23 @@ impl Proofreader {
 
     /// The first line that is off, if that is plainly a typo. It takes the text to end here.
     pub fn typo(&mut self, has_queries: bool) -> Option<OffLine> {
-        let is_typed = self.may_be_typed();
-        let (check, _) = self.lines.as_mut().filter(|_| is_typed)?;
+        let check = self.check()?;
         check.finish();
         check.first_off().filter(|_| check.is_one_record_a_line(has_queries))
     }
 
-    fn may_be_typed(&self) -> bool {
-        let records = self.lines.as_ref().and_then(|(check, _)| check.announced_records());
-        self.len <= TYPED_BYTES && records.is_none_or(|records| records <= TYPED_RECORDS)
-    }
-
-    fn is_for_map_alone(&self) -> bool {
-        matches!(self.lines, Some((_, Purpose::MapAlone)))
-    }
-
-    fn check(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let is_undecided = self.first_off().is_none() && !self.map_agrees();
-        let is_needed = self.may_be_typed() || (self.is_for_map_alone() && is_undecided);
-        let Some((check, _)) = self.lines.as_mut().filter(|_| is_needed) else { return Ok(()) };
-        check.push(bytes).map_err(io::Error::other)
+    /// The check, for as long as it is worth its time.
+    fn check(&mut self) -> Option<&mut LineCheck<Vec<u32>>> {
+        let (check, purpose) = self.lines.as_mut()?;
+        let may_be_typed = self.len <= TYPED_BYTES
+            && check.announced_records().is_none_or(|records| records <= TYPED_RECORDS);
+        (may_be_typed || *purpose == Purpose::MapAlone).then_some(check)
     }
 }
 
 impl Read for Proofreader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.is_for_map_alone() && self.map_agrees() {
+        if matches!(self.lines, Some((_, Purpose::MapAlone))) && self.map_agrees() {
             return Ok(0);
         }
         let len = self.text.read(buffer)?;
@@ -84,8 +75,9 @@ impl Read for Proofreader {
         // The first piece is short, so that a large input's header ends the check early.
         let (first, rest) = bytes.split_at(bytes.len().min(HEAD_LEN - self.head.len()));
         self.head.extend_from_slice(first);
-        self.check(first)?;
-        self.check(rest)?;
+        for piece in [first, rest] {
+            self.check().map_or(Ok(()), |check| check.push(piece)).map_err(io::Error::other)?;
+        }
         self.len += len as u64;
         Ok(len)
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use embedded_io_adapters::std::FromStd;
 use farwalk_core::text::{Cause, Expected, MapParser, OffLine, Reader, StreamError, TextError};
-use farwalk_core::{Error, Index, Kind, Queries};
+use farwalk_core::{Error, Index, Kind, MAX_LINKS, Queries};
 
 use super::foreign;
 use super::proofreader::{Proofreader, Purpose};
@@ -25,27 +25,40 @@ pub struct Input {
     purpose: Option<Purpose>,
     reader: Reader<'static, FromStd<Proofreader>>,
     is_terminal: bool,
+    /// For the message about a map that needs more.
+    max_slots: u32,
 }
 
 impl Input {
-    /// Opens a contest input, and builds its map in `arena`. The queries come next.
-    pub fn contest<'a>(kind: Kind, map: &Map, arena: &'a mut Pages) -> Outcome<(Self, Index<'a>)> {
+    /// Opens a contest input, and builds its map in `arena`. The queries come next. Unless the index
+    /// `is_shown` to someone, it may be that of a faster map with the same answers.
+    pub fn contest<'a>(
+        kind: Kind,
+        map: &Map,
+        arena: &'a mut Pages,
+        is_shown: bool,
+    ) -> Outcome<(Self, Index<'a>)> {
         let source = Source::open(map.text.file.as_deref())?;
         let mut input = Self::new(source, kind, Some(Purpose::MapAndQueries))?;
-        let index = input.read_map(map, arena)?;
+        let parser = input.parser(map, arena);
+        let index = input.read_map(if is_shown { parser } else { parser.for_answers_only() })?;
         Ok((input, index))
     }
 
-    /// Builds a map in `arena`. What follows it is read only if its lines leave a doubt.
+    /// Builds a map in `arena`, and also gives the periods in its text. What follows the map is read
+    /// only if its lines leave a doubt.
     pub fn map_alone<'a>(
         source: Source,
         kind: Kind,
         map: &Map,
         arena: &'a mut Pages,
-    ) -> Outcome<Index<'a>> {
+    ) -> Outcome<(Index<'a>, Vec<u32>)> {
         let mut input = Self::new(source, kind, Some(Purpose::MapAlone))?;
-        let index = input.read_map(map, arena)?;
-        input.confirm_map().map(|()| index)
+        let mut parser = input.parser(map, arena);
+        input.reader.receive_map(&mut parser).map_err(|error| input.explain(error))?;
+        let periods = parser.periods().collect();
+        let index = input.read_map(parser)?;
+        input.confirm_map().map(|()| (index, periods))
     }
 
     pub fn bare(argument: Option<&Path>, kind: Kind, places: u32) -> Outcome<Self> {
@@ -60,11 +73,17 @@ impl Input {
         let text = Proofreader::new(text, purpose.map(|purpose| (kind, purpose)));
         // A process has one input, until it exits.
         let reader = Reader::new(FromStd::new(text), vec![0; BUFFER_LEN].leak());
-        Ok(Self { name, kind, purpose, reader, is_terminal })
+        Ok(Self { name, kind, purpose, reader, is_terminal, max_slots: 0 })
     }
 
-    fn read_map<'a>(&mut self, map: &Map, arena: &'a mut Pages) -> Outcome<Index<'a>> {
-        let parser = MapParser::new(self.kind, arena).start_at(map.start.unwrap_or(1));
+    fn parser<'a>(&mut self, map: &Map, arena: &'a mut Pages) -> MapParser<'a, Pages> {
+        self.max_slots = map.widening.max_slots();
+        MapParser::new(self.kind, arena)
+            .start_at(map.start.room.unwrap_or(1))
+            .any_periods(self.max_slots)
+    }
+
+    fn read_map<'a>(&mut self, parser: MapParser<'a, Pages>) -> Outcome<Index<'a>> {
         self.reader.read_map(parser).map_err(|error| self.explain(error))
     }
 
@@ -139,6 +158,15 @@ impl Input {
         let TextError { line, cause, .. } = error;
         if let Some(what) = foreign::describe(self.proofreader().head()) {
             return self.name.failure_on(line, what);
+        }
+        if let Cause::Refused(Error::TooWide { slots, .. }) = cause {
+            let limit = match slots <= MAX_LINKS.into() {
+                true => format!("--max-slots allows {}", self.max_slots),
+                false => {
+                    format!("no map may have more than {MAX_LINKS}, whatever --max-slots says")
+                }
+            };
+            return self.name.failure_on(line, format_args!("{cause}, but {limit}"));
         }
         let hint = self
             .edge_list(cause)
