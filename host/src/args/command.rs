@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::generate::Gen;
-use super::options::{Asking, KindArg, Map, Pack, Start, Subject, Text, Widening};
+use super::options::{Asking, KindArg, Map, Pack, Port, Start, Subject, Text, Widening};
 use crate::number;
 
 const PORTALS_FORMAT: &str = "\
@@ -80,6 +80,18 @@ pub enum Command {
         file: Option<PathBuf>,
         #[command(flatten)]
         asking: Asking,
+    },
+    /// Writes an image to a device's flash, where it stays over a reset
+    #[command(override_usage = "farwalk store [OPTIONS] <IMAGE> --device <PORT>")]
+    Store {
+        /// An image from `farwalk pack`
+        #[arg(requires = "device")]
+        image: PathBuf,
+        #[command(flatten)]
+        port: Port,
+        /// If it does not fit beside the old image, erase that first. A power cut may leave neither
+        #[arg(long)]
+        overwrite: bool,
     },
     /// Prints the sizes and facts of a map or an image
     Info {

@@ -8,6 +8,7 @@ mod pack;
 mod query;
 mod snapshot;
 mod solve;
+mod store;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,7 @@ pub fn run(command: Command) -> Outcome<ExitCode> {
         Command::Query { image, file, asking } => {
             query::run(image.as_deref(), file.as_deref(), &asking)?
         }
+        Command::Store { image, port, overwrite } => store::run(&image, &port, overwrite)?,
         Command::Info { kind, map, json } => info::run(kind, &map, json)?,
         Command::Snapshot { text, start, after, exits } => {
             snapshot::run(&Map::of_maze(text, start), after, exits)?
