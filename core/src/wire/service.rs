@@ -6,13 +6,12 @@ use core::task::{Poll, ready};
 
 #[cfg(feature = "flash")]
 use embedded_storage::nor_flash::{NorFlash, ReadNorFlash};
-use heapless::Vec;
 
 use super::frame;
 use super::images::{Images, InMemory, Work};
-use super::limits::{MAX_REPLY_LEN, VERSION};
+use super::limits::{MAX_REPLY_LEN, MAX_STEPS, VERSION};
 use super::loader::{Loader, Loads, NoLoader};
-use super::message::{Greeting, Header, MapInfo, Refusal, Reply, Request, Status};
+use super::message::{Greeting, Header, MapInfo, Refusal, ReplyWriter, Request, Status};
 #[cfg(feature = "flash")]
 use super::store::{FlashRegion, Store};
 use crate::ground::Progress;
@@ -141,10 +140,11 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
     /// [`Refusal::NoSuchMap`], [`Refusal::Engine`] and [`Refusal::Flash`].
     #[inline(never)] // Its locals leave the stack with it.
     pub fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal> {
-        if !self.loads.is_in_use() {
-            return self.images.answer(queries, answers);
+        let loaded = self.loads.index();
+        if loaded.is_none() && self.loads.is_in_use() {
+            return Err(Refusal::NoSuchMap);
         }
-        Ok(self.loads.index().ok_or(Refusal::NoSuchMap)?.answer(queries, answers)?)
+        self.images.answer(loaded, queries, answers)
     }
 
     /// What was wrong with the image that it last looked for. A read that failed is in the
@@ -220,6 +220,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
     }
 
     /// Gives the length of the reply. [`step`](Self::step) must be done.
+    #[inline(never)] // Its locals leave the stack with it.
     pub(super) fn reply_to(
         &mut self,
         request: &[u8],
@@ -229,44 +230,65 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         let Some((Header { version, is_reply: false, tag }, body)) = Header::read(request) else {
             return Poll::Ready(None);
         };
-        let reply = match (version, &Request::read(body)) {
-            (VERSION, Some(request)) => ready!(self.act(request, budget)),
+        let reply = &mut ReplyWriter::new(tag, buffer);
+        let outcome = match (version, &Request::read(body)) {
+            (VERSION, Some(request)) => ready!(self.act(request, reply, budget)),
             (VERSION, None) => Err(Refusal::Malformed),
             _ => Err(Refusal::Version { supported: VERSION }),
         };
-        Poll::Ready(Some(reply.unwrap_or_else(Reply::Refused).write(tag, buffer)))
+        if let Err(refusal) = &outcome {
+            reply.refused(refusal);
+        }
+        Poll::Ready(Some(reply.len()))
     }
 
-    fn act(&mut self, request: &Request<'_>, budget: u32) -> Poll<Result<Reply, Refusal>> {
-        let accepted = |received| Reply::Accepted { received };
-        Poll::Ready(match *request {
-            Request::Hello => Ok(Reply::Greeting(self.greeting())),
-            Request::Status => Ok(Reply::Status(self.status())),
-            Request::Trips { map, ref trips } => self.answer_from(map, Queries::Portals(trips)),
-            Request::Steps { map, ref steps } => self.answer_from(map, Queries::Maze(steps)),
+    /// Writes every reply but a refusal.
+    fn act(
+        &mut self,
+        request: &Request<'_>,
+        reply: &mut ReplyWriter<'_>,
+        budget: u32,
+    ) -> Poll<Result<(), Refusal>> {
+        let Self { loads, images, .. } = self;
+        match *request {
+            Request::Hello => reply.greeting(&self.greeting()),
+            Request::Status => reply.status(&self.status()),
+            Request::Trips { map, ref trips } => self.ask(map, Queries::Portals(trips), reply)?,
+            Request::Steps { map, ref steps } => self.ask(map, Queries::Maze(steps), reply)?,
 
-            Request::Load { load, sizes } => self.loads.begin(load, sizes).map(|()| accepted(0)),
-            Request::Piece { load, offset, ref numbers } => {
-                self.loads.take_piece(load, offset, numbers).map(accepted)
+            Request::Load { load, sizes } => {
+                loads.begin(load, sizes)?;
+                reply.accepted(0);
             }
-            Request::Build { load } => ready!(self.loads.build(load, budget)).map(Reply::Built),
+            Request::Piece { load, offset, ref numbers } => {
+                reply.accepted(loads.take_piece(load, offset, numbers)?);
+            }
+            Request::Build { load } => reply.built(&ready!(loads.build(load, budget))?),
 
             Request::Store { store, len, overwrite } => {
-                self.images.begin_store(store, len, overwrite).map(|()| accepted(0))
+                images.begin_store(store, len, overwrite)?;
+                reply.accepted(0);
             }
             Request::Bytes { store, offset, bytes } => {
-                ready!(self.images.take_bytes(store, offset, bytes)).map(accepted)
+                reply.accepted(ready!(images.take_bytes(store, offset, bytes))?);
             }
-            Request::Commit { store } => ready!(self.images.commit(store)).map(Reply::Built),
-        })
+            Request::Commit { store } => reply.built(&ready!(images.commit(store))?),
+        }
+        Poll::Ready(Ok(()))
     }
 
-    fn answer_from(&mut self, id: u32, queries: Queries<'_>) -> Result<Reply, Refusal> {
+    fn ask(
+        &mut self,
+        id: u32,
+        queries: Queries<'_>,
+        reply: &mut ReplyWriter<'_>,
+    ) -> Result<(), Refusal> {
         self.map().filter(|map| map.id == id).ok_or(Refusal::NoSuchMap)?;
-        let mut answers = Vec::new();
-        answers.resize(queries.len(), 0).map_err(|_| Refusal::Malformed)?;
-        self.answer(queries, &mut answers)?;
-        Ok(Reply::Answers(answers))
+        let mut answers = [0; MAX_STEPS];
+        let answers = answers.get_mut(..queries.len()).unwrap_or_default();
+        self.answer(queries, answers)?;
+        reply.answers(answers);
+        Ok(())
     }
 }
 

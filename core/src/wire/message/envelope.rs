@@ -33,7 +33,6 @@ pub(in crate::wire) enum Request<'a> {
 }
 
 #[derive(Deserialize)]
-#[cfg_attr(test, derive(Debug, PartialEq))]
 pub(in crate::wire) enum Reply {
     Greeting(Greeting),
     Accepted { received: u32 },

@@ -13,3 +13,4 @@ mod write;
 pub(super) use envelope::{Header, Reply, Request};
 pub use facts::{Greeting, Load, MapInfo, Space, Status};
 pub use refusal::Refusal;
+pub(super) use write::ReplyWriter;

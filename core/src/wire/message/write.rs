@@ -1,6 +1,5 @@
 //! How a device writes a reply.
 
-use super::envelope::Reply;
 use super::facts::{Greeting, MapInfo, Space, Status};
 use super::refusal::Refusal;
 use crate::ground::Error;
@@ -10,30 +9,55 @@ use crate::wire::limits::VERSION;
 // Below 128, postcard writes a number the same whatever its type. So all fields are written alike.
 const _: () = assert!(VERSION < 128);
 
-impl Reply {
-    /// Writes the message, and gives its length. The protocol's limits see to it that it fits.
-    #[inline(never)] // Its locals leave the stack with it.
-    pub(in crate::wire) fn write(&self, tag: u32, buffer: &mut [u8]) -> usize {
-        let (mut fields, is_reply) = (Fields { buffer, len: 0 }, true);
-        fields.put(&[VERSION.into(), is_reply.into(), tag]);
-        match self {
-            Self::Greeting(greeting) => fields.put(&[0]).greeting(greeting),
-            Self::Accepted { received } => fields.put(&[1, *received]),
-            Self::Built(map) => fields.put(&[2]).map(map),
-            Self::Answers(answers) => fields.put(&[3, answers.len() as u32]).put(answers),
-            Self::Refused(refusal) => fields.put(&[4]).refusal(refusal),
-            Self::Status(status) => fields.put(&[5]).status(status),
-        }
-        .len
-    }
-}
-
-struct Fields<'a> {
+/// Writes a [`Reply`](super::Reply) straight into its buffer, where the protocol's limits see to it
+/// that it fits.
+pub(in crate::wire) struct ReplyWriter<'a> {
     buffer: &'a mut [u8],
     len: usize,
 }
 
-impl Fields<'_> {
+impl<'a> ReplyWriter<'a> {
+    /// Writes the header. One of the replies below must follow.
+    pub(in crate::wire) fn new(tag: u32, buffer: &'a mut [u8]) -> Self {
+        let (mut this, is_reply) = (Self { buffer, len: 0 }, true);
+        this.put(&[VERSION.into(), is_reply.into(), tag]);
+        this
+    }
+
+    pub(in crate::wire) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(in crate::wire) fn greeting(&mut self, greeting: &Greeting) {
+        self.put(&[0, greeting.version.into(), greeting.frame_limit])
+            .wide(greeting.arena_bytes)
+            .optional(&greeting.map, Self::map)
+            .optional(&greeting.image_error, Self::image_error);
+    }
+
+    pub(in crate::wire) fn accepted(&mut self, received: u32) {
+        self.put(&[1, received]);
+    }
+
+    pub(in crate::wire) fn built(&mut self, map: &MapInfo) {
+        self.put(&[2]).map(map);
+    }
+
+    pub(in crate::wire) fn answers(&mut self, answers: &[u32]) {
+        self.put(&[3, answers.len() as u32]).put(answers);
+    }
+
+    pub(in crate::wire) fn refused(&mut self, refusal: &Refusal) {
+        self.put(&[4]).refusal(refusal);
+    }
+
+    pub(in crate::wire) fn status(&mut self, status: &Status) {
+        self.put(&[5, status.image_version])
+            .optional(&status.space, Self::space)
+            .optional(&status.image, Self::map)
+            .put(&[status.is_flash_unreadable.into(), status.is_load_unfinished.into()]);
+    }
+
     #[inline(never)] // One copy, not one for each field.
     fn wide(&mut self, number: u64) -> &mut Self {
         let free = self.buffer.get_mut(self.len..).unwrap_or_default();
@@ -55,20 +79,6 @@ impl Fields<'_> {
     ) -> &mut Self {
         self.put(&[value.is_some().into()]);
         if let Some(value) = value { write(self, value) } else { self }
-    }
-
-    fn greeting(&mut self, greeting: &Greeting) -> &mut Self {
-        self.put(&[greeting.version.into(), greeting.frame_limit])
-            .wide(greeting.arena_bytes)
-            .optional(&greeting.map, Self::map)
-            .optional(&greeting.image_error, Self::image_error)
-    }
-
-    fn status(&mut self, status: &Status) -> &mut Self {
-        self.put(&[status.image_version])
-            .optional(&status.space, Self::space)
-            .optional(&status.image, Self::map)
-            .put(&[status.is_flash_unreadable.into(), status.is_load_unfinished.into()])
     }
 
     fn space(&mut self, space: &Space) -> &mut Self {
@@ -148,6 +158,7 @@ impl Fields<'_> {
 mod tests {
     use super::*;
     use crate::wire::limits::MAX_REPLY_LEN;
+    use crate::wire::message::Reply;
 
     /// The derived reader makes replies of every shape from all short strings of small choices,
     /// followed by fields that all differ.
@@ -165,7 +176,16 @@ mod tests {
                 continue;
             }
             let mut buffer = [0; MAX_REPLY_LEN];
-            let len = reply.write(9, &mut buffer);
+            let mut writer = ReplyWriter::new(9, &mut buffer);
+            match reply {
+                Reply::Greeting(greeting) => writer.greeting(&greeting),
+                Reply::Accepted { received } => writer.accepted(received),
+                Reply::Built(map) => writer.built(&map),
+                Reply::Answers(answers) => writer.answers(&answers),
+                Reply::Refused(refusal) => writer.refused(&refusal),
+                Reply::Status(status) => writer.status(&status),
+            }
+            let len = writer.len();
             assert_eq!(buffer[..len].split_at(3), (&[1, 1, 9][..], &body[..23 - rest.len()]));
             replies += 1;
         }

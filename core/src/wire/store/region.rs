@@ -9,7 +9,7 @@ use embedded_storage::nor_flash::ReadNorFlash;
 use super::check::{Check, Found, refusal};
 use super::layout::{Region, Side, TRAILER_LEN};
 use crate::image::{FlashImage, ImageError, read_into};
-use crate::map::Queries;
+use crate::map::{Index, Queries};
 use crate::wire::images::{ImageSource, Images, Work};
 use crate::wire::message::{MapInfo, Refusal};
 
@@ -126,7 +126,15 @@ impl<F: ReadNorFlash> ImageSource for FlashRegion<F> {
         if let State::Missing(fault) = &self.state { Some(fault) } else { None }
     }
 
-    fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal> {
+    fn answer(
+        &mut self,
+        loaded: Option<Index<'_>>,
+        queries: Queries<'_>,
+        answers: &mut [u32],
+    ) -> Result<(), Refusal> {
+        if let Some(index) = loaded {
+            return Ok(index.answer(queries, answers)?);
+        }
         let State::Serving(found) = &self.state else { return Err(Refusal::NoSuchMap) };
         found.image.answer(&mut self.flash, queries, answers).map_err(refusal)
     }
