@@ -1,5 +1,7 @@
 //! `--device`, against a server in this process on a pseudo-terminal.
 
+mod store;
+
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::unix::process::CommandExt;
@@ -7,8 +9,7 @@ use std::process::{Command, Stdio};
 use std::thread;
 
 use farwalk_core::Kind;
-use farwalk_core::wire::{Server, Service};
-use farwalk_tests::line::replies;
+use farwalk_tests::line::Loopback;
 use farwalk_tests::program::{Ran, Shell, run};
 use farwalk_tests::{random, sample};
 use rustix::fs::{self, Mode, OFlags};
@@ -26,16 +27,19 @@ fn terminal() -> (File, String) {
 }
 
 /// A port with a device on it, which vanishes after this many replies.
-fn port(arena_len: usize, mut lifetime: usize) -> String {
+fn port(arena_len: usize, lifetime: usize) -> String {
+    port_to(lifetime, move || Loopback::new(arena_len))
+}
+
+/// The same, with the device at the end of any line.
+fn port_to(mut lifetime: usize, line: impl FnOnce() -> Loopback + Send + 'static) -> String {
     let (mut device, name) = terminal();
     // With no host on the line, reads would fail.
     let host = fs::open(&name, OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty()).unwrap();
     thread::spawn(move || {
-        let _host = host;
-        let (mut arena, mut bytes) = (vec![0; arena_len], [0; 256]);
-        let mut server = Server::new(Service::new(&mut arena));
+        let (_host, mut line, mut bytes) = (host, line(), [0; 256]);
         while let Ok(len) = device.read(&mut bytes) {
-            let reply = replies(&mut server, &bytes[..len]);
+            let reply = (line.server)(&bytes[..len]);
             let Some(left) = lifetime.checked_sub(usize::from(!reply.is_empty())) else { return };
             device.write_all(&reply).unwrap();
             lifetime = left;
