@@ -1,9 +1,9 @@
 use core::fmt::Display;
 
 use farwalk_core::contest::{self, Violation};
-use farwalk_core::{Error, Kind, Maze, MazeBuilder, Portals, PortalsBuilder};
+use farwalk_core::{Error, Holder, Kind, Maze, MazeBuilder, Portals, PortalsBuilder, Progress};
 
-use crate::unknown::{any, items};
+use crate::unknown::{Words, any, callback, items};
 
 pub fn cover() {
     cover![
@@ -14,8 +14,25 @@ pub fn cover() {
         Kind::fmt,
         Error::fmt,
     ];
+    cover![Progress::is_pending, Progress::is_done, Portals::widened_slots];
+    cover![
+        Holder::<Words>::new,
+        Holder::<Words>::clear,
+        Holder::<Words>::begin,
+        Holder::<Words>::start_at,
+        Holder::<Words>::any_periods,
+        Holder::<Words>::error,
+        Holder::<Words>::arena,
+        Holder::<Words>::into_arena,
+        Holder::<Words>::push,
+        Holder::<Words>::step,
+        Holder::<Words>::finish,
+        || Holder::<Words>::rebuild::<Error>(any(), |arena| callback(arena)),
+        Holder::<Words>::index,
+    ];
     cover![
         MazeBuilder::<[u32]>::new,
+        MazeBuilder::<[u32]>::step,
         MazeBuilder::<[u32]>::start_at,
         || MazeBuilder::<[u32]>::room(any(), items()),
         || MazeBuilder::<[u32]>::exits(any(), items()),
@@ -25,6 +42,8 @@ pub fn cover() {
     ];
     cover![
         PortalsBuilder::<[u32]>::new,
+        PortalsBuilder::<[u32]>::any_periods,
+        PortalsBuilder::<[u32]>::step,
         || PortalsBuilder::<[u32]>::periods(any(), items()),
         || PortalsBuilder::<[u32]>::targets(any(), items()),
         PortalsBuilder::<[u32]>::finish,

@@ -1,38 +1,59 @@
-use farwalk_core::{Index, Maze, Portals, Queries, RoomState};
+use farwalk_core::{
+    InFlash, Index, Kind, Maze, Packed, Plain, Portals, Queries, Query, RoomState, Storage, Tally,
+};
 
-use crate::unknown::{any, drain};
+use crate::unknown::{Words, any, drain, items};
 
 pub fn cover() {
-    cover![Queries::len, Queries::is_empty];
+    cover![Queries::len, Queries::is_empty, Index::size_in_bytes];
     cover![RoomState::visits, RoomState::pointer, RoomState::first_visit];
+    cover![Kind::tally_len, Maze::tally_len, Portals::tally_len];
+    cover![Tally::<Words>::new, Tally::<Words>::into_arena];
+    cover![cover_in::<Plain>, cover_in::<Packed>, cover_in::<InFlash>];
+}
+
+fn cover_in<S: Storage>() {
     cover![
-        Index::kind,
-        Index::as_portals,
-        Index::as_maze,
-        Index::places,
-        Index::links,
-        Index::size_in_bytes,
-        Index::answer,
+        Index::<S>::kind,
+        Index::<S>::as_portals,
+        Index::<S>::as_maze,
+        Index::<S>::places,
+        Index::<S>::links,
+        Index::<S>::answer,
+        |query: Query| Index::<S>::fate(any(), query),
     ];
     cover![
-        Maze::rooms,
-        Maze::exits,
-        Maze::start,
-        Maze::settles_after,
-        Maze::room_after,
-        Maze::rooms_after,
-        Maze::snapshot,
-        Maze::covered_after,
-        || drain(Maze::trail(any(), any())),
-        || drain(Maze::exits_as_first_taken(any())),
+        Maze::<S>::rooms,
+        Maze::<S>::exits,
+        Maze::<S>::start,
+        Maze::<S>::settles_after,
+        Maze::<S>::room_after,
+        Maze::<S>::rooms_after,
+        Maze::<S>::fate,
+        Maze::<S>::snapshot,
+        Maze::<S>::covered_after,
+        || drain(Maze::<S>::trail(any(), any())),
+        || drain(Maze::<S>::exit_counts(any(), any())),
+        || drain(Maze::<S>::exits_as_first_taken(any())),
     ];
     cover![
-        Portals::cities,
-        Portals::slots,
-        Portals::longest_period,
-        Portals::city_after,
-        Portals::cities_after,
-        || drain(Portals::targets(any(), any())),
-        || Portals::trail(any(), any()).map(drain),
+        Portals::<S>::cities,
+        Portals::<S>::slots,
+        Portals::<S>::longest_period,
+        Portals::<S>::city_after,
+        Portals::<S>::cities_after,
+        Portals::<S>::fate,
+        || drain(Portals::<S>::targets(any(), any())),
+        || Portals::<S>::trail(any(), any()).map(drain),
+    ];
+    cover![
+        |index: &Index<S>| Tally::<Words>::watch(any(), index, items()),
+        |index: &Index<S>| Tally::<Words>::step(any(), index, any()),
+        |index: &Index<S>| Tally::<Words>::prepare(any(), index, items()),
+        |index: &Index<S>, query: Query| Tally::<Words>::visits(any(), index, query),
+        |index: &Index<S>, query: Query| Tally::<Words>::until(any(), index, query),
+        |index: &Index<S>, query: Query| Tally::<Words>::arrival(any(), index, query, any()),
+        |index: &Index<S>| Tally::<Words>::visits_of_each(any(), index, any(), any()),
+        |index: &Index<S>| Tally::<Words>::until_of_each(any(), index, any(), any()),
     ];
 }

@@ -4,6 +4,7 @@ use core::hint::black_box;
 use core::time::Duration;
 
 use embedded_io::{ErrorKind, ErrorType, Read, Write};
+use embedded_storage::nor_flash::{self, NorFlash, NorFlashErrorKind, ReadNorFlash};
 use farwalk_core::wire::Link;
 
 /// Any value of its type.
@@ -88,4 +89,39 @@ pub fn items<T>() -> impl Iterator<Item = T> + Clone {
 pub fn callback<A, R>(argument: A) -> R {
     black_box(argument);
     any()
+}
+
+/// An arena of any length.
+pub type Words = &'static mut [u32];
+
+/// A flash that may fail, hold anything and claim any capacity.
+pub struct Chip<const READ_SIZE: usize = 4>;
+
+impl<const READ_SIZE: usize> nor_flash::ErrorType for Chip<READ_SIZE> {
+    type Error = NorFlashErrorKind;
+}
+
+impl<const READ_SIZE: usize> ReadNorFlash for Chip<READ_SIZE> {
+    const READ_SIZE: usize = READ_SIZE;
+
+    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), NorFlashErrorKind> {
+        callback((offset, bytes))
+    }
+
+    fn capacity(&self) -> usize {
+        any()
+    }
+}
+
+impl NorFlash for Chip {
+    const WRITE_SIZE: usize = 8;
+    const ERASE_SIZE: usize = 1024;
+
+    fn erase(&mut self, from: u32, to: u32) -> Result<(), NorFlashErrorKind> {
+        callback((from, to))
+    }
+
+    fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), NorFlashErrorKind> {
+        callback((offset, bytes))
+    }
 }
