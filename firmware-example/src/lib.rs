@@ -9,3 +9,7 @@ pub mod board;
 pub mod cpu;
 #[cfg(feature = "mapped")]
 pub mod region;
+
+mod serve;
+
+pub use serve::serve;

@@ -8,19 +8,18 @@ unsafe extern "C" {
 }
 
 /// The memory that the board's `memory.x` sets aside for an image.
+#[derive(Clone, Copy)]
 pub struct Region(());
 
 impl Region {
-    /// # Safety
-    ///
-    /// There must be no other, since its owner may write to it.
-    pub(crate) unsafe fn new() -> Self {
+    /// A driver that writes to the region must make the only one, and keep it to itself.
+    pub(crate) fn new() -> Self {
         Self(())
     }
 
-    /// Gives up writing, for the region as plain memory.
+    /// The region as plain memory.
     pub fn into_bytes(self) -> &'static [u8] {
-        // SAFETY: the region is readable, and only the owner of `self` could have written to it.
+        // SAFETY: the region is readable, and a driver that writes calls this only as it ends.
         unsafe { core::slice::from_raw_parts(self.pointer_to(0), self.capacity()) }
     }
 

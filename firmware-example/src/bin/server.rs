@@ -1,29 +1,38 @@
 //! Answers framed requests on the UART, from an image in flash or from a map that a client loads.
+//! Where the flash is writable, a client can store another image.
 
 #![no_std]
 #![no_main]
 
 use core::mem::MaybeUninit;
 
-use farwalk_core::wire::{Server, Service};
-use farwalk_firmware::board::{self, ARENA_LEN};
+use embedded_storage::nor_flash::ReadNorFlash;
+use farwalk_core::wire::{self, Loader, Server, Service};
+use farwalk_firmware::board::{self, ARENA_LEN, Flash};
 use farwalk_firmware::cpu::halt;
+use farwalk_firmware::serve;
 use panic_halt as _;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    // The attribute above turns this into a safe `&'static mut`.
+    // The attribute above turns each of these into a safe `&'static mut`.
     static mut ARENA: [u32; ARENA_LEN] = [0; ARENA_LEN];
-    static mut SERVER: MaybeUninit<Server<'static>> = MaybeUninit::uninit();
+    static mut SERVER: MaybeUninit<Server<'static, Loader<'static>, Images>> =
+        MaybeUninit::uninit();
 
-    let Some((mut uart, flash)) = board::take() else { halt() };
-    let server = SERVER.write(Server::new(Service::new(ARENA)));
-    #[cfg(feature = "mapped")]
-    server.service_mut().serve_image(flash.into_bytes());
-    #[cfg(not(feature = "mapped"))]
-    let _ = flash;
-    loop {
-        // A UART error costs one frame, which the client sends again.
-        let _ = server.serve(&mut uart);
-    }
+    let Some((uart, flash)) = board::take() else { halt() };
+    serve(SERVER, || service(ARENA, flash), uart)
+}
+
+#[cfg(feature = "writable")]
+type Images = wire::Store<Flash>;
+#[cfg(not(feature = "writable"))]
+type Images = wire::FlashRegion<Flash>;
+
+fn service(arena: &mut [u32], flash: Flash) -> Service<'_, Loader<'_>, Images> {
+    let region = 0..flash.capacity() as u32;
+    #[cfg(feature = "writable")]
+    return Service::new(arena).with_store(Images::new(flash, region).unwrap_or_else(|_| halt()));
+    #[cfg(not(feature = "writable"))]
+    return Service::new(arena).with_flash(Images::new(flash, region));
 }

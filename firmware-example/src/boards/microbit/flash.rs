@@ -17,8 +17,8 @@ pub struct Flash {
 
 impl Flash {
     pub(super) fn new(nvmc: NVMC) -> Self {
-        // SAFETY: there is only one `NVMC`, and so only one `Flash`.
-        Self { region: unsafe { Region::new() }, nvmc }
+        // There is only one `NVMC`, and so only one `Flash`.
+        Self { region: Region::new(), nvmc }
     }
 
     /// Gives up writing, for the region as plain memory.

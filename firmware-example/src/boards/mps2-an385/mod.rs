@@ -17,5 +17,5 @@ pub const ARENA_LEN: usize = (4096 - 16) * 1024 / size_of::<u32>();
 pub fn take() -> Option<(Uart, Flash)> {
     crate::cpu::guard_stack(cortex_m::Peripherals::take()?.MPU);
     // SAFETY: the line above lets only one call get here.
-    Some(unsafe { (Uart::new(), Flash::new()) })
+    Some((unsafe { Uart::new() }, Flash::new()))
 }

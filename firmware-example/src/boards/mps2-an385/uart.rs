@@ -30,10 +30,12 @@ const INTERRUPT_RX: u32 = 1 << 1;
 pub struct Uart(&'static Registers);
 
 impl Uart {
+    /// Sets up the UART.
+    ///
     /// # Safety
     ///
-    /// There must be no other.
-    pub(super) unsafe fn new() -> Self {
+    /// No other may be in use.
+    pub unsafe fn new() -> Self {
         // SAFETY: these are the UART's registers, and nothing else uses them.
         let registers = unsafe { &*UART_0 };
         registers.baud_divider.set(CLOCK_HZ / 115_200);

@@ -32,4 +32,9 @@ impl Watchdog {
     pub fn feed(&mut self) {
         self.0.clear_interrupt.set(1);
     }
+
+    /// Stops it.
+    pub fn disarm(self) {
+        self.0.control.set(0);
+    }
 }
