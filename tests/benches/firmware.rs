@@ -1,28 +1,29 @@
 //! Prints the firmware's flash, stack and instructions. `tests/measure-firmware` runs it.
 
-use farwalk_tests::qemu::{MICROBIT, MPS2};
-use farwalk_tests::{OTHER_SHAPES, WORKLOADS, instructions, stack};
+use std::{env, fs};
+
+use farwalk_tests::path;
+use farwalk_tests::qemu::figures::TABLES;
+
+const PREFACE: &str = "# Budgets
+
+The tests hold each figure of the firmware to its budget here, and each budget to at most 10% above
+its figure. `tests/measure-firmware --set-budgets` writes this page, with 5% to spare.
+";
 
 fn main() {
-    println!("| Program | M0 flash | M0 stack | M3 flash | M3 stack |\n|---|--:|--:|--:|--:|");
-    for program in ["server", "text", "minimal"] {
-        print!("| `{program}` |");
-        for board in [MICROBIT, MPS2] {
-            print!(
-                " {} | {} |",
-                board.build(program).flash_bytes(),
-                stack::deepest(board, program)
-            );
+    let is_asked = |word| env::args().any(|argument| argument == word);
+    let wants_all = is_asked("--set-budgets") || !TABLES.iter().any(|&(name, _)| is_asked(name));
+    let mut budgets = PREFACE.to_owned();
+    for (_, table) in TABLES.into_iter().filter(|&(name, _)| wants_all || is_asked(name)) {
+        let mut table = (**table).clone();
+        println!("{table}");
+        for figure in table.rows.iter_mut().flat_map(|(_, figures)| figures) {
+            *figure += *figure / 20;
         }
-        println!();
+        budgets += &format!("\n{table}");
     }
-
-    println!("\n| Workload | Query, mean | Query, most | Build, for each slot or room |");
-    println!("|---|--:|--:|--:|");
-    let [portals_worst, ..] = OTHER_SHAPES;
-    for (kind, shape) in [portals_worst].into_iter().chain(WORKLOADS) {
-        let query = instructions::of_a_query(kind, shape);
-        let build = instructions::of_a_build(kind, shape);
-        println!("| {kind} {shape} | {} | {} | {build} |", query.mean, query.most);
+    if is_asked("--set-budgets") {
+        fs::write(path("tests/program/budgets.md"), budgets).unwrap();
     }
 }

@@ -1,8 +1,8 @@
 //! The firmware on every board, under QEMU.
 
 mod boards;
-mod hasty;
 mod no_panic;
 mod programs;
 mod scripts;
 mod servers;
+mod storing;

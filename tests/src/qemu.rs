@@ -1,17 +1,25 @@
 //! Builds the firmware, and boots it under QEMU.
 
+#![cfg(unix)]
+
+pub mod figures;
+mod hasty;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufReader, Read, Write};
 use std::ops::Range;
+use std::os::unix::net::UnixListener;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use farwalk_core::wire::Client;
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSymbol};
 use tempfile::NamedTempFile;
 
+pub use self::hasty::Hasty;
 use crate::path;
 
 /// A board, by the name of its folder in `firmware-example/src/boards`.
@@ -73,9 +81,22 @@ impl Firmware {
         self.spawn(image.map(|image| ("--image", image)), PTY).with_port()
     }
 
-    /// As [`boot`](Self::boot), with the board's flash chip kept in a file.
-    pub fn boot_with_chip(self, file: &Path) -> (Qemu, String) {
-        self.spawn(Some(("--flash", file)), PTY).with_port()
+    /// Boots a server, and gives a client. That is a second faster than through a pseudo-terminal.
+    pub fn connect(self, image: Option<&Path>) -> (Qemu, Client<Hasty>) {
+        self.connect_with(image.map(|image| ("--image", image)))
+    }
+
+    /// As [`connect`](Self::connect), with the board's flash chip kept in a file.
+    pub fn connect_with_chip(self, file: &Path) -> (Qemu, Client<Hasty>) {
+        self.connect_with(Some(("--flash", file)))
+    }
+
+    fn connect_with(self, storage: Option<(&str, &Path)>) -> (Qemu, Client<Hasty>) {
+        let listener = tempfile::Builder::new().make(|path| UnixListener::bind(path)).unwrap();
+        let options = format!("-serial unix:{} -monitor stdio", listener.path().display());
+        let mut qemu = self.spawn(storage, &options);
+        qemu.read_until("(qemu)");
+        (qemu, Hasty::client(listener.as_file().accept().unwrap().0))
     }
 
     /// As [`boot`](Self::boot), from a raw binary that holds this program.
@@ -145,6 +166,12 @@ impl Qemu {
         self.read_until("VM status")
     }
 
+    /// Ends QEMU wherever the firmware is, with all that it has written in the chip's file.
+    pub fn switch_off(mut self) {
+        self.send("quit\n");
+        assert!(self.child.wait().unwrap().success());
+    }
+
     /// Turns a console into the monitor.
     pub fn leave_console(&mut self) {
         self.send("\x01c");
@@ -169,13 +196,13 @@ impl Qemu {
     }
 
     /// The most stack that was in use so far, by how much of its paint is gone.
-    pub fn stack_bytes(&mut self) -> usize {
+    pub fn stack_bytes(&mut self) -> u32 {
         let [bottom, top] =
             ["_stack_end", "_stack_start"].map(|name| self.firmware.symbol(name).unwrap().start);
         let stack = self.memory(bottom..top);
         let painted = stack.chunks(4).take_while(|&word| word == [0xcc; 4]).count();
         assert!(painted > 0, "the stack overflowed");
-        stack.len() - 4 * painted
+        (stack.len() - 4 * painted) as u32
     }
 }
 

@@ -1,7 +1,10 @@
 //! The programs that speak plain text.
 
 use farwalk_core::Kind;
-use farwalk_tests::qemu::BOARDS;
+use farwalk_tests::line::Packed;
+use farwalk_tests::program::Shell;
+use farwalk_tests::qemu::{BOARDS, MICROBIT, MPS2};
+use farwalk_tests::simulate::{self, Rotors, Traveller, Walk};
 use farwalk_tests::{Case, Map, SAMPLES, path, random, sample};
 
 #[test]
@@ -28,8 +31,82 @@ fn the_text_program_solves_input_after_input_and_names_faults() {
 fn the_minimal_program_answers_from_the_image_that_its_build_script_packs() {
     let text = std::fs::read_to_string(path("firmware-example/maze.txt")).unwrap();
     let map = Map::parse(Kind::Maze, text.split_once('\n').unwrap().1);
-    let right = farwalk_tests::simulate::Walk::of_maze(&map).after(u64::MAX);
+    let right = Walk::of_maze(&map).after(u64::MAX);
     for board in BOARDS {
         assert_eq!(board.build("minimal").boot_console(None).read_line(), format!("{right}\n"));
     }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn lookup_verifies_the_image_in_its_region_and_answers() {
+    let shell = Shell::default();
+    let line_for = |program: &str, image: &[u8]| {
+        shell.write("image", image);
+        MICROBIT.build(program).boot_console(Some(&shell.path("image"))).read_line()
+    };
+    for (kind, name) in SAMPLES {
+        let case = Case::parse(kind, &sample(name).0);
+        let walk = match kind {
+            Kind::Portals => Walk::of_portals(&case.map, 1, 0),
+            Kind::Maze => Walk::of_maze(&case.map),
+        };
+        for (program, is_compact) in [("lookup", false), ("lookup --features compact", true)] {
+            let mut image = Packed::of(case.clone(), is_compact).bytes;
+            assert_eq!(line_for(program, &image), format!("{}\n", walk.after(u64::MAX)));
+            *image.last_mut().unwrap() ^= 1;
+            assert_eq!(line_for(program, &image), "no sound image\n");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn the_schedule_says_when_the_token_next_reaches_its_node() {
+    let passes = [(10, 3), (20, 17), (25, 8), (50, 41), (100, 66)];
+    let lists = (1..).zip(passes).map(|(node, (period, passes))| {
+        (0..period).map(|slot| if slot == passes { node % 5 + 1 } else { node }).collect()
+    });
+    let walk = Walk::of_portals(&Map::portals(lists.collect()), 1, 0);
+
+    let mut qemu = MICROBIT.build("schedule").boot_console(None);
+    for now in [0, 91, 166, 12_345, 10_u64.pow(18)] {
+        let slots = (1..).find(|slots| walk.after(now + slots) == 5).unwrap();
+        assert_eq!(qemu.read_line(), format!("slot {now}: the token is here in {slots}\n"));
+    }
+}
+
+#[test]
+#[ignore = "needs the Cortex-M targets"]
+fn only_firmware_that_asks_links_the_tally() {
+    let tally_in = |program| MICROBIT.build(program).symbol("tally");
+    assert!(tally_in("schedule").is_some());
+    for program in ["server", "text", "lookup"] {
+        assert_eq!(tally_in(program), None, "{program}");
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn builds_in_steps_keep_the_watchdog_fed_and_one_in_one_piece_does_not() {
+    let firmware = MPS2.build("watchdog");
+    // Its holder of 3 MiB is a static.
+    assert!(firmware.flash_bytes() < 32 << 10);
+
+    let exits =
+        |room: u32| [room - 1, room + 1].into_iter().filter(|to| (1..=100_000).contains(to));
+    let maze = Map::maze((1..=100_000).map(|room| exits(room).collect()).collect());
+    let targets: Vec<u32> = (0..100_000).map(|slot| slot * 7919 % 99_991 % 25_000 + 1).collect();
+    let portals = Map::portals(targets.chunks(4).map(Vec::from).collect());
+    let room = simulate::places(&maze, Rotors::new(&maze)).nth(1_000_000).unwrap();
+    let city = simulate::places(&portals, Traveller::new(&portals, 1, 0)).nth(1_000_000).unwrap();
+
+    let mut in_steps = firmware.clone().boot_console(None);
+    in_steps.send("s");
+    assert_eq!(in_steps.read_line(), format!("room {room}\n"));
+    assert_eq!(in_steps.read_line(), format!("city {city}\n"));
+
+    let mut in_one_piece = firmware.boot_console(None);
+    in_one_piece.send("o");
+    assert_eq!(in_one_piece.read_line(), "the watchdog fired\n");
 }

@@ -2,12 +2,15 @@
 
 use std::fs;
 
+use farwalk_core::Kind;
 use farwalk_tests::program::{Ran, Shell, run};
 use farwalk_tests::qemu::{BOARDS, MICROBIT};
 use farwalk_tests::{path, sample};
 
+use super::servers::pack_with_queries;
+
 /// Runs a script of `firmware-example`, and waits until all that it started has ended.
-pub fn script(shell: &Shell, command: &str) -> Ran {
+fn script(shell: &Shell, command: &str) -> Ran {
     let folder = path("firmware-example");
     // `cat` ends only when every process that got descriptor 9 has, QEMU included.
     shell.run(&format!("set -o pipefail; {folder:?}/{command} 9>&1 | timeout 900 cat"))
@@ -58,16 +61,38 @@ fn emulate_creates_a_missing_chip_erased_and_refuses_what_does_not_fit() {
 
 #[test]
 #[ignore = "needs QEMU"]
+fn the_emcraft_answers_the_largest_contest_maps_from_its_chip() {
+    for (kind, shape) in [(Kind::Maze, "--shape worst"), (Kind::Portals, "--shape wide")] {
+        for format in ["", "--compact"] {
+            let shell = Shell::default();
+            let on_the_host = pack_with_queries(&shell, kind, shape, format);
+            let on_the_board = script(&shell, "emulate --image image emcraft-sf2 query queries");
+            assert_eq!(on_the_board.output(), on_the_host);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn emulate_keeps_a_stored_image_from_run_to_run() {
+    let shell = Shell::default();
+    for (kind, format) in [(Kind::Maze, "--compact"), (Kind::Portals, "")] {
+        let on_the_host = pack_with_queries(&shell, kind, "--size 3000", format);
+        script(&shell, "emulate --flash chip emcraft-sf2 store image").output();
+        let on_the_board = script(&shell, "emulate --flash chip emcraft-sf2 query queries");
+        assert_eq!(on_the_board.output(), on_the_host);
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
 fn the_file_to_drag_onto_a_microbit_boots_and_serves_its_image() {
     let shell = Shell::default();
-    let on_the_host = shell.run(
-        "farwalk gen maze --shape deep --size 10000 --queries 100 >text &&
-         tail -n 100 text >queries && farwalk pack maze text -o image && farwalk maze text",
-    );
+    let on_the_host = pack_with_queries(&shell, Kind::Maze, "--shape deep --size 10000", "");
     assert_eq!(script(&shell, "bundle microbit image both.bin").output(), "");
     let (_qemu, port) = MICROBIT.build("server").boot_binary(&shell.path("both.bin"));
     let on_the_board = run(&format!("query --device {port}"), shell.read("queries"));
-    assert_eq!(on_the_board.output(), on_the_host.output());
+    assert_eq!(on_the_board.output(), on_the_host);
 
     assert_eq!(script(&shell, "bundle microbit maze-1.in text.bin").status, Some(1));
     assert!(!shell.path("text.bin").exists());

@@ -2,12 +2,10 @@
 
 use farwalk_core::wire::{Client, ClientError, Refusal};
 use farwalk_core::{ImageError, Kind};
-use farwalk_tests::line::Faulty;
+use farwalk_tests::line::{Faulty, Packed};
 use farwalk_tests::program::{Shell, run};
 use farwalk_tests::qemu::{BOARDS, Board, MICROBIT, MPS2};
 use farwalk_tests::{SAMPLES, path, random, sample};
-
-use super::hasty::Hasty;
 
 #[test]
 #[ignore = "needs QEMU"]
@@ -18,7 +16,7 @@ fn every_board_answers_the_samples_and_random_maps() {
             let (text, answers) = sample(name);
             assert_eq!(run(&format!("{kind} --device {port}"), text).output(), answers);
         }
-        let mut client = Client::new(Hasty::open(&port), 300, 1 << 20);
+        let (_qemu, mut client) = board.build("server").connect(None);
         for mut rng in random::seeds(0..40) {
             let map = random::map(&mut rng, 150);
             let case = random::queries(&mut rng, map, 60);
@@ -57,22 +55,54 @@ fn the_mps2_builds_100_000_rooms() {
 
 #[test]
 #[ignore = "needs QEMU"]
-fn both_boards_answer_from_an_image_that_they_could_not_build() {
-    for (board, kind, options) in [
-        (MPS2, Kind::Maze, "--shape worst"),
-        (MPS2, Kind::Portals, "--shape ladder"),
-        (MICROBIT, Kind::Maze, "--shape worst --size 10000"),
+fn the_boards_answer_from_images_that_they_could_not_build() {
+    for (board, kind, options, format) in [
+        (MPS2, Kind::Maze, "--shape worst", ""),
+        (MPS2, Kind::Portals, "--shape ladder", "--compact"),
+        (MICROBIT, Kind::Maze, "--shape worst --size 10000", ""),
     ] {
         let shell = Shell::default();
-        let on_the_host = shell.run(&format!(
-            "farwalk gen {kind} {options} --queries 2000 >text && tail -n 2000 text >queries &&
-             farwalk pack {kind} text -o image && farwalk {kind} text"
-        ));
+        let on_the_host = pack_with_queries(&shell, kind, options, format);
         let (mut qemu, port) = board.build("server").boot(Some(&shell.path("image")));
         let on_the_board = shell.run(&format!("farwalk query --device {port} queries"));
-        assert_eq!(on_the_board.output(), on_the_host.output());
+        assert_eq!(on_the_board.output(), on_the_host);
         assert!(qemu.is_arena_untouched());
     }
+}
+
+/// Leaves the files `image` and `queries` of a generated input, and gives the host's answers.
+pub fn pack_with_queries(shell: &Shell, kind: Kind, options: &str, format: &str) -> String {
+    let script = format!(
+        "farwalk gen {kind} {options} --queries 2000 >text && tail -n 2000 text >queries &&
+         farwalk pack {kind} text {format} -o image && farwalk {kind} text"
+    );
+    shell.run(&script).output()
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn every_server_takes_both_formats() {
+    let smaller = [(MICROBIT, "load-server"), (MICROBIT, "image-server")];
+    let servers = BOARDS.map(|board| (board, "server")).into_iter().chain(smaller);
+    for ((board, program), mut rng) in servers.zip(random::seeds(0..5)) {
+        for is_compact in [false, true] {
+            let (shell, image) =
+                (Shell::default(), Packed::of(random::case(&mut rng, 300, 40), is_compact));
+            shell.write("image", &image.bytes);
+            let (_qemu, mut client) = board.build(program).connect(Some(&shell.path("image")));
+            image.assert_served_by(&mut client);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn the_image_server_links_no_builder_and_refuses_a_load() {
+    let builder = "farwalk_core4maze5build";
+    assert!(MICROBIT.build("load-server").symbol(builder).is_some());
+    assert_eq!(MICROBIT.build("image-server").symbol(builder), None);
+    let (_qemu, port) = MICROBIT.build("image-server").boot(None);
+    assert_eq!(run(&format!("maze --device {port}"), sample("maze-1").0).status, Some(1));
 }
 
 #[test]
@@ -82,7 +112,7 @@ fn a_missing_or_damaged_image_is_reported_and_loading_still_works() {
     let mut image = std::fs::read(path("tests/golden/maze-v1.image")).unwrap();
     image[44] ^= 1;
     shell.write("damaged", image);
-    for board in [MICROBIT, MPS2] {
+    for board in BOARDS {
         for (image, why) in
             [(None, "only erased memory"), (Some(shell.path("damaged")), "is damaged")]
         {
@@ -98,8 +128,8 @@ fn a_missing_or_damaged_image_is_reported_and_loading_still_works() {
 #[ignore = "needs QEMU"]
 fn a_faulty_line_and_a_reset_give_no_wrong_answer() {
     for board in [MICROBIT, MPS2] {
-        let (mut qemu, port) = board.build("server").boot(None);
-        let (mut line, mut answered) = (Faulty::new(Hasty::open(&port), 1, 6), 0);
+        let (mut qemu, client) = board.build("server").connect(None);
+        let (mut line, mut answered) = (Faulty::new(client.into_link(), 1, 6), 0);
         for mut rng in random::seeds(0..20) {
             let case = random::case(&mut rng, 100, 60);
             answered += u32::from(line.answers_or_fails_clearly(&case, rng.u32(..)));

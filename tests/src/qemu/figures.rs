@@ -1,0 +1,130 @@
+//! Every figure of the firmware, in the tables that the manual gives and the budgets hold.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use farwalk_core::Kind;
+
+use super::{Board, EMCRAFT, MICROBIT, MPS2};
+use crate::instructions::{self, BUILT, Counts};
+use crate::{Map, OTHER_SHAPES, WORKLOADS, stack};
+
+/// Each is measured when it is first needed.
+pub static TABLES: [(&str, &LazyLock<Table>); 3] =
+    [("programs", &PROGRAMS), ("queries", &QUERIES), ("steps", &STEPS)];
+
+#[derive(Clone)]
+pub struct Table {
+    /// The heading of the rows' names, and then those of the figures.
+    pub columns: &'static [&'static str],
+    pub rows: Vec<(String, Vec<u64>)>,
+}
+
+impl Table {
+    /// Each row's name, and its figure in a column.
+    pub fn column(&self, heading: &str) -> impl Iterator<Item = (&str, u64)> {
+        let column = self.columns[1..].iter().position(|&other| other == heading).unwrap();
+        self.rows.iter().map(move |(name, figures)| (name.as_str(), figures[column]))
+    }
+}
+
+/// As Markdown.
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "| {} |", self.columns.join(" | "))?;
+        writeln!(f, "|---|{}", "--:|".repeat(self.columns.len() - 1))?;
+        self.rows.iter().try_for_each(|(name, figures)| {
+            let figures: Vec<String> = figures.iter().map(u64::to_string).collect();
+            writeln!(f, "| {name} | {} |", figures.join(" | "))
+        })
+    }
+}
+
+/// Bytes.
+pub static PROGRAMS: LazyLock<Table> = LazyLock::new(|| {
+    let programs = [
+        (MICROBIT, "server"),
+        (MICROBIT, "load-server"),
+        (MICROBIT, "image-server"),
+        (MICROBIT, "text"),
+        (MICROBIT, "schedule"),
+        (MICROBIT, "lookup --features compact"),
+        (MICROBIT, "lookup"),
+        (MICROBIT, "minimal"),
+        (EMCRAFT, "server"),
+        (MPS2, "server"),
+    ];
+    let row = |(board, program): (Board, &str)| {
+        let figures = [board.build(program).flash_bytes(), stack::deepest(board, program)];
+        (format!("{} `{program}`", board.0), figures.map(u64::from).into())
+    };
+    Table { columns: &["Program", "Flash", "Stack"], rows: programs.map(row).into() }
+});
+
+/// Instructions for one query.
+pub static QUERIES: LazyLock<Table> = LazyLock::new(|| {
+    let [portals_worst, ..] = OTHER_SHAPES;
+    let row = |(kind, shape)| {
+        let counts = instructions::of_queries(kind, shape);
+        let figures = ["plain query", "compact query"].map(|name| counts[name]);
+        let figures = figures.map(|count| [count.total.div_ceil(count.runs), count.most]);
+        (format!("{kind} {shape}"), figures.concat())
+    };
+    Table {
+        columns: &["Query to", "Plain, mean", "Plain, most", "Compact, mean", "Compact, most"],
+        rows: [portals_worst].into_iter().chain(WORKLOADS).map(row).collect(),
+    }
+});
+
+/// Instructions for each slot or room, and then for the longest step of each kind.
+pub static STEPS: LazyLock<Table> = LazyLock::new(|| {
+    let row = |(name, counts): &(String, Counts)| {
+        let each =
+            |name: &str| counts.get(name).map_or(0, |count| count.total.div_ceil(BUILT.into()));
+        let longest = |names: &[&str]| {
+            names.iter().filter_map(|&name| Some(counts.get(name)?.most)).max().unwrap_or(0)
+        };
+        let totals = ["one-piece build", "build", "plain tally"].map(each);
+        let steps = [
+            longest(&["push", "build"]),
+            longest(&["checksum", "verification", "flash verification"]),
+            longest(&["watch", "plain tally", "compact tally"]),
+            longest(&["flash tally"]),
+        ];
+        (name.clone(), [&totals[..], &steps].concat())
+    };
+    Table {
+        columns: &[
+            "Map",
+            "Build",
+            "Build in steps",
+            "Tally",
+            "Build step",
+            "CRC step",
+            "Tally step",
+            "Tally step in flash",
+        ],
+        rows: STEP_COUNTS.iter().map(row).collect(),
+    }
+});
+
+/// For every shape of `farwalk gen`, and for those that put all the work in one place.
+pub static STEP_COUNTS: LazyLock<Vec<(String, Counts)>> = LazyLock::new(|| {
+    let shapes = WORKLOADS.into_iter().chain(OTHER_SHAPES).chain([(Kind::Portals, "harmonic")]);
+    let mut maps: Vec<(String, Map)> = shapes
+        .map(|(kind, shape)| (format!("{kind} {shape}"), instructions::generated(kind, shape)))
+        .collect();
+
+    let list = |len: u32, places: u32| (0..len).map(|link| link % places + 1).collect::<Vec<_>>();
+    let mut unbalanced = instructions::generated(Kind::Maze, "deep");
+    unbalanced.lists[BUILT as usize - 1].push(BUILT - 1);
+    let clashing = Map::portals(vec![list(2, 3), list(3, 3), list(BUILT / 12 * 6, 3)]);
+    maps.extend([
+        ("portals, one period".into(), Map::portals(vec![list(BUILT, 1)])),
+        ("portals, widened".into(), clashing),
+        ("maze, one list".into(), Map::maze(vec![list(BUILT, 1)])),
+        ("maze, unbalanced".into(), unbalanced),
+    ]);
+    maps.sort_by_key(|(_, map)| map.kind == Kind::Maze);
+    maps.into_iter().map(|(name, map)| (name, instructions::of_steps(&map))).collect()
+});
