@@ -58,12 +58,19 @@ impl<'a> ReplyWriter<'a> {
             .put(&[status.is_flash_unreadable.into(), status.is_load_unfinished.into()]);
     }
 
+    /// Seven bits a byte, lowest first. postcard's own loop keeps a panic when optimised for size.
     #[inline(never)] // One copy, not one for each field.
-    fn wide(&mut self, number: u64) -> &mut Self {
-        let free = self.buffer.get_mut(self.len..).unwrap_or_default();
-        let written = postcard::to_slice(&number, free);
-        debug_assert!(written.is_ok(), "a reply outgrew its buffer");
-        self.len += written.map_or(0, |bytes| bytes.len());
+    fn wide(&mut self, mut number: u64) -> &mut Self {
+        const MORE_FOLLOW: u8 = 0x80;
+        while let Some(byte) = self.buffer.get_mut(self.len) {
+            *byte = number as u8 & !MORE_FOLLOW;
+            (number, self.len) = (number >> 7, self.len + 1);
+            if number == 0 {
+                break;
+            }
+            *byte |= MORE_FOLLOW;
+        }
+        debug_assert_eq!(number, 0, "a reply outgrew its buffer");
         self
     }
 
