@@ -50,13 +50,18 @@ impl Draft {
         };
     }
 
-    /// Has a complete map widened to fewer periods, if this many queries look like making up for it.
-    pub(crate) fn shorten_chain_for(&mut self, queries: u64, words: &[u32]) {
+    /// Has a complete map widened to fewer periods, if this many queries look like making up for it
+    /// and the arena has the space.
+    pub(crate) fn shorten_chain_for(&mut self, queries: u64, arena: &mut (impl Arena + ?Sized)) {
+        let mut chain = self.chain;
         if !matches!(self.harmony, Harmony::Planned(_))
             && queries >= u64::from(self.slots / SLOTS_FOR_EACH_QUERY)
-            && let Some(widening) = Widening::to_a_shorter_chain(self.ends(words), &mut self.chain)
+            && let Some(widening) =
+                Widening::to_a_shorter_chain(self.ends(arena.words()), &mut chain)
+            && arena::reserve(arena, saturate(Layout::arena_len(self.cities, widening.slots)))
+                .is_ok()
         {
-            self.harmony = Harmony::Planned(widening);
+            (self.chain, self.harmony) = (chain, Harmony::Planned(widening));
         }
     }
 

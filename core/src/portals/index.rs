@@ -58,12 +58,6 @@ impl<'a> Portals<'a> {
         saturate(Layout::arena_len(cities, slots))
     }
 
-    /// Checks the city that a trip starts in.
-    #[inline]
-    pub(crate) fn start_among(city: u64, cities: u32) -> Result<u32, Error> {
-        Error::check_start(Kind::Portals, city, cities)
-    }
-
     /// Borrows the index at the front of `words`.
     #[inline]
     pub(crate) fn view(layout: Layout, words: &'a [u32]) -> Self {

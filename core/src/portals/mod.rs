@@ -6,6 +6,7 @@ mod draft;
 mod fate;
 mod index;
 mod layout;
+mod plan;
 mod query;
 mod sweep;
 mod tally;

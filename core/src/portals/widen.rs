@@ -3,82 +3,15 @@
 //! That turns any periods into a chain. It also turns a chain into a shorter one, through which
 //! queries hop less.
 
-use super::chain::{Chain, common_multiple};
-use super::index::Portals;
+use super::chain::Chain;
 use super::layout::{City, LEVELS, Slot, Slots};
+use super::plan::{Periods, Plan};
 use crate::ground::{Budget, Error, Extent, Id, MAX_LINKS, Table, carve};
 
 /// A shorter chain is worth one more slot for this many.
 const SLOTS_FOR_EACH_EXTRA: u32 = 4;
 /// With fewer periods than this, queries hop too little for a shorter chain to pay.
 const MANY_PERIODS: usize = 8;
-
-impl Portals<'_> {
-    /// The slots of a map with these periods, once it is widened so that they divide each other,
-    /// or `u32::MAX` if those are more. That is what to give [`arena_len`](Self::arena_len) for
-    /// [`PortalsBuilder::any_periods`](crate::PortalsBuilder::any_periods).
-    ///
-    /// ```
-    /// // 25 becomes 100, and so does 50.
-    /// assert_eq!(farwalk_core::Portals::widened_slots(&[10, 20, 25, 50, 100]), 330);
-    /// ```
-    pub const fn widened_slots(periods: &[u32]) -> u32 {
-        let mut plan = Plan::new(Periods::Each(periods));
-        while plan.lengthen().is_some() {}
-        if plan.slots > u32::MAX as u64 { u32::MAX } else { plan.slots as u32 }
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Periods<'a> {
-    Each(&'a [u32]),
-    /// Their running sums, as a draft holds them.
-    Summed(&'a [u32]),
-}
-
-/// Builds a chain from its short end. Its next period is the least common multiple of its last
-/// and the shortest period of the map that does not divide that.
-struct Plan<'a> {
-    periods: Periods<'a>,
-    /// The last period of the chain.
-    last: u64,
-    /// The slots of the cities whose periods divide that.
-    slots: u64,
-    widened_cities: u64,
-}
-
-impl<'a> Plan<'a> {
-    const fn new(periods: Periods<'a>) -> Self {
-        Self { periods, last: 1, slots: 0, widened_cities: 0 }
-    }
-
-    /// Counts the cities that the chain's last period is for. If there are others, adds a period
-    /// to the chain, and gives the period of the map that called for it.
-    const fn lengthen(&mut self) -> Option<u32> {
-        let (Periods::Each(mut rest) | Periods::Summed(mut rest)) = self.periods;
-        let (mut sum, mut dividing, mut shortest_other) = (0, 0, None);
-        while let [number, others @ ..] = rest {
-            let is_summed = matches!(self.periods, Periods::Summed(_));
-            let period = if is_summed { number.wrapping_sub(sum) } else { *number };
-            if period == 0 || self.last.is_multiple_of(period as u64) {
-                dividing += 1;
-            } else if !matches!(shortest_other, Some(shortest) if shortest <= period) {
-                shortest_other = Some(period);
-            }
-            (sum, rest) = (*number, others);
-        }
-        let more_slots = (dividing - self.widened_cities).saturating_mul(self.last);
-        (self.slots, self.widened_cities) = (self.slots.saturating_add(more_slots), dividing);
-
-        let Some(period) = shortest_other else { return None };
-        self.last = common_multiple(self.last, period);
-        if self.last == u64::MAX {
-            self.slots = u64::MAX;
-            return None;
-        }
-        Some(period)
-    }
-}
 
 /// The wish to take any periods. The functions are reached only through this, so firmware that
 /// has no such wish links neither.
@@ -119,13 +52,14 @@ impl Widening {
     }
 
     fn to_any_chain(ends: &[u32], max_slots: u32, chain: &mut Chain) -> Result<Self, Error> {
-        let (mut plan, mut periods, mut others) = (Plan::new(Periods::Summed(ends)), [0; 3], 0);
+        let (mut plan, mut periods, mut others) =
+            (Plan::cheapest(Periods::Summed(ends)), [0; 3], 0);
         let mut has_clashed = false;
         *chain = Chain::EMPTY;
         loop {
-            let (last, cities_before) = (plan.last, plan.widened_cities);
+            let (last, cities_before) = (plan.last, plan.covered);
             let cause = plan.lengthen();
-            if plan.widened_cities > cities_before && last <= MAX_LINKS.into() {
+            if plan.covered > cities_before && last <= MAX_LINKS.into() {
                 chain.insert(last as u32);
             }
             let Some(period) = cause else { break };

@@ -122,7 +122,7 @@ impl MapText {
             && self.is_for_answers_only
             && let Ok(Draft::Portals(draft)) = self.life.draft()
         {
-            draft.shorten_chain_for(self.queries.unwrap_or(0), arena.words());
+            draft.shorten_chain_for(self.queries.unwrap_or(0), arena);
         }
         self.check()
     }
