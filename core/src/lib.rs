@@ -21,15 +21,12 @@ mod map;
 mod maze;
 mod portals;
 
-// The text and wire layers still import these from the root.
-use ground::{self as kind, self as lanes, arena, cpu, io};
-
 pub use embedded_io;
 #[cfg(feature = "flash")]
 pub use embedded_storage;
 #[cfg(feature = "flash")]
 pub use ground::storage::InFlash;
-pub use ground::storage::{Packed, Plain, Storage};
+pub use ground::storage::{Dynamic, Packed, Plain, Storage};
 pub use ground::{Arena, Error, Fate, Kind, MAX_LINKS, Part, Progress};
 pub use image::{AnyImage, Checksum, Image, ImageError};
 #[cfg(feature = "flash")]

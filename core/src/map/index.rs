@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::queries::{Queries, Query};
-use crate::ground::storage::{Plain, Storage};
+use crate::ground::storage::{Dynamic, Plain, Records, Storage};
 use crate::ground::{Error, Fate, Kind};
 use crate::maze::Maze;
 use crate::portals::Portals;
@@ -127,6 +127,14 @@ impl<'a, S: Storage> Index<'a, S> {
 
     pub(super) fn wrong_kind(&self) -> Error {
         Error::WrongKind { held: self.kind() }
+    }
+}
+
+impl<S: Storage + Records> Index<'_, S> {
+    /// The same index with its storage, [`Packed`](crate::Packed) or `InFlash`, out of its type.
+    #[inline]
+    pub fn as_dynamic(&self) -> Index<'_, Dynamic<'_>> {
+        Index::new(self.layout(), Dynamic(self.storage()))
     }
 }
 

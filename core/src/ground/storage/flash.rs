@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::dynamic::Records;
 use super::packing::{Bit, Packing};
 use super::tables::{TABLES, Tables};
 
@@ -53,11 +54,25 @@ impl<'a> InFlash<'a> {
         self.flash.read(first_word.saturating_add(word), words);
         (buffer, Bit { word: 0, within })
     }
+}
 
+impl Records for InFlash<'_> {
     #[inline(never)] // One copy serves every table.
     fn fields(&self, table: usize, offset: u32) -> [u32; 4] {
         let (words, start) = self.fetch(table, offset, 1);
-        self.table(table).1.record(&words, start)
+        self.table(table).1.fields(&words, start)
+    }
+
+    fn field_and_next(&self, table: usize, offset: u32) -> [u32; 2] {
+        self.neighbours(table, offset)
+    }
+
+    fn mask(&self, table: usize) -> u32 {
+        self.first_field_mask(table)
+    }
+
+    fn is_void(&self) -> bool {
+        self.has_failed()
     }
 }
 

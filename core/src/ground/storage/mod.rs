@@ -3,6 +3,7 @@
 //! Each query is written once, over [`Storage`]. An image that was never verified may hold
 //! anything, so here a read out of range is no bug: it gives some value, from within the image.
 
+mod dynamic;
 #[cfg(feature = "flash")]
 mod flash;
 mod packed;
@@ -10,12 +11,14 @@ mod packing;
 mod plain;
 mod tables;
 
+pub use dynamic::Dynamic;
 #[cfg(feature = "flash")]
 pub use flash::InFlash;
 pub use packed::Packed;
 pub use plain::Plain;
 pub use tables::Storage;
 
+pub(crate) use dynamic::Records;
 #[cfg(feature = "flash")]
 pub(crate) use flash::ReadWords;
 pub(crate) use packing::{Packing, bits_for};

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::dynamic::Records;
 use super::packing::Packing;
 use super::tables::{TABLES, Tables};
 use crate::ground::cpu;
@@ -62,6 +63,25 @@ impl Tables for Packed<'_> {
     fn prefetch<const FIELDS: usize>(&self, table: usize, offset: u32) {
         let (words, packing) = self.table(table);
         words.get(packing.start_of(offset).word as usize).map(cpu::prefetch);
+    }
+}
+
+impl Records for Packed<'_> {
+    fn fields(&self, table: usize, offset: u32) -> [u32; 4] {
+        let (words, packing) = self.table(table);
+        packing.fields(words, packing.start_of(offset))
+    }
+
+    fn field_and_next(&self, table: usize, offset: u32) -> [u32; 2] {
+        self.neighbours(table, offset)
+    }
+
+    fn mask(&self, table: usize) -> u32 {
+        self.first_field_mask(table)
+    }
+
+    fn is_void(&self) -> bool {
+        self.has_failed()
     }
 }
 

@@ -91,6 +91,17 @@ impl Packing {
         fields.first_chunk().copied().unwrap_or([0; FIELDS])
     }
 
+    /// [`record`](Self::record) for any table, in the least code. Zeros follow the last field.
+    #[inline(never)]
+    pub(super) fn fields(&self, words: &[u32], start: Bit) -> [u32; 4] {
+        let (mut bits, mut fields) = (Bits { words, next: start }, [0; 4]);
+        for (field, &width) in fields.iter_mut().zip(&self.widths) {
+            *field = bits.take_any(width);
+        }
+        let [first, second, third, fourth] = fields;
+        [first, second, third, fourth.rotate_right(self.rotation.into())]
+    }
+
     /// The record of one field that begins at bit `start` of `words`, and the next.
     #[inline(always)]
     pub(super) fn neighbours(&self, words: &[u32], start: Bit) -> [u32; 2] {
