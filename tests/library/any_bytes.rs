@@ -2,7 +2,7 @@
 
 use farwalk_core::wire::Client;
 use farwalk_tests::line::Loopback;
-use farwalk_tests::{fuzz, image_of, random};
+use farwalk_tests::{compact_image_of, fuzz, image_of, random};
 
 #[test]
 fn damaged_texts() {
@@ -42,8 +42,10 @@ fn damaged_requests_with_right_checksums() {
 
 #[test]
 fn damaged_images() {
-    for mut rng in random::seeds(0..30_000) {
-        let mut words = image_of(random::map(&mut rng, 20).index().index());
+    for mut rng in random::seeds(0..12_000) {
+        let owned = random::map(&mut rng, 20).index();
+        let mut words =
+            if rng.bool() { image_of(owned.index()) } else { compact_image_of(owned.index()) };
         words.extend([0; 8]);
         for _ in 0..1 << rng.u32(..5) {
             let (place, other) = (rng.usize(4..words.len()), words[rng.usize(..words.len())]);

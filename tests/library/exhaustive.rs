@@ -5,7 +5,7 @@ use farwalk_tests::Map;
 use farwalk_tests::simulate::Walk;
 use itertools::{Itertools, repeat_n};
 
-use crate::{maze, portals};
+use crate::{maze, portals, questions, widening};
 
 /// Every list of `len` numbers from 1 to `max`.
 fn all_lists(len: usize, max: u32) -> impl Iterator<Item = Vec<u32>> + Clone {
@@ -96,4 +96,48 @@ fn every_portal_map_with_periods_1_2_and_4() {
     for periods in [1, 2, 4].into_iter().permutations(3) {
         assert_eq!(check_all_portal_maps(&periods), 3_usize.pow(7));
     }
+}
+
+/// Every set of places but the empty one.
+fn all_sets(map: &Map) -> impl Iterator<Item = Vec<u32>> {
+    (1..=map.places()).powerset().skip(1)
+}
+
+#[test]
+fn every_question_to_every_maze_of_up_to_3_rooms_and_6_exits() {
+    let (mut count, mut arena) = (0, Vec::new());
+    let all_lens = (1..=3).flat_map(|rooms| all_lists(rooms, 6));
+    for lens in all_lens.filter(|lens| lens.iter().sum::<u32>() <= 6) {
+        for map in all_maps(&lens).map(Map::maze) {
+            let Ok(index) = map.build(&mut arena) else { continue };
+            let walks = [(Trip::default(), Walk::of_maze(&map))];
+            all_sets(&map)
+                .for_each(|set| questions::assert_at_every_step(index, &map, &walks, &set));
+            count += 1;
+        }
+    }
+    assert!(count > 500, "{count}");
+}
+
+#[test]
+fn every_question_to_every_portal_map_of_up_to_3_cities_and_6_slots_with_any_periods() {
+    let (mut count, mut arena) = (0, Vec::new());
+    // The order of the cities only renames them.
+    let all_periods =
+        (1..=3).flat_map(|cities| all_lists(cities, 6)).filter(|periods| periods.is_sorted());
+    for periods in all_periods.filter(|periods| periods.iter().sum::<u32>() <= 6) {
+        for map in all_maps(&periods).map(Map::portals) {
+            let index = widening::build(&map, &mut arena, u32::MAX).unwrap();
+            let days = 0..u64::from(index.longest_period());
+            let starts = (1..=map.places()).cartesian_product(days);
+            let trips = starts.map(|(city, day)| Trip { city, day, moves: 0 });
+            let walks = trips.map(|trip| (trip, Walk::of_trip(&map, trip))).collect_vec();
+            for set in all_sets(&map) {
+                questions::assert_at_every_step(index.into(), &map, &walks, &set);
+            }
+            count += 1;
+        }
+    }
+    // By the number of cities.
+    assert_eq!(count, 6 + 300 + 2781);
 }

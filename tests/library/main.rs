@@ -2,14 +2,21 @@
 
 mod any_bytes;
 mod arena;
+mod compact;
 mod contest;
 mod exhaustive;
 mod faulty_line;
+mod flash;
+mod holder;
 mod image;
 mod inside;
+mod layers;
 mod literature;
 mod maze;
 mod messages;
 mod portals;
+mod questions;
+mod steps;
 mod text;
+mod widening;
 mod wire;

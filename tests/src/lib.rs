@@ -7,6 +7,7 @@ pub mod line;
 pub mod program;
 pub mod qemu;
 pub mod random;
+pub mod rom;
 pub mod simulate;
 pub mod stack;
 
@@ -16,7 +17,7 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use farwalk_core::Kind;
-pub use map::{Case, Map, image_of};
+pub use map::{Case, Map, compact_image_of, image_of};
 pub use text::solve;
 
 /// The contests' own examples, in `samples`.

@@ -2,7 +2,8 @@
 
 use farwalk_core::wire::{Client, ClientError, Link, Load};
 use farwalk_core::{
-    Arena, Error, Image, Index, Kind, MazeBuilder, OwnedIndex, PortalsBuilder, Queries, Trip,
+    AnyImage, Arena, Error, Image, Index, Kind, MazeBuilder, OwnedIndex, PortalsBuilder, Queries,
+    Query, Storage, Trip,
 };
 
 use crate::simulate::Walk;
@@ -47,6 +48,11 @@ impl Map {
 
     pub fn sizes(&self) -> Load {
         Load { kind: self.kind, places: self.places(), links: self.links(), start: self.start }
+    }
+
+    /// The query that a trip stands for.
+    pub fn query(&self, trip: Trip) -> Query {
+        if self.kind == Kind::Maze { trip.moves.into() } else { trip.into() }
     }
 
     pub fn arena_len(&self) -> usize {
@@ -101,6 +107,13 @@ pub fn image_of<'a>(index: impl Into<Index<'a>>) -> Vec<u32> {
     bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect()
 }
 
+/// The compact image of an index, likewise.
+pub fn compact_image_of<'a>(index: impl Into<Index<'a>>) -> Vec<u32> {
+    let mut words = Vec::new();
+    AnyImage::pack_compact(index, &mut words).unwrap();
+    words
+}
+
 /// A map and its queries. Of a trip, a maze uses only the moves.
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -152,16 +165,16 @@ impl Case {
     }
 
     /// The answers that `answer` gives to all the queries as one batch.
-    pub fn ask<E>(
+    pub fn ask<T: Clone + Default, E>(
         &self,
-        answer: impl FnOnce(Queries<'_>, &mut [u32]) -> Result<(), E>,
-    ) -> Result<Vec<u32>, E> {
+        answer: impl FnOnce(Queries<'_>, &mut [T]) -> Result<(), E>,
+    ) -> Result<Vec<T>, E> {
         let steps: Vec<u64> = self.trips.iter().map(|trip| trip.moves).collect();
         let queries = match self.map.kind {
             Kind::Portals => Queries::Portals(&self.trips),
             Kind::Maze => Queries::Maze(&steps),
         };
-        let mut answers = vec![0; self.trips.len()];
+        let mut answers = vec![T::default(); self.trips.len()];
         answer(queries, &mut answers).map(|()| answers)
     }
 
@@ -174,7 +187,7 @@ impl Case {
         self.ask(|queries, answers| client.answer(&map, queries, answers))
     }
 
-    pub fn answers_of(&self, index: Index<'_>) -> Vec<u32> {
+    pub fn answers_of(&self, index: Index<'_, impl Storage>) -> Vec<u32> {
         self.ask(|queries, answers| index.answer(queries, answers)).unwrap()
     }
 }

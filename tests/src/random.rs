@@ -46,6 +46,19 @@ pub fn portals(rng: &mut Rng, slots: usize) -> Map {
     Map::portals((1..).zip(periods).map(list).collect())
 }
 
+/// Up to 8 cities, whose periods need not divide each other.
+pub fn any_periods(rng: &mut Rng) -> Map {
+    let (cities, longest) = (rng.u32(1..=8), rng.usize(2..=10));
+    let list = |_| (0..rng.usize(1..=longest)).map(|_| rng.u32(1..=cities)).collect();
+    Map::portals((0..cities).map(list).collect())
+}
+
+/// A few places of a map, or many, or none. Some may come twice.
+pub fn places(rng: &mut Rng, map: &Map) -> Vec<u32> {
+    let count = if rng.bool() { 1 } else { rng.u32(..=map.places()) };
+    (0..count).map(|_| rng.u32(1..=map.places())).collect()
+}
+
 /// From a path to a star, with any start.
 pub fn tree(rng: &mut Rng, rooms: u32) -> Map {
     if rooms == 1 {

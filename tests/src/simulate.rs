@@ -1,5 +1,7 @@
 //! Both walks by their definitions, one step at a time. Nothing here is shared with farwalk.
 
+use farwalk_core::{Fate, Kind, Trip};
+
 use crate::Map;
 
 pub trait Walker: Clone + PartialEq {
@@ -10,14 +12,17 @@ pub trait Walker: Clone + PartialEq {
 #[derive(Clone, PartialEq)]
 pub struct Traveller {
     city: u32,
-    /// Modulo `week`, the longest period.
+    /// Modulo `week`, the least common multiple of the periods.
     day: u64,
     week: u64,
 }
 
 impl Traveller {
     pub fn new(map: &Map, city: u32, day: u64) -> Self {
-        let week = map.lists.iter().map(Vec::len).max().unwrap() as u64;
+        let common = |week: u64, list: &Vec<u32>| {
+            (1..).map(|weeks| weeks * week).find(|days| days % list.len() as u64 == 0).unwrap()
+        };
+        let week = map.lists.iter().fold(1, common);
         Self { city, day: day % week, week }
     }
 }
@@ -123,6 +128,33 @@ impl Walk {
     pub fn telling_steps(&self) -> impl Iterator<Item = u64> + use<> {
         let cycle_len = self.cycle().len() as u64;
         (0..=self.places.len() as u64 + 1).chain(u64::MAX - cycle_len..=u64::MAX)
+    }
+
+    /// The walk that a query to this map asks about.
+    pub fn of_trip(map: &Map, trip: Trip) -> Self {
+        match map.kind {
+            Kind::Portals => Self::of_portals(map, trip.city, trip.day),
+            Kind::Maze => Self::of_maze(map),
+        }
+    }
+
+    pub fn fate(&self, steps: u64) -> Fate {
+        Fate { lead: self.settles_after.saturating_sub(steps), cycle: self.cycle().len() as u64 }
+    }
+
+    /// The steps after the first `steps` until `nth` of them have ended in one of `watched`.
+    pub fn arrival(&self, watched: &[u32], steps: u64, nth: u64) -> Option<u64> {
+        let (cycle_len, mut more, mut left) = (self.cycle().len() as u128, 0, u128::from(nth));
+        let in_cycle = self.cycle().iter().filter(|place| watched.contains(place)).count() as u128;
+        while left > 0 {
+            if u128::from(steps) + more >= self.settles_after.into() {
+                let laps = (left - 1).checked_div(in_cycle)?;
+                (more, left) = (more + laps * cycle_len, left - laps * in_cycle);
+            }
+            more += 1;
+            left -= u128::from(watched.contains(&self.after(u128::from(steps) + more)));
+        }
+        more.try_into().ok()
     }
 
     /// How many of steps 1 to `steps` enter each place, by its number.

@@ -1,0 +1,148 @@
+//! Maps whose periods do not divide each other, and maps that are widened to fewer periods.
+
+use farwalk_core::text::MapParser;
+use farwalk_core::{Arena, Error, Holder, Kind, Portals, PortalsBuilder};
+use farwalk_tests::{Map, image_of, random};
+
+use crate::questions;
+
+fn periods(map: &Map) -> Vec<u32> {
+    map.lists.iter().map(|list| list.len() as u32).collect()
+}
+
+pub fn build<'a>(
+    map: &Map,
+    arena: &'a mut (impl Arena + ?Sized),
+    max_slots: u32,
+) -> Result<Portals<'a>, Error> {
+    let mut builder = PortalsBuilder::new(arena, map.places())?.any_periods(max_slots);
+    builder.periods(periods(map))?;
+    builder.targets(map.lists.concat())?;
+    builder.finish()
+}
+
+fn refusal(periods: &[u32], max_slots: u32) -> Option<String> {
+    let mut arena = Vec::new();
+    let mut builder =
+        PortalsBuilder::new(&mut arena, periods.len() as u32).unwrap().any_periods(max_slots);
+    builder.periods(periods.iter().copied()).err().map(|error| error.to_string())
+}
+
+#[test]
+fn any_periods_answer_as_simulated_in_exactly_the_stated_arena() {
+    for mut rng in random::seeds(0..500) {
+        let map = random::any_periods(&mut rng);
+        let slots = Portals::widened_slots(&periods(&map));
+        let mut arena: Vec<u32> =
+            (0..Portals::arena_len(map.places(), slots)).map(|_| rng.u32(..)).collect();
+        let too_short = build(&map, &mut arena[1..], slots);
+        assert!(matches!(too_short, Err(Error::ArenaTooSmall { .. })), "{map:?}");
+
+        let portals = build(&map, &mut arena[..], slots).unwrap();
+        assert_eq!(portals.slots(), slots);
+        for (city, list) in (1..).zip(&map.lists) {
+            let (targets, len) = (portals.targets(city), portals.targets(city).len());
+            assert!(len % list.len() == 0 && targets.eq(list.iter().copied().cycle().take(len)));
+        }
+        let case = random::queries(&mut rng, map, 10);
+        assert_eq!(case.answers_of(portals.into()), case.simulated());
+        questions::assert_as_simulated(portals.into(), &case, &mut rng);
+    }
+}
+
+#[test]
+fn every_way_in_and_every_budget_widens_alike() {
+    for mut rng in random::seeds(0..200) {
+        let map = random::any_periods(&mut rng);
+        let right = image_of(build(&map, &mut Vec::new(), u32::MAX).unwrap());
+
+        let (mut holder, budget) = (Holder::new(Vec::new()), rng.u32(..20));
+        holder
+            .begin(Kind::Portals, map.places())
+            .and_then(|()| holder.any_periods(u32::MAX))
+            .unwrap();
+        holder.push(&map.lines().concat()).unwrap();
+        while holder.step(budget).unwrap().is_pending() {}
+        assert!(image_of(holder.index().unwrap()) == right);
+
+        let mut arena = Vec::new();
+        let mut parser = MapParser::new(Kind::Portals, &mut arena).any_periods(u32::MAX);
+        parser.push(map.text().as_bytes()).unwrap();
+        assert!(parser.periods().eq(periods(&map)));
+        assert!(image_of(parser.finish().unwrap().0) == right);
+    }
+}
+
+#[test]
+fn periods_that_divide_each_other_keep_their_index_whatever_the_limit() {
+    for mut rng in random::seeds(0..100) {
+        let map = random::portals(&mut rng, 100);
+        assert_eq!(Portals::widened_slots(&periods(&map)), 100);
+        assert!(
+            image_of(build(&map, &mut Vec::new(), 1).unwrap()) == image_of(map.index().index())
+        );
+    }
+}
+
+#[test]
+fn too_many_slots_are_refused_with_the_last_period_and_the_periods_at_fault() {
+    let needs = "do not divide each other, and widening them needs";
+    assert_eq!(refusal(&[5, 3, 2], 38), None);
+    assert_eq!(refusal(&[5, 3, 2], 37), Some(format!("periods 2, 3 and 5 {needs} 38 slots")));
+    assert_eq!(
+        refusal(&[1, 2, 4, 8, 9, 72], 9),
+        Some(format!("periods 8 and 9 {needs} 159 slots"))
+    );
+    let primes = [1009, 1013, 1019, 1021, 1031, 1033, 1039];
+    let slots: u64 = (1..=5)
+        .map(|len| primes[..len].iter().map(|&prime| u64::from(prime)).product::<u64>())
+        .sum();
+    let message = format!("periods 1019, 1021, 1031 and 2 more {needs} {slots} slots");
+    assert_eq!(refusal(&primes[..5], u32::MAX), Some(message));
+    let message = format!("periods 1031, 1033, 1039 and 4 more {needs} over {} slots", u64::MAX);
+    assert_eq!(refusal(&primes, u32::MAX), Some(message));
+    assert_eq!(Portals::widened_slots(&primes), u32::MAX);
+}
+
+#[test]
+fn a_period_that_most_cities_have_is_not_widened_for_the_sake_of_a_few() {
+    let periods = [&[2, 3][..], &[7; 1000], &[5]].concat();
+    assert_eq!(Portals::widened_slots(&periods), 7 * 1000 + 14 + 42 + 210);
+    assert_eq!(refusal(&periods, 7266), None);
+    assert!(refusal(&periods, 7265).unwrap().ends_with("needs 7266 slots"));
+}
+
+/// A few cities of each of ten periods, and sometimes very many of one.
+fn many_periods(rng: &mut fastrand::Rng) -> Map {
+    let mut periods: Vec<usize> =
+        (0..10).flat_map(|level| vec![1 << level; rng.usize(1..3)]).collect();
+    periods.extend(vec![1; 500 * rng.usize(..2)]);
+    rng.shuffle(&mut periods);
+    let cities = periods.len() as u32;
+    Map::portals(
+        periods.iter().map(|&len| (0..len).map(|_| rng.u32(1..=cities)).collect()).collect(),
+    )
+}
+
+#[test]
+fn a_map_for_answers_only_has_fewer_periods_and_the_same_answers() {
+    for mut rng in random::seeds(0..40) {
+        let map = many_periods(&mut rng);
+        let case = random::queries(&mut rng, map, 120);
+        // With no memory to spare, it stays as it is.
+        for (len, is_widened) in
+            [(2 * case.map.arena_len(), cfg!(feature = "fast")), (case.map.arena_len(), false)]
+        {
+            let mut arena = vec![0; len];
+            let mut parser = MapParser::new(Kind::Portals, &mut arena[..]).for_answers_only();
+            parser.push(case.text().as_bytes()).unwrap();
+            let (index, _) = parser.finish().unwrap();
+            assert_eq!(index.links() > case.map.links(), is_widened);
+            assert!(4 * index.links() <= 5 * case.map.links());
+            assert_eq!(case.answers_of(index), case.simulated());
+            if is_widened {
+                questions::assert_as_simulated(index, &case, &mut rng);
+            }
+        }
+    }
+}
