@@ -3,7 +3,6 @@
 //! Each *runner* takes the next job, works on it while others take theirs, and delivers the text
 //! when its turn comes. So the text keeps its order, and none of it waits for a later job.
 
-use std::num::NonZero;
 use std::process;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex};
@@ -20,6 +19,17 @@ const JOBS_ALONE: usize = 4;
 ///
 /// `take` fills a job, even if it fails, and says whether more are to come.
 pub fn run<Job: Default>(
+    take: impl FnMut(&mut Job) -> Outcome<bool> + Send,
+    work: impl Fn(&mut Job, &mut Text) -> Outcome + Sync,
+    deliver: impl FnMut(&[u8]) -> Outcome + Send,
+) -> Outcome {
+    let spare_cores = || thread::available_parallelism().map_or(0, |cores| cores.get() - 1);
+    run_with(spare_cores, take, work, deliver)
+}
+
+/// Only a long run asks for `spare_cores`.
+fn run_with<Job: Default>(
+    spare_cores: fn() -> usize,
     mut take: impl FnMut(&mut Job) -> Outcome<bool> + Send,
     work: impl Fn(&mut Job, &mut Text) -> Outcome + Sync,
     mut deliver: impl FnMut(&[u8]) -> Outcome + Send,
@@ -38,8 +48,7 @@ pub fn run<Job: Default>(
             return Ok(());
         }
     }
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    relay.spare_cores.store(memory::threads_that_fit(cores - 1), Relaxed);
+    relay.spare_cores.store(memory::threads_that_fit(spare_cores()), Relaxed);
     thread::scope(|scope| relay.do_jobs(runner, scope));
     Ok(())
 }
@@ -122,5 +131,36 @@ impl<Job: Default> Relay<'_, Job> {
             let _ = thread::Builder::new()
                 .spawn_scoped(scope, || self.do_jobs(Runner::default(), scope));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    /// Eight jobs in a row wait for each other, so this ends only if eight runners work at once.
+    #[test]
+    fn every_core_gets_a_runner_and_the_text_keeps_its_order() {
+        let (all_at_work, mut jobs, mut delivered) = (Barrier::new(8), 0..5000, Vec::new());
+        let take = |job: &mut u64| {
+            *job = jobs.next().unwrap();
+            Ok(!jobs.is_empty())
+        };
+        let work = |job: &mut u64, text: &mut Text| {
+            if (100..108).contains(job) {
+                all_at_work.wait();
+            }
+            text.extend([(*job, b' ')]);
+            Ok(())
+        };
+        let deliver = |text: &[u8]| {
+            delivered.extend_from_slice(text);
+            Ok(())
+        };
+        run_with(|| 7, take, work, deliver).unwrap();
+        let in_order: String = (0..5000).map(|job| format!("{job} ")).collect();
+        assert!(delivered == in_order.as_bytes());
     }
 }

@@ -1,7 +1,7 @@
 //! A trip changes where it enters its cycle, and where the days of a period begin again.
 
 use farwalk_core::contest::MAX_DAYS;
-use farwalk_core::{Error, Portals, PortalsBuilder, Trip};
+use farwalk_core::{Error, Fate, Portals, PortalsBuilder, Trip};
 
 use super::moments::{Moments, around, is_early};
 use crate::failure::{Failure, Outcome};
@@ -9,13 +9,10 @@ use crate::lists::Lists;
 use crate::memory::Pages;
 use crate::shapes::Random;
 
-/// Measuring a walk may take a query a city, so larger maps have fewer walks measured.
-const MEASURING_QUERIES: u32 = 1 << 22;
+/// Larger maps have fewer walks measured.
+const WALKS_TIMES_CITIES: u32 = 1 << 22;
 const FEWEST_WALKS: u32 = 4;
 const MOST_WALKS: u32 = 1024;
-
-/// Every walk has settled by then: there are fewer pairs of a city and a day of the longest period.
-const SETTLED: u64 = 1 << 60;
 
 pub struct PortalsProbe<'a> {
     portals: Portals<'a>,
@@ -42,7 +39,7 @@ impl<'a> PortalsProbe<'a> {
         let mut probe = Self { portals, walks: Vec::new(), limit };
         // Nothing leads to such a city, so its walk may be the only one that settles late.
         let mut source = first_source(lists);
-        for _ in 0..(MEASURING_QUERIES / portals.cities()).clamp(FEWEST_WALKS, MOST_WALKS) {
+        for _ in 0..(WALKS_TIMES_CITIES / portals.cities()).clamp(FEWEST_WALKS, MOST_WALKS) {
             let city = source.take().unwrap_or_else(|| probe.any_city(random));
             probe.walks.push(probe.measure(city, random.below(probe.longest_period())));
         }
@@ -86,23 +83,10 @@ impl<'a> PortalsProbe<'a> {
         first + period * (random.any_magnitude((MAX_DAYS - first) / period + 1) - 1)
     }
 
-    /// The state of a walk is its city and its day within the longest period.
     fn measure(&self, city: u32, day: u64) -> Walk {
-        let after = |moves| self.city_after(city, day, moves);
-        let (settled_city, mut cycle) = (after(SETTLED), self.longest_period());
-        while after(SETTLED + cycle) != settled_city {
-            cycle += self.longest_period();
-        }
-        let mut candidates = 0..SETTLED;
-        while !candidates.is_empty() {
-            let middle = candidates.start.midpoint(candidates.end);
-            if after(middle) == after(middle + cycle) {
-                candidates.end = middle;
-            } else {
-                candidates.start = middle + 1;
-            }
-        }
-        Walk { city, day, moments: Moments { settles_after: candidates.start, cycle } }
+        let fate = self.portals.fate(Trip { city, day, moves: 0 });
+        let Fate { lead, cycle } = fate.expect("the city is one of the map's");
+        Walk { city, day, moments: Moments { settles_after: lead, cycle } }
     }
 
     fn city_after(&self, city: u32, day: u64, moves: u64) -> u32 {

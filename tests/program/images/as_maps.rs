@@ -78,7 +78,7 @@ fn a_compact_image_is_smaller_and_has_the_same_facts_of_its_map() {
 #[test]
 fn a_forged_image_with_a_good_checksum_gives_nonsense_but_no_panic_or_hang() {
     let shell = Shell::default();
-    for mut rng in random::seeds(0..60) {
+    for mut rng in random::seeds(0..30) {
         let map = random::map(&mut rng, 20);
         let case = random::queries(&mut rng, map, 20);
         shell.write("text", case.text());

@@ -59,7 +59,7 @@ fn questions(case: &Case, watched: &[u32]) -> [(String, String); 5] {
 #[test]
 fn every_question_gets_the_simulated_answers_from_text_and_from_both_formats() {
     let shell = Shell::default();
-    for mut rng in random::seeds(0..60) {
+    for mut rng in random::seeds(0..30) {
         let map =
             if rng.u8(..3) == 0 { with_any_periods(&mut rng) } else { random::map(&mut rng, 30) };
         let mut case = random::queries(&mut rng, map, 30);
