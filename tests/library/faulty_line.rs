@@ -1,6 +1,5 @@
 //! The real client and the real server, with everything going wrong between them.
 
-use std::error::Error as _;
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
@@ -146,7 +145,7 @@ impl Link for Failing {
 }
 
 #[test]
-fn noise_and_signals_are_ridden_out_but_a_dead_port_is_the_source_of_an_error() {
+fn noise_and_signals_are_ridden_out_but_a_dead_port_is_an_error() {
     for (kind, reads, writes, survives) in [
         (ErrorKind::Other, 100, 0, true),
         (ErrorKind::InvalidData, 1000, 0, true),
@@ -157,10 +156,10 @@ fn noise_and_signals_are_ridden_out_but_a_dead_port_is_the_source_of_an_error() 
     ] {
         let mut client =
             Client::new(Failing { line: Loopback::new(0), kind, reads, writes }, 9600, 0);
-        let cause = client
-            .greet()
-            .err()
-            .map(|error| error.source().unwrap().downcast_ref::<io::Error>().unwrap().kind());
+        let cause = client.greet().err().map(|error| match error {
+            ClientError::Link(error) => error.kind(),
+            _ => panic!("{error}"),
+        });
         assert_eq!(cause, (!survives).then_some(kind));
         assert!(client.into_link().line.transcript.len() <= 1);
     }

@@ -5,6 +5,7 @@ mod power_cuts;
 mod steps;
 mod store;
 
+use std::error::Error as _;
 use std::time::Duration;
 
 use farwalk_core::wire::{Client, ClientError, MAX_REPLY_LEN, Refusal, Server, Service, Store};
@@ -174,6 +175,8 @@ fn a_map_that_will_not_fit_is_refused_before_it_is_sent() {
     let error =
         Client::new(&mut line, 9600, 0).load(map.sizes(), map.lines().concat()).unwrap_err();
     assert_eq!(error.to_string(), "this map needs 124 bytes of arena, but there are only 120");
+    let cause = std::iter::successors(error.source(), |&cause| cause.source()).last().unwrap();
+    assert!(matches!(cause.downcast_ref(), Some(Error::ArenaTooSmall { .. })));
     assert_eq!(line.transcript.len(), 1);
 }
 

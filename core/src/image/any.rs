@@ -125,6 +125,11 @@ impl<'a> AnyImage<'a> {
         size_of_val(self.words)
     }
 
+    #[cfg(feature = "wire")]
+    pub(crate) fn layout(&self) -> &crate::map::Layout {
+        &self.header.layout
+    }
+
     fn checked_bytes(&self) -> &'a [u8] {
         self.bytes().get(CHECKED_FROM..).unwrap_or_default()
     }

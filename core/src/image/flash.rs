@@ -141,6 +141,11 @@ impl FlashImage {
         reader.finish().map(|()| result).map_err(FlashError::Read)
     }
 
+    #[cfg(feature = "wire")]
+    pub(crate) fn layout(&self) -> &crate::map::Layout {
+        &self.header.layout
+    }
+
     /// Which walk it answers for.
     pub fn kind(&self) -> Kind {
         self.header.layout.kind()

@@ -94,16 +94,15 @@ impl Header {
 
     /// Where the tables lie behind the header, unless it is one that no map has.
     pub(super) fn body(&self) -> Result<Body, ImageError> {
-        let compact = self.layout.packings(self.time_bits);
-        if compact.is_none() && self.version != PLAIN {
-            return Err(ImageError::BadHeader);
-        }
-        let mut body = Body::default();
-        let tables = self.layout.tables().into_iter().zip(compact.unwrap_or_default());
-        for (table, (extent, packing)) in body.tables.iter_mut().zip(tables) {
-            let packing = if self.version == PLAIN { Packing::plain(extent) } else { packing };
-            *table = (body.words as u32, packing);
-            body.words += packing.words(extent.records);
+        let packings = match self.version {
+            PLAIN => None,
+            _ => Some(self.layout.packings(self.time_bits).ok_or(ImageError::BadHeader)?),
+        };
+        let (mut body, extents) = (Body::default(), self.layout.tables());
+        for (at, (table, &extent)) in body.tables.iter_mut().zip(&extents).enumerate() {
+            let compact = packings.as_ref().and_then(|packings| packings.get(at));
+            *table = (body.words as u32, compact.copied().unwrap_or(Packing::plain(extent)));
+            body.words += table.1.words(extent.records);
         }
         Ok(body)
     }

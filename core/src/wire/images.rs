@@ -5,7 +5,7 @@ use core::task::Poll;
 use super::message::{MapInfo, Refusal, Space};
 use crate::ground::Progress;
 use crate::image::{AnyImage, Checksum};
-use crate::map::{Index, Queries};
+use crate::map::Queries;
 
 /// Where a [`Service`](super::Service) keeps its image: [`InMemory`], or with the feature `flash` a
 /// `FlashRegion` or a `Store`. Firmware links only the one that it names.
@@ -28,14 +28,7 @@ pub(super) trait ImageSource {
     /// Why the last search for an image failed: [`Refusal::Image`] or [`Refusal::Flash`].
     fn fault(&self) -> Option<&Refusal>;
 
-    /// Answers from the index of a loaded map if there is one, and else from the image. One place
-    /// does both, so that they can share the code of the queries.
-    fn answer(
-        &mut self,
-        loaded: Option<Index<'_>>,
-        queries: Queries<'_>,
-        answers: &mut [u32],
-    ) -> Result<(), Refusal>;
+    fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal>;
 
     fn in_memory(&self) -> Option<&AnyImage<'_>> {
         None
@@ -110,24 +103,16 @@ impl ImageSource for InMemory<'_> {
     }
 
     fn image(&self) -> Option<MapInfo> {
-        self.served.as_ref().map(|image| MapInfo::of(&image.index(), image.checksum()))
+        self.served.as_ref().map(|image| MapInfo::of(image.layout(), image.checksum()))
     }
 
     fn fault(&self) -> Option<&Refusal> {
         self.fault.as_ref()
     }
 
-    fn answer(
-        &mut self,
-        loaded: Option<Index<'_>>,
-        queries: Queries<'_>,
-        answers: &mut [u32],
-    ) -> Result<(), Refusal> {
-        let index = match loaded {
-            Some(index) => index.to_packed(),
-            None => self.served.as_ref().ok_or(Refusal::NoSuchMap)?.index(),
-        };
-        Ok(index.answer(queries, answers)?)
+    fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal> {
+        let image = self.served.as_ref().ok_or(Refusal::NoSuchMap)?;
+        Ok(image.index().as_dynamic().answer(queries, answers)?)
     }
 
     fn in_memory(&self) -> Option<&AnyImage<'_>> {

@@ -92,7 +92,7 @@ impl<'a> Loader<'a> {
         let Stage::Building(checksum) = &mut self.stage else { return Ok(()) };
         let Some(index) = self.holder.index() else { return self.holder.step(budget).map(drop) };
         if index.checksum_step(checksum, budget).is_done() {
-            self.stage = Stage::Named(MapInfo::of(&index, checksum.value()));
+            self.stage = Stage::Named(MapInfo::of(&index.layout(), checksum.value()));
         }
         Ok(())
     }

@@ -140,11 +140,12 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
     /// [`Refusal::NoSuchMap`], [`Refusal::Engine`] and [`Refusal::Flash`].
     #[inline(never)] // Its locals leave the stack with it.
     pub fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal> {
-        let loaded = self.loads.index();
-        if loaded.is_none() && self.loads.is_in_use() {
-            return Err(Refusal::NoSuchMap);
+        if !self.loads.is_in_use() {
+            return self.images.answer(queries, answers);
         }
-        self.images.answer(loaded, queries, answers)
+        // A server waits for its line, so it has one copy of the queries and not the fastest.
+        let index = self.loads.index().ok_or(Refusal::NoSuchMap)?.to_packed();
+        Ok(index.as_dynamic().answer(queries, answers)?)
     }
 
     /// What was wrong with the image that it last looked for. A read that failed is in the

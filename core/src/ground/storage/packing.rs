@@ -12,6 +12,7 @@ pub(crate) fn bits_for(largest: impl Into<u64>) -> u8 {
 
 /// How the records of one table are packed.
 #[derive(Clone, Copy, Default)]
+#[repr(align(4))]
 pub(crate) struct Packing {
     /// The bits of each field, from 0 to 32.
     widths: [u8; 4],

@@ -43,10 +43,11 @@ impl<E: fmt::Display> fmt::Display for ClientError<E> {
     }
 }
 
-impl<E: core::error::Error + 'static> core::error::Error for ClientError<E> {
+impl<E: core::error::Error> core::error::Error for ClientError<E> {
     fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
         match self {
-            Self::Link(error) => Some(error),
+            // `E` may borrow, so it cannot be a source itself. Its text is in the message.
+            Self::Link(error) => error.source(),
             Self::Refused(refusal) => Some(refusal),
             _ => None,
         }

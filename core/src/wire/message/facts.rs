@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ground::Kind;
-use crate::ground::storage::Storage;
 use crate::image::ImageError;
-use crate::map::Index;
+use crate::map::Layout;
 
 /// What a device says of itself.
 ///
@@ -56,8 +55,8 @@ pub struct MapInfo {
 }
 
 impl MapInfo {
-    pub(in crate::wire) fn of<S: Storage>(index: &Index<'_, S>, id: u32) -> Self {
-        Self { kind: index.kind(), places: index.places(), links: index.links(), id }
+    pub(in crate::wire) fn of(layout: &Layout, id: u32) -> Self {
+        Self { kind: layout.kind(), places: layout.places(), links: layout.links(), id }
     }
 }
 

@@ -8,6 +8,7 @@ use embedded_storage::nor_flash::ReadNorFlash;
 
 use super::check::{Check, Found, refusal};
 use super::layout::{Region, Side, TRAILER_LEN};
+use crate::ground::storage::InFlash;
 use crate::image::{FlashImage, ImageError, read_into};
 use crate::map::{Index, Queries};
 use crate::wire::images::{ImageSource, Images, Work};
@@ -114,29 +115,18 @@ impl<F: ReadNorFlash> ImageSource for FlashRegion<F> {
     }
 
     fn image(&self) -> Option<MapInfo> {
-        self.found().map(|Found { image, .. }| MapInfo {
-            kind: image.kind(),
-            places: image.places(),
-            links: image.links(),
-            id: image.checksum(),
-        })
+        self.found().map(|Found { image, .. }| MapInfo::of(image.layout(), image.checksum()))
     }
 
     fn fault(&self) -> Option<&Refusal> {
         if let State::Missing(fault) = &self.state { Some(fault) } else { None }
     }
 
-    fn answer(
-        &mut self,
-        loaded: Option<Index<'_>>,
-        queries: Queries<'_>,
-        answers: &mut [u32],
-    ) -> Result<(), Refusal> {
-        if let Some(index) = loaded {
-            return Ok(index.answer(queries, answers)?);
-        }
+    fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal> {
         let State::Serving(found) = &self.state else { return Err(Refusal::NoSuchMap) };
-        found.image.answer(&mut self.flash, queries, answers).map_err(refusal)
+        let ask = |index: Index<'_, InFlash<'_>>| index.as_dynamic().answer(queries, answers);
+        let answered = found.image.with_index(&mut self.flash, ask);
+        Ok(answered.inspect_err(|_| answers.fill(0)).map_err(refusal)??)
     }
 }
 

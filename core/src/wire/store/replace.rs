@@ -10,7 +10,7 @@ use super::check::{Check, Found};
 use super::layout::Side;
 use super::region::FlashRegion;
 use super::upload::Upload;
-use crate::map::{Index, Queries};
+use crate::map::Queries;
 use crate::wire::images::{ImageSource, Images, Work};
 use crate::wire::message::{MapInfo, Refusal, Space};
 
@@ -157,13 +157,8 @@ impl<F: NorFlash, const BUFFER: usize> ImageSource for Store<F, BUFFER> {
         self.served.fault()
     }
 
-    fn answer(
-        &mut self,
-        loaded: Option<Index<'_>>,
-        queries: Queries<'_>,
-        answers: &mut [u32],
-    ) -> Result<(), Refusal> {
-        self.served.answer(loaded, queries, answers)
+    fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal> {
+        self.served.answer(queries, answers)
     }
 
     fn space(&self) -> Option<Space> {
