@@ -163,6 +163,11 @@ fn free_layouts_are_quiet_with_their_queries_or_with_none() {
 }
 
 #[test]
+fn so_is_one_of_two_numbers_a_line_that_has_a_line_for_each_record_by_chance() {
+    assert_eq!(run("portals", "2 1\n2 1\n1 2\n2 2\n7 5\n").output(), "2\n");
+}
+
+#[test]
 fn a_short_row_and_a_long_row_get_one_warning_and_the_same_answers() {
     let rows = "3 1\n4 4 4\n2 2 3\n3 3 1 1 2\n1 1 2 3\n1 3 1\n";
     let warning = "3: warning: this line has 3 numbers where 4 are expected (the targets of city 1); \

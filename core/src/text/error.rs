@@ -235,16 +235,13 @@ impl core::error::Error for TextError {
     }
 }
 
-impl<R, W> core::error::Error for StreamError<R, W>
-where
-    R: core::error::Error + 'static,
-    W: core::error::Error + 'static,
-{
+/// A stream's error may borrow, and so cannot be a source. Its message and its source stand for it.
+impl<R: core::error::Error, W: core::error::Error> core::error::Error for StreamError<R, W> {
     fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
         match self {
             Self::Text(error) => Some(error),
-            Self::Read(error) => Some(error),
-            Self::Write(error) => Some(error),
+            Self::Read(error) => error.source(),
+            Self::Write(error) => error.source(),
             Self::WriteZero | Self::EmptyBuffer => None,
         }
     }

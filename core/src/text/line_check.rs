@@ -75,6 +75,8 @@ struct Records<A> {
     /// Only those with numbers.
     lines: u64,
     off_lines: u64,
+    /// How many lines come before the first that has not two numbers.
+    leading_pairs: u64,
     first_off: Option<OffLine>,
 }
 
@@ -89,6 +91,7 @@ impl<A: Arena> LineCheck<A> {
             periods: arena,
             lines: 0,
             off_lines: 0,
+            leading_pairs: 0,
             first_off: None,
         };
         Self { scanner: Scanner::with_header(), count: Count::default(), has_ended: false, records }
@@ -162,12 +165,14 @@ impl<A> LineCheck<A> {
     /// off is a typo and not a free layout. It has a line for each record, and the header and most
     /// others agree. The queries' lines may be missing, unless the parser says that it `has_queries`.
     pub fn is_one_record_a_line(&self, has_queries: bool) -> bool {
-        let Records { lines, off_lines, .. } = self.records;
+        let Records { lines, off_lines, leading_pairs, .. } = self.records;
         let is_map_alone = lines == self.records.map_lines && !has_queries;
-        let is_one_pair_at_most = off_lines <= 2;
+        let most_agree = off_lines <= (lines / 2).max(2);
+        let is_wrapped_in_pairs = leading_pairs + 1 >= lines && off_lines > 1;
         (self.announced_records() == Some(lines) || is_map_alone)
             && self.first_off().is_none_or(|off| off.record != Record::Header)
-            && (is_one_pair_at_most || off_lines <= lines / 2)
+            && most_agree
+            && !is_wrapped_in_pairs
     }
 }
 
@@ -231,6 +236,7 @@ impl<A: Arena> Records<A> {
             Record::Exits { .. } => first.saturating_add(1),
             Record::Query => query_len(self.kind) as u64,
         };
+        self.leading_pairs += u64::from(found == 2 && self.leading_pairs == self.lines);
         self.lines += 1;
         if found != expected {
             self.add_off(OffLine { line, found, expected, record });

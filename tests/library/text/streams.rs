@@ -133,6 +133,7 @@ fn an_error_leads_to_its_source() {
     let error = error.unwrap_err();
     let of_text = error.source().unwrap();
     assert!(of_text.is::<TextError>() && of_text.source().unwrap().is::<farwalk_core::Error>());
-    let of_input = StreamError::<_>::Read(ErrorKind::TimedOut);
-    assert_eq!(of_input.source().unwrap().downcast_ref(), Some(&ErrorKind::TimedOut));
+    for of_stream in [StreamError::Read(error), StreamError::Write(error)] {
+        assert!(of_stream.source().unwrap().is::<TextError>());
+    }
 }
