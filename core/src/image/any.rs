@@ -5,7 +5,7 @@ use core::fmt;
 use super::checksum::{self, CRC, Checksum};
 use super::compact;
 use super::error::ImageError;
-use super::header::{CHECKED_FROM, COMPACT, Header, PLAIN};
+use super::header::{CHECKED_FROM, COMPACT, Header};
 use super::plain::Image;
 use crate::ground::storage::Packed;
 use crate::ground::{Arena, Error, Progress};
@@ -97,7 +97,7 @@ impl<'a> AnyImage<'a> {
 
     /// The index, to query. This works out where its tables are, so keep it for many queries.
     pub fn index(&self) -> Index<'a, Packed<'a>> {
-        packed(&self.header, self.words.get(self.header.len() / 4..).unwrap_or_default())
+        self.header.index(self.body())
     }
 
     /// The same image as an [`Image`], if it is in format 1. That one's index answers faster.
@@ -126,8 +126,13 @@ impl<'a> AnyImage<'a> {
     }
 
     #[cfg(feature = "wire")]
-    pub(crate) fn layout(&self) -> &crate::map::Layout {
-        &self.header.layout
+    pub(crate) fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// The words behind the header.
+    pub(crate) fn body(&self) -> &'a [u32] {
+        self.words.get(self.header.len() / 4..).unwrap_or_default()
     }
 
     fn checked_bytes(&self) -> &'a [u8] {
@@ -139,15 +144,33 @@ impl<'a> Index<'a> {
     /// The same index in the storage of an [`AnyImage`]. Firmware that both builds maps and opens
     /// images then needs only one copy of the queries.
     pub fn to_packed(&self) -> Index<'a, Packed<'a>> {
-        packed(
-            &Header { version: PLAIN, checksum: 0, layout: self.layout(), time_bits: 0 },
-            self.words(),
-        )
+        Header::plain(self.layout(), 0).index(self.words())
     }
 }
 
-fn packed<'a>(header: &Header, body: &'a [u32]) -> Index<'a, Packed<'a>> {
-    Index::new(header.layout, Packed::new(body, &header.body().unwrap_or_default().tables))
+impl Header {
+    /// The index in the words that follow this header.
+    fn index<'a>(&self, body: &'a [u32]) -> Index<'a, Packed<'a>> {
+        Index::new(self.layout, self.storage(body))
+    }
+
+    #[inline(never)] // Its locals leave the stack before a query runs.
+    fn storage<'a>(&self, body: &'a [u32]) -> Packed<'a> {
+        Packed::new(body, &self.body().unwrap_or_default().tables)
+    }
+
+    /// [`Index::answer`] from that index, in the least code.
+    #[cfg(feature = "wire")]
+    #[inline(never)]
+    pub(crate) fn answer(
+        &self,
+        body: &[u32],
+        queries: crate::map::Queries<'_>,
+        answers: &mut [u32],
+    ) -> Result<(), Error> {
+        let storage = self.storage(body);
+        Index::new(self.layout, crate::ground::storage::Dynamic(&storage)).answer(queries, answers)
+    }
 }
 
 impl fmt::Debug for AnyImage<'_> {

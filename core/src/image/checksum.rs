@@ -4,9 +4,9 @@ use core::fmt;
 use core::ops::Range;
 
 use super::error::ImageError;
-use super::header::{CHECKED_FROM, Header, PLAIN};
+use super::header::{CHECKED_FROM, Header};
 use crate::ground::Progress;
-use crate::map::Index;
+use crate::map::{Index, Layout};
 
 /// CRC-32 as in zlib and Ethernet.
 pub(crate) static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
@@ -58,6 +58,18 @@ impl Checksum {
         self.done = self.done.wrapping_add(bytes.len());
     }
 
+    /// Takes a step over the index at the front of `words`, and the header that it would have.
+    pub(crate) fn index_step(&mut self, layout: &Layout, words: &[u32], budget: u32) -> Progress {
+        if self.done == 0 {
+            let header = Header::plain(*layout, 0).shared_bytes();
+            self.digest.update(header.get(CHECKED_FROM..).unwrap_or_default());
+        }
+        let words = words.get(..layout.plain_len() as usize).unwrap_or_default();
+        let bytes: &[u8] = bytemuck::must_cast_slice(words);
+        self.add(bytes.get(self.next_bytes(bytes.len(), budget)).unwrap_or_default());
+        Progress::done_if(self.done >= bytes.len())
+    }
+
     /// Takes a step of the verification of `bytes`.
     pub(super) fn verify_step(
         &mut self,
@@ -93,14 +105,7 @@ impl Index<'_> {
 
     /// Takes a step of [`checksum`](Self::checksum), as [`Progress`] describes.
     pub fn checksum_step(&self, checksum: &mut Checksum, budget: u32) -> Progress {
-        if checksum.done == 0 {
-            let header =
-                Header { version: PLAIN, checksum: 0, layout: self.layout(), time_bits: 0 };
-            checksum.digest.update(header.shared_bytes().get(CHECKED_FROM..).unwrap_or_default());
-        }
-        let bytes: &[u8] = bytemuck::must_cast_slice(self.words());
-        checksum.add(bytes.get(checksum.next_bytes(bytes.len(), budget)).unwrap_or_default());
-        Progress::done_if(checksum.done >= bytes.len())
+        checksum.index_step(&self.layout(), self.words(), budget)
     }
 }
 

@@ -142,8 +142,8 @@ impl FlashImage {
     }
 
     #[cfg(feature = "wire")]
-    pub(crate) fn layout(&self) -> &crate::map::Layout {
-        &self.header.layout
+    pub(crate) fn header(&self) -> &Header {
+        &self.header
     }
 
     /// Which walk it answers for.

@@ -43,15 +43,20 @@ impl Fields {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Header {
+pub(crate) struct Header {
     pub(super) version: u32,
-    pub(super) checksum: u32,
-    pub(super) layout: Layout,
+    pub(crate) checksum: u32,
+    pub(crate) layout: Layout,
     /// In a compact image, the bits of a node's days or of a skip's time.
     pub(super) time_bits: u32,
 }
 
 impl Header {
+    /// That of an index in format 1.
+    pub(crate) const fn plain(layout: Layout, checksum: u32) -> Self {
+        Self { version: PLAIN, checksum, layout, time_bits: 0 }
+    }
+
     /// Reads the header at the front of `bytes`, which are all there are unless they hold it whole.
     #[inline]
     pub(super) fn read(bytes: &[u8], newest_version: u32) -> Result<Self, ImageError> {

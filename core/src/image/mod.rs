@@ -20,7 +20,7 @@ pub use error::ImageError;
 pub use flash::{FlashError, FlashImage};
 pub use plain::Image;
 
-#[cfg(feature = "wire")]
-pub(crate) use checksum::CRC;
 #[cfg(all(feature = "flash", feature = "wire"))]
 pub(crate) use reader::read_into;
+#[cfg(feature = "wire")]
+pub(crate) use {checksum::CRC, header::Header};

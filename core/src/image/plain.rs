@@ -49,8 +49,7 @@ impl<'a> Image<'a> {
     /// same bytes on every platform.
     pub fn pack<I: Into<Index<'a>>>(index: I) -> (impl AsRef<[u8]> + use<I>, &'a [u8]) {
         let index = index.into();
-        let (checksum, layout) = (index.checksum(), index.layout());
-        let header = Header { version: PLAIN, checksum, layout, time_bits: 0 };
+        let header = Header::plain(index.layout(), index.checksum());
         (header.shared_bytes(), bytemuck::must_cast_slice(index.words()))
     }
 

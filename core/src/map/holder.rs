@@ -76,6 +76,12 @@ impl<A> Holder<A> {
         self.life.draft().map(|draft| draft.allow(AnyPeriods::up_to(max_slots)))
     }
 
+    /// The sizes of the index at the front of the arena, once it is built.
+    #[cfg(feature = "wire")]
+    pub(crate) fn layout(&self) -> Option<&super::layout::Layout> {
+        self.life.layout()
+    }
+
     /// Why the map failed, if it did.
     pub fn error(&self) -> Option<Error> {
         self.life.error()

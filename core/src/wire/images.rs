@@ -2,9 +2,9 @@
 
 use core::task::Poll;
 
-use super::message::{MapInfo, Refusal, Space};
+use super::message::{Refusal, Space};
 use crate::ground::Progress;
-use crate::image::{AnyImage, Checksum};
+use crate::image::{AnyImage, Checksum, Header};
 use crate::map::Queries;
 
 /// Where a [`Service`](super::Service) keeps its image: [`InMemory`], or with the feature `flash` a
@@ -23,7 +23,7 @@ pub(super) enum Work {
 pub(super) trait ImageSource {
     fn step(&mut self, budget: u32) -> Work;
 
-    fn image(&self) -> Option<MapInfo>;
+    fn header(&self) -> Option<&Header>;
 
     /// Why the last search for an image failed: [`Refusal::Image`] or [`Refusal::Flash`].
     fn fault(&self) -> Option<&Refusal>;
@@ -48,7 +48,7 @@ pub(super) trait ImageSource {
     }
 
     /// Leaves the long part of the work to [`step`](Self::step).
-    fn commit(&mut self, _store: u32) -> Poll<Result<MapInfo, Refusal>> {
+    fn commit(&mut self, _store: u32) -> Poll<Result<(), Refusal>> {
         Poll::Ready(Err(Refusal::CannotStore))
     }
 }
@@ -102,8 +102,8 @@ impl ImageSource for InMemory<'_> {
         work
     }
 
-    fn image(&self) -> Option<MapInfo> {
-        self.served.as_ref().map(|image| MapInfo::of(image.layout(), image.checksum()))
+    fn header(&self) -> Option<&Header> {
+        self.served.as_ref().map(AnyImage::header)
     }
 
     fn fault(&self) -> Option<&Refusal> {
@@ -112,7 +112,7 @@ impl ImageSource for InMemory<'_> {
 
     fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal> {
         let image = self.served.as_ref().ok_or(Refusal::NoSuchMap)?;
-        Ok(image.index().as_dynamic().answer(queries, answers)?)
+        Ok(image.header().answer(image.body(), queries, answers)?)
     }
 
     fn in_memory(&self) -> Option<&AnyImage<'_>> {

@@ -3,9 +3,9 @@
 use core::fmt;
 use core::task::Poll;
 
-use super::message::{Load, MapInfo, Refusal};
+use super::message::{Load, Refusal};
 use crate::ground::{Error, Part, arena};
-use crate::image::Checksum;
+use crate::image::{Checksum, Header};
 use crate::map::{Holder, Index};
 
 /// Whether a [`Service`](super::Service) builds the maps that clients load: [`Loader`] or
@@ -19,8 +19,8 @@ pub(super) trait Loading {
     /// Whether a load was accepted, whatever became of it.
     fn is_in_use(&self) -> bool;
 
-    /// The map, once it is built and has its id.
-    fn map(&self) -> Option<MapInfo>;
+    /// Once the map is built and has its id: the header of its image, and the words behind that.
+    fn built(&self) -> Option<(&Header, &[u32])>;
 
     fn index(&self) -> Option<Index<'_>>;
 
@@ -31,7 +31,7 @@ pub(super) trait Loading {
     /// Gives the count of numbers that have arrived.
     fn take_piece(&mut self, load: u32, offset: u32, numbers: &[u32]) -> Result<u32, Refusal>;
 
-    fn build(&mut self, load: u32, budget: u32) -> Poll<Result<MapInfo, Refusal>>;
+    fn build(&mut self, load: u32, budget: u32) -> Poll<Result<(), Refusal>>;
 }
 
 /// The part of a service that builds maps in an arena.
@@ -58,7 +58,8 @@ enum Stage {
     },
     /// The holder builds, and then this works out the id.
     Building(Checksum),
-    Named(MapInfo),
+    /// With the header that its image would have.
+    Named(Header),
     /// Kept, so that a repeated request is refused in the same words.
     Failed(Error),
 }
@@ -90,9 +91,9 @@ impl<'a> Loader<'a> {
             self.stage = Stage::Building(Checksum::new());
         }
         let Stage::Building(checksum) = &mut self.stage else { return Ok(()) };
-        let Some(index) = self.holder.index() else { return self.holder.step(budget).map(drop) };
-        if index.checksum_step(checksum, budget).is_done() {
-            self.stage = Stage::Named(MapInfo::of(&index.layout(), checksum.value()));
+        let Some(layout) = self.holder.layout() else { return self.holder.step(budget).map(drop) };
+        if checksum.index_step(layout, self.holder.arena(), budget).is_done() {
+            self.stage = Stage::Named(Header::plain(*layout, checksum.value()));
         }
         Ok(())
     }
@@ -109,12 +110,13 @@ impl Loading for Loader<'_> {
         self.load.is_some()
     }
 
-    fn map(&self) -> Option<MapInfo> {
-        if let Stage::Named(map) = self.stage { Some(map) } else { None }
+    fn built(&self) -> Option<(&Header, &[u32])> {
+        let Stage::Named(header) = &self.stage else { return None };
+        Some((header, self.holder.arena()))
     }
 
     fn index(&self) -> Option<Index<'_>> {
-        self.map().and(self.holder.index())
+        self.built().and(self.holder.index())
     }
 
     fn clear(&mut self) {
@@ -150,10 +152,10 @@ impl Loading for Loader<'_> {
         Ok(end)
     }
 
-    fn build(&mut self, load: u32, budget: u32) -> Poll<Result<MapInfo, Refusal>> {
+    fn build(&mut self, load: u32, budget: u32) -> Poll<Result<(), Refusal>> {
         self.expect(load)?;
         self.advance(budget).map_err(|error| self.fail(error))?;
-        self.map().map_or(Poll::Pending, |map| Poll::Ready(Ok(map)))
+        self.built().map_or(Poll::Pending, |_| Poll::Ready(Ok(())))
     }
 }
 
@@ -186,7 +188,7 @@ impl Loading for NoLoader {
         false
     }
 
-    fn map(&self) -> Option<MapInfo> {
+    fn built(&self) -> Option<(&Header, &[u32])> {
         None
     }
 
@@ -206,7 +208,7 @@ impl Loading for NoLoader {
         Err(Refusal::NoSuchLoad)
     }
 
-    fn build(&mut self, _: u32, _: u32) -> Poll<Result<MapInfo, Refusal>> {
+    fn build(&mut self, _: u32, _: u32) -> Poll<Result<(), Refusal>> {
         Poll::Ready(Err(Refusal::NoSuchLoad))
     }
 }

@@ -15,7 +15,7 @@ use super::message::{Greeting, Header, MapInfo, Refusal, ReplyWriter, Request, S
 #[cfg(feature = "flash")]
 use super::store::{FlashRegion, Store};
 use crate::ground::Progress;
-use crate::image::{AnyImage, ImageError};
+use crate::image::{self, AnyImage, ImageError};
 use crate::map::{Index, Queries};
 
 /// Turns requests into replies, for firmware that has its own framing and checksums.
@@ -109,7 +109,15 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
 
     /// The map that it answers from.
     pub fn map(&self) -> Option<MapInfo> {
-        if self.loads.is_in_use() { self.loads.map() } else { self.images.image() }
+        self.header().map(MapInfo::of)
+    }
+
+    fn header(&self) -> Option<&image::Header> {
+        if self.loads.is_in_use() {
+            self.loads.built().map(|built| built.0)
+        } else {
+            self.images.header()
+        }
     }
 
     /// Whether [`map`](Self::map) is another than at the last call. At first there was none.
@@ -144,8 +152,8 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
             return self.images.answer(queries, answers);
         }
         // A server waits for its line, so it has one copy of the queries and not the fastest.
-        let index = self.loads.index().ok_or(Refusal::NoSuchMap)?.to_packed();
-        Ok(index.as_dynamic().answer(queries, answers)?)
+        let (header, body) = self.loads.built().ok_or(Refusal::NoSuchMap)?;
+        Ok(header.answer(body, queries, answers)?)
     }
 
     /// What was wrong with the image that it last looked for. A read that failed is in the
@@ -170,9 +178,9 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         Status {
             image_version: AnyImage::VERSION,
             space: self.images.space(),
-            image: self.images.image(),
+            image: self.images.header().map(MapInfo::of),
             is_flash_unreadable: matches!(self.images.fault(), Some(Refusal::Flash)),
-            is_load_unfinished: self.loads.is_in_use() && self.loads.map().is_none(),
+            is_load_unfinished: self.loads.is_in_use() && self.loads.built().is_none(),
         }
     }
 
@@ -264,7 +272,10 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
             Request::Piece { load, offset, ref numbers } => {
                 reply.accepted(loads.take_piece(load, offset, numbers)?);
             }
-            Request::Build { load } => reply.built(&ready!(loads.build(load, budget))?),
+            Request::Build { load } => {
+                ready!(loads.build(load, budget))?;
+                reply.built(&MapInfo::of(loads.built().ok_or(Refusal::NoSuchLoad)?.0));
+            }
 
             Request::Store { store, len, overwrite } => {
                 images.begin_store(store, len, overwrite)?;
@@ -273,7 +284,10 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
             Request::Bytes { store, offset, bytes } => {
                 reply.accepted(ready!(images.take_bytes(store, offset, bytes))?);
             }
-            Request::Commit { store } => reply.built(&ready!(images.commit(store))?),
+            Request::Commit { store } => {
+                ready!(images.commit(store))?;
+                reply.built(&MapInfo::of(images.header().ok_or(Refusal::NoSuchLoad)?));
+            }
         }
         Poll::Ready(Ok(()))
     }
@@ -284,7 +298,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         queries: Queries<'_>,
         reply: &mut ReplyWriter<'_>,
     ) -> Result<(), Refusal> {
-        self.map().filter(|map| map.id == id).ok_or(Refusal::NoSuchMap)?;
+        self.header().filter(|header| header.checksum == id).ok_or(Refusal::NoSuchMap)?;
         let mut answers = [0; MAX_STEPS];
         let answers = answers.get_mut(..queries.len()).unwrap_or_default();
         self.answer(queries, answers)?;

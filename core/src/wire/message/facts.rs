@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ground::Kind;
-use crate::image::ImageError;
-use crate::map::Layout;
+use crate::image::{Header, ImageError};
 
 /// What a device says of itself.
 ///
@@ -55,8 +54,8 @@ pub struct MapInfo {
 }
 
 impl MapInfo {
-    pub(in crate::wire) fn of(layout: &Layout, id: u32) -> Self {
-        Self { kind: layout.kind(), places: layout.places(), links: layout.links(), id }
+    pub(in crate::wire) fn of(Header { layout, checksum, .. }: &Header) -> Self {
+        Self { kind: layout.kind(), places: layout.places(), links: layout.links(), id: *checksum }
     }
 }
 

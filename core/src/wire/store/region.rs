@@ -9,10 +9,10 @@ use embedded_storage::nor_flash::ReadNorFlash;
 use super::check::{Check, Found, refusal};
 use super::layout::{Region, Side, TRAILER_LEN};
 use crate::ground::storage::InFlash;
-use crate::image::{FlashImage, ImageError, read_into};
+use crate::image::{FlashImage, Header, ImageError, read_into};
 use crate::map::{Index, Queries};
 use crate::wire::images::{ImageSource, Images, Work};
-use crate::wire::message::{MapInfo, Refusal};
+use crate::wire::message::Refusal;
 
 /// A region of a flash that is not mapped, which a [`Service`](crate::wire::Service) serves an
 /// image from. That is the one at its start, or one that a [`Store`](super::Store) left there.
@@ -114,8 +114,8 @@ impl<F: ReadNorFlash> ImageSource for FlashRegion<F> {
         Work::Pending
     }
 
-    fn image(&self) -> Option<MapInfo> {
-        self.found().map(|Found { image, .. }| MapInfo::of(image.layout(), image.checksum()))
+    fn header(&self) -> Option<&Header> {
+        self.found().map(|found| found.image.header())
     }
 
     fn fault(&self) -> Option<&Refusal> {
@@ -133,6 +133,6 @@ impl<F: ReadNorFlash> ImageSource for FlashRegion<F> {
 impl<F: ReadNorFlash> fmt::Debug for FlashRegion<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("FlashRegion");
-        fields.field("region", &self.region).field("image", &self.image()).finish_non_exhaustive()
+        fields.field("region", &self.region).field("found", &self.found()).finish_non_exhaustive()
     }
 }

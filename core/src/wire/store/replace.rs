@@ -10,9 +10,10 @@ use super::check::{Check, Found};
 use super::layout::Side;
 use super::region::FlashRegion;
 use super::upload::Upload;
+use crate::image::Header;
 use crate::map::Queries;
 use crate::wire::images::{ImageSource, Images, Work};
-use crate::wire::message::{MapInfo, Refusal, Space};
+use crate::wire::message::{Refusal, Space};
 
 /// A region of flash that a [`Service`](crate::wire::Service) serves an image from, and that
 /// clients store images in. If the power is cut at any moment, it comes up with the old image or
@@ -149,8 +150,8 @@ impl<F: NorFlash, const BUFFER: usize> ImageSource for Store<F, BUFFER> {
         }
     }
 
-    fn image(&self) -> Option<MapInfo> {
-        self.served.image()
+    fn header(&self) -> Option<&Header> {
+        self.served.header()
     }
 
     fn fault(&self) -> Option<&Refusal> {
@@ -203,11 +204,11 @@ impl<F: NorFlash, const BUFFER: usize> ImageSource for Store<F, BUFFER> {
         Poll::Ready(Ok(end))
     }
 
-    fn commit(&mut self, store: u32) -> Poll<Result<MapInfo, Refusal>> {
+    fn commit(&mut self, store: u32) -> Poll<Result<(), Refusal>> {
         self.expect(store)?;
         let Upload { plan, len, received, .. } = self.upload;
         match self.stage {
-            Stage::Stored => return Poll::Ready(self.image().ok_or(Refusal::NoSuchLoad)),
+            Stage::Stored => return Poll::Ready(Ok(())),
             Stage::Receiving if received < len => {
                 return Poll::Ready(Err(Refusal::OutOfOrder { received }));
             }
