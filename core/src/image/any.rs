@@ -2,8 +2,9 @@
 
 use core::fmt;
 
-use super::checksum::{self, CRC, Checksum};
+use super::checksum::{self, Checksum};
 use super::compact;
+use super::crc32::crc32;
 use super::error::ImageError;
 use super::header::{CHECKED_FROM, COMPACT, Header};
 use super::plain::Image;
@@ -70,7 +71,7 @@ impl<'a> AnyImage<'a> {
     ///
     /// [`ImageError::Damaged`].
     pub fn verify(&self) -> Result<(), ImageError> {
-        self.verify_with(|bytes| CRC.checksum(bytes))
+        self.verify_with(crc32)
     }
 
     /// [`Image::verify_with`].

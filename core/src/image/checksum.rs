@@ -3,13 +3,11 @@
 use core::fmt;
 use core::ops::Range;
 
+use super::crc32;
 use super::error::ImageError;
 use super::header::{CHECKED_FROM, Header};
 use crate::ground::Progress;
 use crate::map::{Index, Layout};
-
-/// CRC-32 as in zlib and Ethernet.
-pub(crate) static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
 
 /// The bytes for each unit of a budget.
 const UNIT_LEN: usize = 4;
@@ -31,7 +29,7 @@ const UNIT_LEN: usize = 4;
 /// ```
 #[derive(Clone)]
 pub struct Checksum {
-    digest: crc::Digest<'static, u32>,
+    crc: u32,
     /// The bytes that it has been through.
     done: usize,
 }
@@ -39,12 +37,12 @@ pub struct Checksum {
 impl Checksum {
     /// One that has not begun.
     pub const fn new() -> Self {
-        Self { digest: CRC.digest(), done: 0 }
+        Self { crc: 0, done: 0 }
     }
 
     /// The CRC-32 of the bytes so far.
     pub fn value(&self) -> u32 {
-        self.digest.clone().finalize()
+        self.crc
     }
 
     /// Which of `len` bytes come next, for this budget.
@@ -54,7 +52,7 @@ impl Checksum {
     }
 
     pub(super) fn add(&mut self, bytes: &[u8]) {
-        self.digest.update(bytes);
+        self.crc = crc32::extend(self.crc, bytes);
         self.done = self.done.wrapping_add(bytes.len());
     }
 
@@ -62,7 +60,7 @@ impl Checksum {
     pub(crate) fn index_step(&mut self, layout: &Layout, words: &[u32], budget: u32) -> Progress {
         if self.done == 0 {
             let header = Header::plain(*layout, 0).shared_bytes();
-            self.digest.update(header.get(CHECKED_FROM..).unwrap_or_default());
+            self.crc = crc32::extend(self.crc, header.get(CHECKED_FROM..).unwrap_or_default());
         }
         let words = words.get(..layout.plain_len() as usize).unwrap_or_default();
         let bytes: &[u8] = bytemuck::must_cast_slice(words);
@@ -96,7 +94,7 @@ pub(super) fn compare(stored: u32, computed: u32) -> Result<(), ImageError> {
 
 impl Index<'_> {
     /// The checksum of the image that [`Image::pack`](crate::Image::pack) makes of this index,
-    /// which a device uses to name the map. This links in a table of 1 KiB.
+    /// which a device uses to name the map.
     pub fn checksum(&self) -> u32 {
         let mut checksum = Checksum::new();
         while self.checksum_step(&mut checksum, u32::MAX).is_pending() {}

@@ -1,6 +1,6 @@
 //! Writes an index as a compact image: the same tables, with narrower fields.
 
-use super::checksum::CRC;
+use super::crc32::crc32;
 use super::header::{CHECKED_FROM, COMPACT, COMPACT_LEN, Header, SHARED_LEN};
 use crate::ground::arena::{self, saturate};
 use crate::ground::{Arena, Error, view};
@@ -31,7 +31,7 @@ pub(super) fn write<'a>(
     let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(words);
     put(bytes, 0, &header.shared_bytes());
     put(bytes, SHARED_LEN, &header.time_bits.to_le_bytes());
-    header.checksum = CRC.checksum(bytes.get(CHECKED_FROM..).unwrap_or_default());
+    header.checksum = crc32(bytes.get(CHECKED_FROM..).unwrap_or_default());
     put(bytes, 0, &header.shared_bytes());
     Ok(bytes)
 }

@@ -4,6 +4,7 @@
 mod any;
 mod checksum;
 mod compact;
+mod crc32;
 mod error;
 #[cfg(feature = "flash")]
 mod flash;
@@ -23,4 +24,4 @@ pub use plain::Image;
 #[cfg(all(feature = "flash", feature = "wire"))]
 pub(crate) use reader::read_into;
 #[cfg(feature = "wire")]
-pub(crate) use {checksum::CRC, header::Header};
+pub(crate) use {crc32::crc32, header::Header};

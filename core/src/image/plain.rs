@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use super::checksum::{self, CRC, Checksum};
+use super::checksum::{self, Checksum};
+use super::crc32::crc32;
 use super::error::ImageError;
 use super::header::{CHECKED_FROM, Header, PLAIN, SHARED_LEN};
 use crate::ground::Progress;
@@ -75,13 +76,13 @@ impl<'a> Image<'a> {
         })
     }
 
-    /// Reads the whole image and compares its checksum. This links in a table of 1 KiB.
+    /// Reads the whole image and compares its checksum.
     ///
     /// # Errors
     ///
     /// [`ImageError::Damaged`].
     pub fn verify(&self) -> Result<(), ImageError> {
-        self.verify_with(|bytes| CRC.checksum(bytes))
+        self.verify_with(crc32)
     }
 
     /// [`verify`](Self::verify) with the caller's CRC-32 (ISO-HDLC, as in zlib), such as a

@@ -9,7 +9,7 @@ use cobs::{DecodeResult, DecoderState};
 use heapless::Vec;
 
 use super::limits::MAX_REQUEST_LEN;
-use crate::image::CRC;
+use crate::image::crc32;
 
 const CRC_LEN: usize = 4;
 /// The most bytes in a frame once COBS is undone.
@@ -35,7 +35,7 @@ pub(super) fn encode(buffer: &mut [u8], message_len: usize) -> Option<&[u8]> {
     let frame = buffer.get_mut(..buffer_len(message_len))?;
     let [opening, coded @ .., closing] = &mut *frame else { return None };
     let (message, crc) = coded.get_mut(1..)?.split_last_chunk_mut()?;
-    *crc = CRC.checksum(message).to_le_bytes();
+    *crc = crc32(message).to_le_bytes();
     (*opening, *coded.first_mut()?, *closing) = (0, 0, 0);
 
     // Each zero, the one in front included, becomes the distance to the next.
@@ -91,7 +91,7 @@ impl Receiver {
         let (message, crc) = core::mem::take(&mut self.is_complete)
             .then_some(self.bytes.as_slice())?
             .split_last_chunk()?;
-        (CRC.checksum(message) == u32::from_le_bytes(*crc)).then_some(message)
+        (crc32(message) == u32::from_le_bytes(*crc)).then_some(message)
     }
 
     /// Undoes a [`take`](Self::take) that gave a message, so that the next gives it again.

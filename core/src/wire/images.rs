@@ -76,9 +76,11 @@ impl<'a> InMemory<'a> {
 
     #[inline(never)] // Its locals leave the stack with it.
     pub(super) fn begin(&mut self, region: &'a [u8]) {
-        let image = AnyImage::open(region);
-        self.fault = image.err().map(Refusal::Image);
-        self.candidate = image.ok().map(|image| (image, Checksum::new()));
+        (self.candidate, self.fault) = (None, None);
+        match AnyImage::open(region) {
+            Ok(image) => self.candidate = Some((image, Checksum::new())),
+            Err(error) => self.fault = Some(Refusal::Image(error)),
+        }
     }
 }
 

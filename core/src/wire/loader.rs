@@ -60,8 +60,11 @@ enum Stage {
     Building(Checksum),
     /// With the header that its image would have.
     Named(Header),
-    /// Kept, so that a repeated request is refused in the same words.
-    Failed(Error),
+    /// Too many numbers came, or too few before the build.
+    Miscounted {
+        received: u32,
+        total: u32,
+    },
 }
 
 impl<'a> Loader<'a> {
@@ -70,32 +73,34 @@ impl<'a> Loader<'a> {
         Self { holder: Holder::new(arena), load: None, stage }
     }
 
-    /// The refusal of every request that does not belong to a sound load.
+    /// Refuses every request that does not belong to a sound load, each time in the same words.
+    #[inline(never)]
     fn expect(&self, load: u32) -> Result<(), Refusal> {
-        match self.stage {
-            _ if self.load != Some(load) => Err(Refusal::NoSuchLoad),
-            Stage::Failed(error) => Err(error.into()),
-            _ => Ok(()),
+        if self.load != Some(load) {
+            return Err(Refusal::NoSuchLoad);
         }
-    }
-
-    fn fail(&mut self, error: Error) -> Refusal {
-        self.stage = Stage::Failed(error);
-        error.into()
+        if let Stage::Miscounted { received, total } = self.stage {
+            return Err(Error::miscount(Part::Numbers, total, received).into());
+        }
+        self.holder.error().map_or(Ok(()), |error| Err(error.into()))
     }
 
     /// Takes a step towards `Stage::Named`.
-    fn advance(&mut self, budget: u32) -> Result<(), Error> {
-        if let Stage::Counting { received, total } = self.stage {
-            Error::count(Part::Numbers, total as usize, received as usize)?;
-            self.stage = Stage::Building(Checksum::new());
+    fn advance(&mut self, budget: u32) {
+        match (&mut self.stage, self.holder.layout()) {
+            (&mut Stage::Counting { received, total }, _) if received < total => {
+                self.stage = Stage::Miscounted { received, total };
+            }
+            (Stage::Counting { .. }, _) => self.stage = Stage::Building(Checksum::new()),
+            // The holder keeps its error.
+            (Stage::Building(_), None) => drop(self.holder.step(budget)),
+            (Stage::Building(checksum), Some(layout)) => {
+                if checksum.index_step(layout, self.holder.arena(), budget).is_done() {
+                    self.stage = Stage::Named(Header::plain(*layout, checksum.value()));
+                }
+            }
+            _ => {}
         }
-        let Stage::Building(checksum) = &mut self.stage else { return Ok(()) };
-        let Some(layout) = self.holder.layout() else { return self.holder.step(budget).map(drop) };
-        if checksum.index_step(layout, self.holder.arena(), budget).is_done() {
-            self.stage = Stage::Named(Header::plain(*layout, checksum.value()));
-        }
-        Ok(())
     }
 }
 
@@ -140,22 +145,23 @@ impl Loading for Loader<'_> {
             return Err(Refusal::NoSuchLoad);
         };
         let end = offset.saturating_add(numbers.len() as u32);
-        if offset == received {
-            if end > total {
-                return Err(self.fail(Error::miscount(Part::Numbers, total, end)));
-            }
-            self.holder.push(numbers).map_err(|error| self.fail(error))?;
+        if offset == received && end > total {
+            self.stage = Stage::Miscounted { received: end, total };
+        } else if offset == received {
             self.stage = Stage::Counting { received: end, total };
+            // The holder keeps its error.
+            let _ = self.holder.push(numbers);
         } else if end != received {
             return Err(Refusal::OutOfOrder { received });
         }
-        Ok(end)
+        self.expect(load).map(|()| end)
     }
 
     fn build(&mut self, load: u32, budget: u32) -> Poll<Result<(), Refusal>> {
         self.expect(load)?;
-        self.advance(budget).map_err(|error| self.fail(error))?;
-        self.built().map_or(Poll::Pending, |_| Poll::Ready(Ok(())))
+        self.advance(budget);
+        // If that step failed, the next says so.
+        if self.built().is_some() { Poll::Ready(Ok(())) } else { Poll::Pending }
     }
 }
 
