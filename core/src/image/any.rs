@@ -6,7 +6,7 @@ use super::checksum::{self, Checksum};
 use super::compact;
 use super::crc32::crc32;
 use super::error::ImageError;
-use super::header::{CHECKED_FROM, COMPACT, Header};
+use super::header::{CHECKED_FROM, COMPACT, COMPACT_LEN, Header};
 use super::plain::Image;
 use crate::ground::storage::Packed;
 use crate::ground::{Arena, Error, Progress};
@@ -59,7 +59,11 @@ impl<'a> AnyImage<'a> {
     ///
     /// Every [`ImageError`] but [`Damaged`](ImageError::Damaged).
     pub fn open(bytes: &'a [u8]) -> Result<Self, ImageError> {
-        let header = Header::read(bytes, COMPACT)?;
+        // An aligned copy: a Cortex-M0 would put each word of `bytes` together in code of its own.
+        let mut front = [0_u32; COMPACT_LEN / 4];
+        let front: &mut [u8] = bytemuck::must_cast_slice_mut(&mut front);
+        front.iter_mut().zip(bytes).for_each(|(to, &byte)| *to = byte);
+        let header = Header::read(front.get(..bytes.len()).unwrap_or(front), COMPACT)?;
         let len = header.image_len(header.body()?.words, bytes.len())?;
         let words = bytemuck::try_cast_slice(bytes.get(..len).unwrap_or_default());
         Ok(Self { header, words: words.map_err(|_| ImageError::Misaligned)? })

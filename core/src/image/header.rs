@@ -63,16 +63,9 @@ impl Header {
         check_label(bytes)?;
         let available_bytes = bytes.len() as u64;
         let cut = |len: usize| ImageError::Cut { needed_bytes: len as u64, available_bytes };
-        if bytes.len() < SHARED_LEN {
-            return Err(cut(SHARED_LEN));
-        }
-        let mut words = [0; COMPACT_LEN / 4];
-        for (word, &bytes) in words.iter_mut().zip(bytes.as_chunks().0) {
-            *word = u32::from_le_bytes(bytes);
-        }
-        let [shared @ .., time_bits] = words;
+        let (&shared, rest) = bytes.split_first_chunk::<SHARED_LEN>().ok_or(cut(SHARED_LEN))?;
         let Fields { version, checksum, kind, places, links, details, .. } =
-            bytemuck::must_cast(shared);
+            Fields::swapped_if_big_endian(bytemuck::must_cast(shared));
         if version > newest_version {
             return Err(ImageError::NewerVersion { found: version, supported: newest_version });
         }
@@ -86,8 +79,7 @@ impl Header {
         }
         let time_bits = match version {
             PLAIN => 0,
-            _ if bytes.len() < COMPACT_LEN => return Err(cut(COMPACT_LEN)),
-            _ => time_bits,
+            _ => u32::from_le_bytes(*rest.first_chunk().ok_or(cut(COMPACT_LEN))?),
         };
         Ok(Self { version, checksum, layout: Layout::new(kind, places, links, details), time_bits })
     }
