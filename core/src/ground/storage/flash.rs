@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::dynamic::Records;
-use super::packing::{Bit, Packing};
+use super::packing::{Bit, Packing, mask};
 use super::tables::{TABLES, Tables};
 
 /// Fetches the words of an index. As a trait object, it lets all chips share one copy of the
@@ -84,11 +84,14 @@ impl Tables for InFlash<'_> {
 
     fn neighbours(&self, table: usize, offset: u32) -> [u32; 2] {
         let (words, start) = self.fetch(table, offset, 2);
-        self.table(table).1.neighbours(&words, start)
+        let [width, ..] = self.table(table).1.widths();
+        let [first, next, ..] = Packing::new([width, width, 0, 0]).fields(&words, start);
+        [first, next]
     }
 
     fn first_field_mask(&self, table: usize) -> u32 {
-        self.table(table).1.first_field_mask()
+        let [width, ..] = self.table(table).1.widths();
+        mask(width)
     }
 
     fn has_failed(&self) -> bool {

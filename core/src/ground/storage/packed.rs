@@ -1,9 +1,12 @@
 //! An index in memory whose fields may have any number of bits.
+//!
+//! [`field`] reads any field. Nearly all can be read faster: a field of up to 25 bits lies
+//! within the four bytes from its first on, and so takes one load, a shift and a mask.
 
 use core::fmt;
 
 use super::dynamic::Records;
-use super::packing::Packing;
+use super::packing::{Bit, Packing, field, mask};
 use super::tables::{TABLES, Tables};
 use crate::ground::cpu;
 
@@ -20,60 +23,178 @@ use crate::ground::cpu;
 /// ```
 #[derive(Clone, Copy)]
 pub struct Packed<'a> {
-    /// Each table's words run on to the end of the index.
-    tables: [(&'a [u32], Packing); TABLES],
+    words: &'a [u32],
+    /// The same memory for the fast way, or none if that would not do for every table.
+    bytes: &'a [u8],
+    tables: [Table; TABLES],
+    /// For the other fields of the one table that has several.
+    later_masks: [u32; 3],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Table {
+    first_word: u32,
+    packing: Packing,
+    first_mask: u32,
 }
 
 impl<'a> Packed<'a> {
     /// Each table is given as its first word and its packing.
     pub(crate) fn new(words: &'a [u32], tables: &[(u32, Packing); TABLES]) -> Self {
-        let mut this = Self { tables: Default::default() };
+        let bytes = bytemuck::must_cast_slice(words);
+        let mut this = Self { words, bytes, tables: Default::default(), later_masks: [0; 3] };
         for (table, &(first_word, packing)) in this.tables.iter_mut().zip(tables) {
-            *table = (words.get(first_word as usize..).unwrap_or_default(), packing);
+            let [first, later @ ..] = packing.widths();
+            *table = Table { first_word, packing, first_mask: mask(first) };
+            for (later_mask, width) in this.later_masks.iter_mut().zip(later) {
+                *later_mask |= mask(width);
+            }
+            // The fast way counts bits in a `usize`.
+            if !packing.has_narrow_fields() || size_of_val(words) > usize::MAX / 8 {
+                this.bytes = &[];
+            }
         }
         this
     }
 
     #[inline(always)]
-    fn table(&self, table: usize) -> &(&'a [u32], Packing) {
+    fn table(&self, table: usize) -> &Table {
         let [first, ..] = &self.tables;
         self.tables.get(table).unwrap_or(first)
+    }
+
+    /// The bytes from a record's first on, if they are there for the fast way.
+    #[inline(always)]
+    fn window<const LEN: usize>(&self, table: &Table, offset: u32) -> Option<Window<'a, LEN>> {
+        let bit = (offset as usize).wrapping_mul(table.packing.stride() as usize);
+        let first = (table.first_word as usize).wrapping_mul(4).wrapping_add(bit / 8);
+        let bytes = self.bytes.get(first..)?.first_chunk()?;
+        Some(Window { bytes, bit: bit as u32 % 8 })
+    }
+
+    #[inline(always)]
+    fn one_field(&self, number: usize, offset: u32) -> [u32; 4] {
+        let table = self.table(number);
+        match self.window::<4>(table, offset) {
+            Some(window) => [window.narrow() & table.first_mask, 0, 0, 0],
+            None => [self.any_field(table, offset, 0, table.packing.stride() as u8), 0, 0, 0],
+        }
+    }
+
+    /// The compiler drops the fields that a caller does not use.
+    #[inline(always)]
+    fn several_fields<const LEN: usize>(&self, number: usize, offset: u32) -> [u32; 4] {
+        let table = self.table(number);
+        let [first, second, third, fourth] = table.packing.widths();
+        let Some(mut window) = self.window::<LEN>(table, offset) else {
+            let [one, two, three] = [u32::from(first), u32::from(second), u32::from(third)];
+            return [
+                self.any_field(table, offset, 0, first),
+                self.any_field(table, offset, one, second),
+                self.any_field(table, offset, one + two, third),
+                table.packing.unrotated(self.any_field(table, offset, one + two + three, fourth)),
+            ];
+        };
+        let [second_mask, third_mask, fourth_mask] = self.later_masks;
+        [
+            window.wide() & table.first_mask,
+            window.skip(first).narrow() & second_mask,
+            window.skip(second).narrow() & third_mask,
+            table.packing.unrotated(window.skip(third).narrow() & fourth_mask),
+        ]
+    }
+
+    /// The field of `width` bits that has `before` bits before it in its record. With no loop and no
+    /// effect, a call is dropped if its result is.
+    #[cold]
+    #[inline(never)]
+    fn any_field(&self, table: &Table, offset: u32, before: u32, width: u8) -> u32 {
+        let Bit { word, within } = table.packing.start_of(offset);
+        field(
+            self.words,
+            Bit { word: table.first_word.wrapping_add(word), within: within + before },
+            width,
+        )
+    }
+}
+
+/// Reads the fields of a record one after another.
+struct Window<'a, const LEN: usize> {
+    bytes: &'a [u8; LEN],
+    bit: u32,
+}
+
+impl<const LEN: usize> Window<'_, LEN> {
+    /// The next 25 bits at least. `LEN` is 3 more than a power of two, so the remainder below
+    /// changes nothing, but shows the compiler that the load stays within the window.
+    #[inline(always)]
+    fn narrow(&self) -> u32 {
+        let from_first = self.bytes.get(self.bit as usize / 8 % (LEN - 3)..);
+        let word = from_first.and_then(<[u8]>::first_chunk).copied().unwrap_or_default();
+        u32::from_le_bytes(word) >> (self.bit % 8)
+    }
+
+    /// The first 32 bits of the record.
+    #[inline(always)]
+    fn wide(&self) -> u32 {
+        let fifth_byte = self.bytes.get(4).copied().unwrap_or(0);
+        self.narrow() | u32::from(fifth_byte) << 24 << (8 - self.bit % 8)
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, width: u8) -> &Self {
+        self.bit += u32::from(width);
+        self
     }
 }
 
 impl Tables for Packed<'_> {
     #[inline(always)]
-    fn record<const FIELDS: usize>(&self, table: usize, offset: u32) -> [u32; FIELDS] {
-        let (words, packing) = self.table(table);
-        packing.record(words, packing.start_of(offset))
+    fn record<const FIELDS: usize>(&self, number: usize, offset: u32) -> [u32; FIELDS] {
+        let fields = match FIELDS {
+            1 => self.one_field(number, offset),
+            2 => self.several_fields::<11>(number, offset),
+            _ => self.several_fields::<19>(number, offset),
+        };
+        fields.first_chunk().copied().unwrap_or([0; FIELDS])
     }
 
     #[inline(always)]
-    fn neighbours(&self, table: usize, offset: u32) -> [u32; 2] {
-        let (words, packing) = self.table(table);
-        packing.neighbours(words, packing.start_of(offset))
+    fn neighbours(&self, number: usize, offset: u32) -> [u32; 2] {
+        let table = self.table(number);
+        let Some(mut window) = self.window::<11>(table, offset) else {
+            return self.field_and_next(number, offset);
+        };
+        let [width, ..] = table.packing.widths();
+        [window.narrow() & table.first_mask, window.skip(width).narrow() & table.first_mask]
     }
 
     #[inline(always)]
     fn first_field_mask(&self, table: usize) -> u32 {
-        self.table(table).1.first_field_mask()
+        self.table(table).first_mask
     }
 
     #[inline(always)]
     fn prefetch<const FIELDS: usize>(&self, table: usize, offset: u32) {
-        let (words, packing) = self.table(table);
-        words.get(packing.start_of(offset).word as usize).map(cpu::prefetch);
+        if let Some(window) = self.window::<4>(self.table(table), offset) {
+            cpu::prefetch(window.bytes);
+        }
     }
 }
 
 impl Records for Packed<'_> {
+    #[inline(never)]
     fn fields(&self, table: usize, offset: u32) -> [u32; 4] {
-        let (words, packing) = self.table(table);
+        let Table { first_word, packing, .. } = self.table(table);
+        let words = self.words.get(*first_word as usize..).unwrap_or_default();
         packing.fields(words, packing.start_of(offset))
     }
 
+    #[inline(never)]
     fn field_and_next(&self, table: usize, offset: u32) -> [u32; 2] {
-        self.neighbours(table, offset)
+        let ([first, ..], [next, ..]) =
+            (self.fields(table, offset), self.fields(table, offset.wrapping_add(1)));
+        [first, next]
     }
 
     fn mask(&self, table: usize) -> u32 {
@@ -81,7 +202,7 @@ impl Records for Packed<'_> {
     }
 
     fn is_void(&self) -> bool {
-        self.has_failed()
+        false
     }
 }
 

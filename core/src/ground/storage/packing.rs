@@ -53,20 +53,33 @@ impl Packing {
         Self::new([width(0), width(1), width(2), width(3)])
     }
 
-    #[cfg(feature = "flash")]
+    #[inline(always)]
+    pub(super) fn widths(&self) -> [u8; 4] {
+        self.widths
+    }
+
+    #[inline(always)]
     pub(super) fn stride(&self) -> u32 {
         self.stride.into()
+    }
+
+    /// Whether each field lies within the four bytes from its first on, except that the first of
+    /// several may reach a fifth.
+    pub(super) fn has_narrow_fields(&self) -> bool {
+        let [first, second, third, fourth] = self.widths;
+        let are_whole_bytes = (first | second | third | fourth) % 8 == 0;
+        let widest = if first == self.stride { first } else { second.max(third).max(fourth) };
+        are_whole_bytes || widest <= 25
+    }
+
+    #[inline(always)]
+    pub(super) fn unrotated(&self, fourth_field: u32) -> u32 {
+        fourth_field.rotate_right(self.rotation.into())
     }
 
     /// The words of a table of this many records.
     pub(crate) fn words(&self, records: u32) -> u64 {
         (u64::from(records) * u64::from(self.stride)).div_ceil(32)
-    }
-
-    #[inline(always)]
-    pub(super) fn first_field_mask(&self) -> u32 {
-        let [width, ..] = self.widths;
-        mask(width)
     }
 
     /// Where a record starts. Every 32 records fill whole words, which keeps this within 32 bits.
@@ -77,37 +90,16 @@ impl Packing {
         Bit { word: words.wrapping_add(bits / 32), within: bits % 32 }
     }
 
-    /// The record that begins at bit `start` of `words`.
-    #[inline(always)]
-    pub(super) fn record<const FIELDS: usize>(&self, words: &[u32], start: Bit) -> [u32; FIELDS] {
-        let [first, second, third, fourth] = self.widths;
-        let mut bits = Bits { words, next: start };
-        // Spelt out, so that a caller pays only for the fields that it uses.
-        let fields = [
-            bits.take(first),
-            bits.take_any(second),
-            bits.take(third),
-            bits.take(fourth).rotate_right(self.rotation.into()),
-        ];
-        fields.first_chunk().copied().unwrap_or([0; FIELDS])
-    }
-
-    /// [`record`](Self::record) for any table, in the least code. Zeros follow the last field.
+    /// The record that begins at bit `start` of `words`, with zeros behind its last field.
     #[inline(never)]
-    pub(super) fn fields(&self, words: &[u32], start: Bit) -> [u32; 4] {
-        let (mut bits, mut fields) = (Bits { words, next: start }, [0; 4]);
-        for (field, &width) in fields.iter_mut().zip(&self.widths) {
-            *field = bits.take_any(width);
+    pub(super) fn fields(&self, words: &[u32], Bit { word, mut within }: Bit) -> [u32; 4] {
+        let mut fields = [0; 4];
+        for (to, &width) in fields.iter_mut().zip(&self.widths) {
+            *to = field(words, Bit { word, within }, width);
+            within += u32::from(width);
         }
         let [first, second, third, fourth] = fields;
-        [first, second, third, fourth.rotate_right(self.rotation.into())]
-    }
-
-    /// The record of one field that begins at bit `start` of `words`, and the next.
-    #[inline(always)]
-    pub(super) fn neighbours(&self, words: &[u32], start: Bit) -> [u32; 2] {
-        let mut bits = Bits { words, next: start };
-        [bits.take(self.stride), bits.take(self.stride)]
+        [first, second, third, self.unrotated(fourth)]
     }
 
     /// Writes a record into a table that is all zeros there, dropping the bits that do not fit.
@@ -126,42 +118,21 @@ impl Packing {
     }
 }
 
-/// Reads fields one after another. Past the last word there are zeros.
-struct Bits<'a> {
-    words: &'a [u32],
-    /// Its `within` may run on past its `word`.
-    next: Bit,
-}
-
-impl Bits<'_> {
-    /// For a width from 1 to 32.
-    #[inline(always)]
-    fn take(&mut self, width: u8) -> u32 {
-        let Bit { word, within } = self.next;
-        self.next.within += u32::from(width);
-        let (low, high) = match self.words.get(word.wrapping_add(within / 32) as usize..) {
-            Some(&[low, high, ..]) => (low, high),
-            rest => (last_word(rest), 0),
-        };
-        let both = u64::from(u32::from_le(high)) << 32 | u64::from(u32::from_le(low));
-        (both >> (within % 32)) as u32 & mask(width)
-    }
-
-    /// For a width that may be 0.
-    #[inline(always)]
-    fn take_any(&mut self, width: u8) -> u32 {
-        if width == 0 { 0 } else { self.take(width) }
-    }
-}
-
-#[cold]
-#[inline]
-fn last_word(rest: Option<&[u32]>) -> u32 {
-    rest.and_then(<[u32]>::first).copied().unwrap_or(0)
-}
-
-/// The lowest 1 to 32 bits.
+/// The `width` bits from `start` on, whose `within` may run on past its `word`. Past the last word
+/// there are zeros.
 #[inline(always)]
-fn mask(width: u8) -> u32 {
-    u32::MAX.wrapping_shr(32_u32.wrapping_sub(width.into()))
+pub(super) fn field(words: &[u32], start: Bit, width: u8) -> u32 {
+    let (low, high) = match words.get(start.word.wrapping_add(start.within / 32) as usize..) {
+        Some(&[low, high, ..]) => (low, high),
+        Some(&[low]) => (low, 0),
+        _ => (0, 0),
+    };
+    let both = u64::from(u32::from_le(high)) << 32 | u64::from(u32::from_le(low));
+    (both >> (start.within % 32)) as u32 & mask(width)
+}
+
+/// The lowest 0 to 32 bits.
+#[inline(always)]
+pub(super) fn mask(width: u8) -> u32 {
+    !u32::MAX.unbounded_shl(width.into())
 }
