@@ -4,12 +4,24 @@
 //! overlap, and no job's last step is mispredicted.
 
 use core::cell::Cell;
+use core::hint::select_unpredictable;
 
 use super::limits::FAST;
 
 /// How many jobs make a batch. A microcontroller has no cache to wait for, and little stack.
 pub(crate) const LANES: usize = if FAST { 256 } else { 1 };
 const _: () = assert!(LANES - 1 <= u8::MAX as usize, "a lane's number is a byte");
+
+/// One of two values, by a condition that is as good as random. A workstation must not branch on
+/// that, while a microcontroller has no prediction to lose, and is better off with a branch.
+#[inline(always)]
+pub(crate) fn select<T>(condition: bool, if_true: T, if_false: T) -> T {
+    match (FAST, condition) {
+        (true, _) => select_unpredictable(condition, if_true, if_false),
+        (false, true) => if_true,
+        (false, false) => if_false,
+    }
+}
 
 /// The jobs of a batch that are not finished.
 #[derive(Clone)]

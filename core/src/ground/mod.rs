@@ -29,7 +29,7 @@ pub(crate) use budget::Budget;
 pub(crate) use error::Refused;
 pub(crate) use id::{Id, id};
 pub(crate) use kind::Noun;
-pub(crate) use lanes::{Busy, LANES};
+pub(crate) use lanes::{Busy, LANES, select};
 pub(crate) use limits::{FAST, from_1_to};
 pub(crate) use place_set::PlaceSet;
 pub(crate) use search::last_passing;

@@ -1,8 +1,7 @@
 //! Binary search with no branch to mispredict.
 
-use core::hint::select_unpredictable;
-
 use super::id::Id;
+use super::lanes::select;
 use super::limits::FAST;
 
 /// The last of `first..=last` that passes a test which `first` is known to pass, and which
@@ -15,7 +14,7 @@ pub(crate) fn last_passing<I: Id>(first: I, last: I, passes: impl Fn(I) -> bool)
     let mut stride = 1 << (last.saturating_sub(passed) | least_stride).ilog2();
     while stride > 0 {
         let probe = last.min(passed.wrapping_add(stride));
-        passed = select_unpredictable(passes(I::at_offset(probe)), probe, passed);
+        passed = select(passes(I::at_offset(probe)), probe, passed);
         stride /= 2;
     }
     I::at_offset(passed)

@@ -39,12 +39,19 @@ impl Extent {
 
 /// Cuts tables off the front of `words`, which the caller has reserved for them.
 #[inline]
-pub(crate) fn carve<const N: usize>(mut words: &mut [u32], tables: [Extent; N]) -> [&mut [u32]; N] {
-    tables.map(|Extent { records, fields }| {
+pub(crate) fn carve<const N: usize>(words: &mut [u32], tables: [Extent; N]) -> [&mut [u32]; N] {
+    let mut carved: [&mut [u32]; N] = core::array::from_fn(|_| Default::default());
+    cut(words, &tables, &mut carved);
+    carved
+}
+
+#[inline(never)] // One copy serves any number of tables.
+fn cut<'a>(mut words: &'a mut [u32], tables: &[Extent], carved: &mut [&'a mut [u32]]) {
+    for (table, &Extent { records, fields }) in carved.iter_mut().zip(tables) {
         let front = words.split_off_mut(..(records as usize).wrapping_mul(fields as usize));
         debug_assert!(front.is_some(), "the arena's length and its layout disagree");
-        front.unwrap_or_default()
-    })
+        *table = front.unwrap_or_default();
+    }
 }
 
 /// A `u64` in a record, which is aligned only as a word is.

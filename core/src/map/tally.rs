@@ -91,8 +91,9 @@ impl<A: Arena> Tally<A> {
         Ok(())
     }
 
-    /// Takes a step towards the finished tally, as [`Progress`] describes. If a read of flash
-    /// fails, the work starts over.
+    /// Takes a step towards the finished tally, as [`Progress`] describes. Over flash that is
+    /// not mapped a unit also pays for reads, so give it a fifth of the budget. If a read fails, the
+    /// work starts over.
     ///
     /// # Errors
     ///

@@ -3,12 +3,12 @@
 //! A maze comes either as the numbers of its text, where each list begins with its length, or from
 //! a builder, which says when a list ends.
 
-use core::hint::select_unpredictable;
-
 use super::build::{self, Build, Listed, Outline};
 use super::layout::Room;
 use crate::ground::arena::{self, saturate};
-use crate::ground::{Arena, Budget, Error, FAST, Kind, MAX_LINKS, Part, Refused, from_1_to, life};
+use crate::ground::{
+    Arena, Budget, Error, FAST, Kind, MAX_LINKS, Part, Refused, from_1_to, life, select,
+};
 
 const KIND: Kind = Kind::Maze;
 
@@ -101,7 +101,7 @@ impl Draft {
         {
             let is_exit = draft.is_mid_list();
             let one_less = draft.awaited_exits.wrapping_sub(1);
-            draft.awaited_exits = select_unpredictable(is_exit, one_less, number);
+            draft.awaited_exits = select(is_exit, one_less, number);
             let ends_list = !draft.is_mid_list();
             *word = Listed::new(Room(number), ends_list).into_word();
             draft.exits += u32::from(is_exit);

@@ -58,7 +58,7 @@ pub(super) struct Skip {
 }
 
 /// The sizes of an index, and what a query would otherwise have to divide for.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Layout {
     pub(crate) rooms: u32,
     pub(crate) exits: u32,
@@ -97,10 +97,10 @@ impl Layout {
         Bucket(time.unbounded_shr(self.bucket_bits.into()) as u32)
     }
 
-    /// The time at which a bucket begins.
+    /// The steps in a bucket, for a layout that a build has made.
     #[inline]
-    pub(super) fn beginning(&self, bucket: Bucket) -> u64 {
-        u64::from(bucket.0).unbounded_shl(self.bucket_bits.into())
+    pub(super) fn bucket_len(&self) -> u32 {
+        1_u32.unbounded_shl(self.bucket_bits.into())
     }
 
     /// One entry more than there are buckets, so that each bucket has an end.

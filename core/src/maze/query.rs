@@ -2,12 +2,10 @@
 //!
 //! Arithmetic wraps only to work with the low bits of times, and for the sake of corrupt images.
 
-use core::hint::select_unpredictable;
-
 use super::index::Maze;
 use super::layout::{DIRECTORY, Position, SKIPS, SkipId, TOUR};
 use crate::ground::storage::Storage;
-use crate::ground::{Busy, Error, FAST, Fate, LANES, Part, last_passing};
+use crate::ground::{Busy, Error, FAST, Fate, LANES, Part, last_passing, select};
 
 /// A moment of the walk, from which on it follows the tour until the next skip.
 #[derive(Clone, Copy, Default)]
@@ -109,7 +107,7 @@ impl<S: Storage> Maze<'_, S> {
         if FAST || is_settled {
             let (_, rest) = self.whole_tours_in(steps.wrapping_sub(self.settles_after()));
             let position = self.wrap(self.skip(skip).resume + rest);
-            moment.position = select_unpredictable(is_settled, position, Position(0));
+            moment.position = select(is_settled, position, Position(0));
         }
         moment
     }

@@ -47,7 +47,7 @@ impl Chain {
 
 /// Whether neither of two periods divides the other.
 pub(super) fn clash(one: u32, other: u32) -> bool {
-    !one.is_multiple_of(other) && !other.is_multiple_of(one)
+    !one.max(other).is_multiple_of(one.min(other))
 }
 
 /// The least common multiple, or `u64::MAX` if it is more than that.

@@ -15,21 +15,21 @@ pub(super) struct Sweep {
     pub(super) period: u32,
     /// The shortest of the longer periods that it has passed, or `u32::MAX`.
     next_period: u32,
-    cities_left: u32,
-    next_city: City,
-    /// The slots that are left of the latest city.
-    next_slot: Slot,
+    cities: u32,
+    cities_passed: u32,
+    /// What is left of the latest *run*: the slots of neighbouring cities that all have the period.
+    next: Swept,
     end: Slot,
 }
 
 impl Sweep {
     pub(super) fn new(period: u32, cities: u32) -> Self {
-        let (next_city, next_slot, end) = (City::at_offset(0), Slot(0), Slot(0));
-        Self { period, next_period: u32::MAX, cities_left: cities, next_city, next_slot, end }
+        let (next, end) = (Swept { slot: Slot(0), day: 0 }, Slot(0));
+        Self { period, next_period: u32::MAX, cities, cities_passed: 0, next, end }
     }
 
     pub(super) fn has_ended(&self) -> bool {
-        self.cities_left == 0 && self.next_slot == self.end
+        self.cities_passed == self.cities && self.next.slot == self.end
     }
 
     /// Once it has ended, the next longer period, if there is one.
@@ -37,30 +37,43 @@ impl Sweep {
         (self.next_period != u32::MAX).then_some(self.next_period)
     }
 
-    /// The next slot, unless it has ended or the budget is spent. Each city and each slot costs a
-    /// unit. `end_of` says where a city's slots end.
+    /// Whether a slot is at hand, after looking for the next run if none was. Each city that it
+    /// looks at costs a unit. `end_of` says where a city's slots end.
     #[inline(always)]
-    pub(super) fn next(
-        &mut self,
-        budget: &mut Budget,
-        end_of: impl Fn(City) -> Slot,
-    ) -> Option<Swept> {
-        while self.next_slot == self.end {
-            if self.cities_left == 0 || !budget.allows_one() {
-                return None;
+    pub(super) fn has_slot(&mut self, budget: &mut Budget, end_of: impl Fn(City) -> Slot) -> bool {
+        self.next.slot != self.end || self.find_run(budget, end_of)
+    }
+
+    /// Takes the slot that is at hand.
+    #[inline(always)]
+    pub(super) fn take_slot(&mut self) -> Swept {
+        let swept @ Swept { slot, day } = self.next;
+        self.next = Swept { slot: slot + 1, day: if day + 1 == self.period { 0 } else { day + 1 } };
+        swept
+    }
+
+    /// Takes as many of the slots at hand as the budget pays for, in a sweep that needs no days.
+    #[inline(always)]
+    pub(super) fn take_slots(&mut self, budget: &mut Budget) -> impl Iterator<Item = Slot> + use<> {
+        budget.stretch(&mut self.next.slot.0, self.end.0).map(Slot)
+    }
+
+    #[inline(never)] // All the passes of a build share one copy.
+    fn find_run(&mut self, budget: &mut Budget, end_of: impl Fn(City) -> Slot) -> bool {
+        while self.cities_passed < self.cities && budget.allows_one() {
+            let end = end_of(City::at_offset(self.cities_passed));
+            let period = end - self.end;
+            if period != self.period {
+                if self.next.slot != self.end {
+                    break;
+                }
+                self.next.slot = end;
             }
-            let (first, end) = (self.end, end_of(self.next_city));
-            let period = end - first;
             if period > self.period {
                 self.next_period = self.next_period.min(period);
             }
-            (self.next_slot, self.end) = (if period == self.period { first } else { end }, end);
-            (self.next_city, self.cities_left) = (self.next_city + 1, self.cities_left - 1);
+            (self.end, self.cities_passed) = (end, self.cities_passed + 1);
         }
-        budget.allows_one().then(|| {
-            let slot = self.next_slot;
-            self.next_slot = slot + 1;
-            Swept { slot, day: self.period - (self.end - slot) }
-        })
+        self.next.slot != self.end
     }
 }

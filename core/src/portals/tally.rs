@@ -96,9 +96,10 @@ impl Counting {
         visits: &mut Table<'_, NodeId, Wide>,
         budget: &mut Budget,
     ) {
-        let Some(Swept { slot, day }) = self.sweep.next(budget, |city| portals.end_of(city)) else {
+        if !self.sweep.has_slot(budget, |city| portals.end_of(city)) {
             return;
-        };
+        }
+        let Swept { slot, day } = self.sweep.take_slot();
         self.swept += 1;
         let id = portals.node_of(slot);
         if id.0 >= visits.len() {
@@ -117,7 +118,7 @@ impl Counting {
             // It hops at most once for each shorter period.
             budget.spend(2 * self.level);
         }
-        budget.spend(1);
+        budget.spend(2);
         visits.put(id, Wide::new(count | OWN_EDGE_ONLY));
         (self.first, self.end) = (self.first.min(id), self.end.max(id + 1));
     }

@@ -6,12 +6,10 @@
 //! Arithmetic wraps and loops are bounded only for the sake of corrupt images: a true index
 //! never overflows or reaches a bound.
 
-use core::hint::select_unpredictable;
-
 use super::index::Portals;
 use super::layout::{City, LEVELS, NODES, Node, NodeId, TARGETS};
 use crate::ground::storage::Storage;
-use crate::ground::{Busy, LANES, last_passing};
+use crate::ground::{Busy, LANES, last_passing, select};
 
 /// A search lowers the longest period in reach, and so does a hop down. Between two of those, each
 /// hop but one leads to a longer period.
@@ -153,8 +151,8 @@ impl<S: Storage> Portals<'_, S> {
             return false;
         }
         // In a batch, a walker that stays goes through the same motions, and gets nowhere.
-        let if_it_hops = |amount| select_unpredictable(hops, amount, 0);
-        let city = select_unpredictable(hops, node.outlet, walker.city);
+        let if_it_hops = |amount| select(hops, amount, 0);
+        let city = select(hops, node.outlet, walker.city);
         meter.count(&mut walker.count, walker.node, &node, hops.into());
         walker.advance(if_it_hops(node.days.get()), if_it_hops(cost), city);
         hops

@@ -1,5 +1,7 @@
 //! The passes of a maze's build, in their order.
 
+use core::ops::Range;
+
 use super::seal::{Directing, Timing};
 use super::search::{self, Found, Imbalance, Search, Turning};
 use super::splice::{LayingOut, Measuring};
@@ -16,6 +18,10 @@ pub(crate) struct Build {
     pass: Pass,
     /// How many of its exits, rooms or loops the pass has dealt with.
     done: u32,
+    /// Those found so far.
+    loops: u32,
+    /// Known once the skips have their times.
+    layout: Layout,
 }
 
 enum Pass {
@@ -24,17 +30,18 @@ enum Pass {
     // These two end in an error.
     CountImbalance(Imbalance),
     FindUnreached,
-    Measure { loops: u32, measuring: Measuring },
+    Measure(Measuring),
     LayOut(LayingOut),
     Time(Timing),
     Direct(Directing),
-    Store(Layout),
+    Store,
 }
 
 impl Build {
     pub(in crate::maze) fn of_any_maze(maze: Outline) -> Self {
         let arena_len = saturate(tables::arena_len(maze.rooms, maze.exits));
-        Self { maze, arena_len, pass: Pass::Turn(Turning::START), done: 0 }
+        let (pass, layout) = (Pass::Turn(Turning::START), Layout::default());
+        Self { maze, arena_len, pass, done: 0, loops: 1, layout }
     }
 
     /// Lays out the tour of a tree in one piece, and gives the rest of its build. If the maze is
@@ -45,84 +52,123 @@ impl Build {
         }
         let arena_len = saturate(tree::arena_len(maze.rooms));
         let loops = tree::build(arena::reserve(arena, arena_len).ok()?, maze)?;
-        Some(Self { maze, arena_len, pass: Pass::Time(Timing::new(loops)), done: 0 })
+        Some(Self {
+            arena_len,
+            pass: Pass::Time(Timing::default()),
+            loops,
+            ..Self::of_any_maze(maze)
+        })
     }
 
-    /// Works on the current pass, and gives the next once it has ended.
-    #[inline(always)]
-    fn run_pass(&mut self, words: &mut [u32], budget: &mut Budget) -> Result<Option<Pass>, Error> {
-        let Self { maze, ref mut pass, ref mut done, .. } = *self;
-        let Outline { rooms, exits, start } = maze;
-        Ok(match pass {
-            Pass::Turn(turning) => {
-                let tables = &mut SearchTables::new(words, maze);
-                *turning = turning.run(tables, budget.stretch(done, exits));
-                (*done == exits).then(|| Pass::Search(Search::new(start)))
-            }
-            Pass::Search(search) => match search.run(&mut SearchTables::new(words, maze), budget) {
-                Found::NotYet(search) => Some(Pass::Search(search)),
-                Found::Stuck(room) => Some(Pass::CountImbalance(Imbalance::of(room))),
-                Found::NoWayOn => Some(Pass::FindUnreached),
-                Found::AllExits { loops } => {
-                    Some(Pass::Measure { loops, measuring: Measuring::new(loops) })
-                }
-            },
-            Pass::CountImbalance(imbalance) => {
-                imbalance.run(&SearchTables::new(words, maze), budget.stretch(done, exits));
-                return if *done == exits { Err(imbalance.into_error()) } else { Ok(None) };
-            }
-            Pass::FindUnreached => {
-                let tables = &SearchTables::new(words, maze);
-                let room = search::unreached(tables, budget.stretch(done, rooms));
-                if room.is_some() || *done == rooms {
-                    let room = room.unwrap_or_default().0;
-                    return Err(Error::Unreachable { room, start: start.0 });
-                }
-                None
-            }
-            Pass::Measure { loops, measuring } => {
-                let tables = &mut SearchTables::new(words, maze).for_splicing();
-                *measuring = measuring.run(tables, budget.stretch(done, exits));
-                (*done == exits).then(|| Pass::LayOut(LayingOut::new(tables, *loops, start)))
-            }
-            Pass::LayOut(laying_out) => {
-                let tables = &mut SearchTables::new(words, maze).for_splicing();
-                *laying_out = laying_out.run(tables, budget.stretch(done, exits));
-                (*done == exits).then(|| Pass::Time(Timing::new(laying_out.loops())))
-            }
+    /// Works on the current pass, and goes on to the next if that has ended.
+    fn run_pass(&mut self, words: &mut [u32], budget: &mut Budget) -> Result<(), Error> {
+        let Outline { rooms, exits, .. } = self.maze;
+        let len = match self.pass {
+            // These pay as they go.
+            Pass::Search(_) | Pass::Direct(_) | Pass::Store => 0,
+            Pass::FindUnreached => rooms,
+            Pass::Time(_) => self.loops,
+            _ => exits,
+        };
+        let range = budget.stretch(&mut self.done, len);
+        let is_last = self.done == len;
+
+        let behind_tour = words.get_mut(exits as usize..).unwrap_or_default();
+        match &mut self.pass {
             Pass::Time(timing) => {
-                *timing = timing.run(words, exits, budget.stretch(done, timing.loops));
-                (*done == timing.loops).then(|| {
-                    let layout = Layout::new(rooms, exits, timing.loops, timing.time);
-                    Pass::Direct(Directing::new(layout))
-                })
+                timing.run(behind_tour, exits, range);
+                if is_last {
+                    self.layout = Layout::new(rooms, exits, self.loops, timing.time);
+                    self.begin(Pass::Direct(Directing::default()));
+                }
             }
             Pass::Direct(directing) => {
-                directing.run(words, budget).then_some(Pass::Store(directing.layout))
+                if directing.run(behind_tour, &self.layout, budget) {
+                    self.begin(Pass::Store);
+                }
             }
-            Pass::Store(_) => None,
-        })
+            _ => {
+                return self.find_tour(SearchTables::new(words, self.maze), range, is_last, budget);
+            }
+        }
+        Ok(())
+    }
+
+    /// The passes that the tree build does without. `range` is the work that is paid for.
+    fn find_tour(
+        &mut self,
+        mut tables: SearchTables<'_>,
+        range: Range<u32>,
+        is_last: bool,
+        budget: &mut Budget,
+    ) -> Result<(), Error> {
+        let start = self.maze.start;
+        match &mut self.pass {
+            Pass::Turn(turning) => {
+                turning.run(&mut tables, range);
+                if is_last {
+                    self.begin(Pass::Search(Search::new(start)));
+                }
+            }
+            Pass::Search(search) => match search.run(&mut tables, &mut self.loops, budget) {
+                Found::NotYet => {}
+                Found::AllExits => self.begin(Pass::Measure(Measuring::new(self.loops))),
+                Found::Stuck(room) => self.begin(Pass::CountImbalance(Imbalance::of(room))),
+                Found::NoWayOn => self.begin(Pass::FindUnreached),
+            },
+            Pass::CountImbalance(imbalance) => {
+                imbalance.run(&tables, range);
+                if is_last {
+                    return Err(imbalance.into_error());
+                }
+            }
+            Pass::FindUnreached => {
+                let room = search::unreached(&tables, range);
+                if room.is_some() || is_last {
+                    let room = room.unwrap_or_default();
+                    return Err(Error::Unreachable { room: room.0, start: start.0 });
+                }
+            }
+            Pass::Measure(measuring) => {
+                measuring.run(&mut tables.for_splicing(self.loops), range);
+                if is_last {
+                    self.begin(Pass::LayOut(LayingOut::new(start)));
+                }
+            }
+            Pass::LayOut(laying_out) => {
+                laying_out.run(&mut tables.for_splicing(self.loops), range);
+                if is_last {
+                    self.begin(Pass::Time(Timing::default()));
+                }
+            }
+            Pass::Time(_) | Pass::Direct(_) | Pass::Store => {}
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, pass: Pass) {
+        (self.pass, self.done) = (pass, 0);
     }
 }
 
 impl life::Build for Build {
     type Layout = Layout;
 
+    #[inline(never)]
     fn run(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
         budget: &mut Budget,
     ) -> Result<Option<Layout>, Error> {
         let words = arena::reserve(arena, self.arena_len)?;
-        loop {
-            if let Pass::Store(layout) = self.pass {
-                let len = Extent::total(&layout.tables()) as u32;
-                return Ok(store_in_steps(words, len, &mut self.done, budget).then_some(layout));
-            } else if budget.is_spent() {
+        while !matches!(self.pass, Pass::Store) {
+            if budget.is_spent() {
                 return Ok(None);
-            } else if let Some(next) = self.run_pass(words, budget)? {
-                (self.pass, self.done) = (next, 0);
             }
+            self.run_pass(words, budget)?;
         }
+        let len = Extent::total(&self.layout.tables()) as u32;
+        Ok(store_in_steps(words, len, &mut self.done, budget).then_some(self.layout))
     }
 }

@@ -2,71 +2,68 @@
 
 use core::ops::Range;
 
-use crate::ground::{Budget, Extent, Id, Table, carve};
-use crate::maze::layout::{Bucket, Layout, Loop, Position, Room, Skip, SkipId};
+use crate::ground::{Budget, Id, Table, carve};
+use crate::maze::layout::{Bucket, Layout, Loop, Position, Skip, SkipId};
 
 /// Rewrites each loop as the skip over it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Timing {
-    pub(super) loops: u32,
     /// The time of the latest skip, and where the walk resumed.
     pub(super) time: u64,
     resumed_at: Position,
 }
 
 impl Timing {
-    pub(super) fn new(loops: u32) -> Self {
-        Self { loops, time: 0, resumed_at: Position(0) }
-    }
-
-    pub(super) fn run(mut self, words: &mut [u32], exits: u32, loops: Range<u32>) -> Self {
-        let [_, records] =
-            carve(words, [Extent::of::<Room>(exits), Extent::of::<Loop>(self.loops)]);
-        let mut records = Table::<SkipId, Loop>::new(records);
-        for id in loops.map(SkipId) {
-            let Loop { start, end } = records.at(id);
+    #[inline(never)]
+    pub(super) fn run(&mut self, behind_tour: &mut [u32], exits: u32, loops: Range<u32>) {
+        let records = behind_tour.as_chunks_mut::<2>().0;
+        for record in records.get_mut(loops.start as usize..loops.end as usize).unwrap_or_default()
+        {
+            let Loop { start, end } = bytemuck::must_cast(*record);
             let is_in_next_tour = start < self.resumed_at;
-            self.time +=
-                u64::from((start + if is_in_next_tour { exits } else { 0 }) - self.resumed_at);
-            self.resumed_at = end;
-            records.put(id, bytemuck::must_cast(Skip { time: self.time as u32, resume: end }));
+            let reached = start + if is_in_next_tour { exits } else { 0 };
+            (self.time, self.resumed_at) = (self.time + u64::from(reached - self.resumed_at), end);
+            *record = bytemuck::must_cast(Skip { time: self.time as u32, resume: end });
         }
-        self
     }
 }
 
 /// Fills the directory, by merging the times of the skips with the beginnings of the buckets.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Directing {
-    pub(super) layout: Layout,
     bucket: Bucket,
-    /// The last skip that is known to be no later than that bucket's beginning, and its time.
+    /// The last skip that is known to be no later than that bucket's beginning.
     skip: SkipId,
-    time: u64,
+    /// The steps from that skip to that beginning: less than a tour and a bucket.
+    since: u32,
 }
 
 impl Directing {
-    pub(super) fn new(layout: Layout) -> Self {
-        Self { layout, bucket: Bucket(0), skip: SkipId(0), time: 0 }
-    }
-
     /// Says whether the directory is full.
-    pub(super) fn run(&mut self, words: &mut [u32], budget: &mut Budget) -> bool {
-        let [_, skips, directory, _] = carve(words, self.layout.tables());
+    #[inline(never)]
+    pub(super) fn run(
+        &mut self,
+        behind_tour: &mut [u32],
+        layout: &Layout,
+        budget: &mut Budget,
+    ) -> bool {
+        let [_, skips, directory, _] = layout.tables();
+        let [skips, directory] = carve(behind_tour, [skips, directory]);
         let skips = Table::<SkipId, Skip>::new(skips);
         let mut directory = Table::<Bucket, SkipId>::new(directory);
-        let (Self { layout, mut bucket, mut skip, mut time }, mut left) = (*self, *budget);
-        while bucket.offset() < directory.len() && left.allows_one() {
-            let next_time = (skip.offset() + 1 < skips.len())
-                .then(|| time + u64::from(skips.at(skip + 1).time.wrapping_sub(time as u32)));
-            if let Some(next_time) = next_time.filter(|&next| next <= layout.beginning(bucket)) {
-                (skip, time) = (skip + 1, next_time);
+        while self.bucket.offset() < directory.len() && budget.allows_one() {
+            let gap = |next| skips.at(next).time.wrapping_sub(skips.at(self.skip).time);
+            let next = self.skip + 1;
+            if next.offset() < skips.len()
+                && let Some(since) = self.since.checked_sub(gap(next))
+            {
+                (self.skip, self.since) = (next, since);
             } else {
-                directory.put(bucket, skip);
-                bucket = bucket + 1;
+                directory.put(self.bucket, self.skip);
+                self.bucket = self.bucket + 1;
+                self.since = self.since.saturating_add(layout.bucket_len());
             }
         }
-        (self.bucket, self.skip, self.time, *budget) = (bucket, skip, time, left);
-        bucket.offset() == directory.len()
+        self.bucket.offset() == directory.len()
     }
 }

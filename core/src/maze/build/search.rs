@@ -1,11 +1,10 @@
 //! Finds the loops of any maze, in the order in which the walk does, or else what is wrong with it.
 
-use core::hint::select_unpredictable;
 use core::ops::Range;
 
 use super::listed::Listed;
 use super::tables::{Cursor, SearchTables, Step};
-use crate::ground::{Budget, Error, Id};
+use crate::ground::{Budget, Error, Id, select};
 use crate::maze::layout::{Exit, Room, SkipId};
 
 /// Puts each list in the order in which its exits are taken, and sets the room's cursor on it. The
@@ -21,20 +20,22 @@ pub(super) struct Turning {
 impl Turning {
     pub(super) const START: Self = Self { room: Room(1), first: Exit(0), first_led_to: Room(0) };
 
-    pub(super) fn run(mut self, tables: &mut SearchTables<'_>, exits: Range<u32>) -> Self {
-        // Lists end as good as at random, so nothing here branches on that.
+    #[inline(never)]
+    pub(super) fn run(&mut self, tables: &mut SearchTables<'_>, exits: Range<u32>) {
         for exit in exits.map(Exit) {
-            let (listed, next) = (tables.exits.at(exit), tables.exits.at_or_zero(exit + 1));
-            let (is_first, is_last) = (exit == self.first, listed.is_last());
-            self.first_led_to = select_unpredictable(is_first, listed.room(), self.first_led_to);
-            let to = select_unpredictable(is_last, self.first_led_to, next.room());
-            tables.exits.put(exit, Listed::new(to, is_last));
+            let listed = tables.exits.at(exit);
+            if exit == self.first {
+                self.first_led_to = listed.room();
+            }
+            if !listed.is_last() {
+                tables.exits.put(exit, Listed::new(tables.exits.at(exit + 1).room(), false));
+                continue;
+            }
+            tables.exits.put(exit, Listed::new(self.first_led_to, true));
             let cursor = Cursor { leads_to: tables.exits.at(self.first), exit: self.first };
             tables.cursors.put(self.room, cursor);
-            self.room = self.room + u32::from(is_last);
-            self.first = select_unpredictable(is_last, exit + 1, self.first);
+            (self.room, self.first) = (self.room + 1, exit + 1);
         }
-        self
     }
 }
 
@@ -48,15 +49,12 @@ pub(super) struct Search {
     next_step: Step,
     /// The first step whose room has not been looked at for unused exits.
     unchecked: Step,
-    loops: u32,
 }
 
 /// Where a [`Search`] stands.
 pub(super) enum Found {
-    NotYet(Search),
-    AllExits {
-        loops: u32,
-    },
+    NotYet,
+    AllExits,
     /// A walk got stuck in this room, which has more ways in than exits.
     Stuck(Room),
     /// Some exits are unused, but in no room that was entered.
@@ -65,27 +63,34 @@ pub(super) enum Found {
 
 impl Search {
     pub(super) fn new(start: Room) -> Self {
-        Self { home: start, room: start, next_step: Step(0), unchecked: Step(0), loops: 1 }
+        Self { home: start, room: start, next_step: Step(0), unchecked: Step(0) }
     }
 
-    pub(super) fn run(mut self, tables: &mut SearchTables<'_>, budget: &mut Budget) -> Found {
-        let mut left = *budget;
-        let found = loop {
-            if !self.walk_until_stuck(tables, &mut left) {
-                break Found::NotYet(self);
+    /// Adds to the `loops` those that it finds.
+    #[inline(never)]
+    pub(super) fn run(
+        &mut self,
+        tables: &mut SearchTables<'_>,
+        loops: &mut u32,
+        budget: &mut Budget,
+    ) -> Found {
+        loop {
+            if !self.walk_until_stuck(tables, budget) {
+                return Found::NotYet;
             } else if self.room != self.home {
-                break Found::Stuck(self.room);
+                return Found::Stuck(self.room);
             }
             tables.entered.put(self.next_step - 1, Listed::new(self.home, true));
             if self.next_step.offset() == tables.exits.len() {
-                break Found::AllExits { loops: self.loops };
-            } else if !self.begin_next_loop(tables, &mut left) {
-                let has_checked_all = self.unchecked == self.next_step;
-                break if has_checked_all { Found::NoWayOn } else { Found::NotYet(self) };
+                return Found::AllExits;
             }
-        };
-        *budget = left;
-        found
+            let Some(hook) = self.find_next_home(tables, budget) else {
+                let has_checked_all = self.unchecked == self.next_step;
+                return if has_checked_all { Found::NoWayOn } else { Found::NotYet };
+            };
+            tables.hooks.put(SkipId(*loops), hook);
+            *loops += 1;
+        }
     }
 
     /// Takes unused exits, and says whether it got to a room that has none.
@@ -99,7 +104,7 @@ impl Search {
             }
             let is_last = cursor.leads_to.is_last();
             let exit = cursor.exit + u32::from(!is_last);
-            let leads_to = select_unpredictable(is_last, Listed::default(), tables.exits.at(exit));
+            let leads_to = select(is_last, Listed::default(), tables.exits.at(exit));
             tables.cursors.put(self.room, Cursor { leads_to, exit });
             self.room = cursor.leads_to.room();
             tables.entered.put(self.next_step, Listed::new(self.room, false));
@@ -108,19 +113,18 @@ impl Search {
         true
     }
 
-    /// Moves to the next entered room that has an unused exit, and says whether it found one.
+    /// Moves to the next entered room that has an unused exit, and gives the step that entered it.
     #[inline(always)]
-    fn begin_next_loop(&mut self, tables: &mut SearchTables<'_>, budget: &mut Budget) -> bool {
+    fn find_next_home(&mut self, tables: &SearchTables<'_>, budget: &mut Budget) -> Option<Step> {
         while self.unchecked < self.next_step && budget.allows_one() {
             let (step, room) = (self.unchecked, tables.entered.at(self.unchecked).room());
             self.unchecked = step + 1;
             if tables.cursors.at(room).has_exit() {
-                tables.hooks.put(SkipId(self.loops), step);
-                (self.home, self.room, self.loops) = (room, room, self.loops + 1);
-                return true;
+                (self.home, self.room) = (room, room);
+                return Some(step);
             }
         }
-        false
+        None
     }
 }
 

@@ -26,8 +26,9 @@ impl Measuring {
     }
 
     /// `from_last` counts the steps backward.
-    pub(super) fn run(mut self, tables: &mut SpliceTables<'_>, from_last: Range<u32>) -> Self {
-        let last = Step(tables.entered.len() - 1);
+    #[inline(never)]
+    pub(super) fn run(&mut self, tables: &mut SpliceTables<'_>, from_last: Range<u32>) {
+        let (last, mut hook) = (Step(tables.entered.len() - 1), tables.hook(self.child));
         for step in from_last.map(|back| last - back) {
             if tables.entered.at(step).is_last() && step != last {
                 tables
@@ -36,12 +37,12 @@ impl Measuring {
                 (self.current, self.len) = (self.current - 1, 0);
             }
             self.len += 1;
-            if self.child != SkipId(0) && tables.hooks.at(self.child) == step {
+            if hook == step {
                 self.len += tables.loops.at(self.child).len();
                 self.child = self.child - 1;
+                hook = tables.hook(self.child);
             }
         }
-        self
     }
 }
 
@@ -49,7 +50,6 @@ impl Measuring {
 /// that loop to its gap.
 #[derive(Clone, Copy)]
 pub(super) struct LayingOut {
-    loops: u32,
     current: SkipId,
     /// The first loop that has no gap yet.
     child: SkipId,
@@ -59,22 +59,20 @@ pub(super) struct LayingOut {
 }
 
 impl LayingOut {
-    pub(super) fn new(tables: &mut SpliceTables<'_>, loops: u32, start: Room) -> Self {
+    pub(super) fn new(start: Room) -> Self {
+        Self { current: SkipId(0), child: SkipId(1), position: Position(0), from: start }
+    }
+
+    #[inline(never)]
+    pub(super) fn run(&mut self, tables: &mut SpliceTables<'_>, steps: Range<u32>) {
         // The first loop is never skipped, so its record stands for the start of the walk.
         tables.loops.put(SkipId(0), Loop::default());
-        Self { loops, current: SkipId(0), child: SkipId(1), position: Position(0), from: start }
-    }
-
-    pub(super) fn loops(self) -> u32 {
-        self.loops
-    }
-
-    pub(super) fn run(mut self, tables: &mut SpliceTables<'_>, steps: Range<u32>) -> Self {
+        let mut hook = tables.hook(self.child);
         for step in steps.map(Step) {
             let entered = tables.entered.at(step);
             tables.tour.put(self.position, self.from);
             (self.position, self.from) = (self.position + 1, entered.room());
-            if self.child.offset() < self.loops && tables.hooks.at(self.child) == step {
+            if hook == step {
                 let gap = Loop {
                     start: self.position,
                     end: self.position + tables.loops.at(self.child).len(),
@@ -83,13 +81,13 @@ impl LayingOut {
                 // When that loop's turn comes, it finds here the room that it starts in.
                 tables.tour.put(gap.start, self.from);
                 (self.position, self.child) = (gap.end, self.child + 1);
+                hook = tables.hook(self.child);
             }
-            if entered.is_last() && self.current.offset() + 1 < self.loops {
+            if entered.is_last() && self.current.offset() + 1 < tables.loops.len() {
                 self.current = self.current + 1;
                 self.position = tables.loops.at(self.current).start;
                 self.from = tables.tour.at(self.position);
             }
         }
-        self
     }
 }

@@ -65,7 +65,15 @@ pub(super) struct SpliceTables<'a> {
     /// At first, each only has the right length.
     pub(super) loops: Table<'a, SkipId, Loop>,
     pub(super) entered: Table<'a, Step, Listed>,
-    pub(super) hooks: Table<'a, SkipId, Step>,
+    hooks: Table<'a, SkipId, Step>,
+}
+
+impl SpliceTables<'_> {
+    /// The step that a loop hangs on. For the first, and for one past the last, it is none that exists.
+    #[inline(always)]
+    pub(super) fn hook(&self, id: SkipId) -> Step {
+        if (1..self.loops.len()).contains(&id.0) { self.hooks.at(id) } else { Step(u32::MAX) }
+    }
 }
 
 impl<'a> SearchTables<'a> {
@@ -77,9 +85,10 @@ impl<'a> SearchTables<'a> {
     }
 
     #[inline]
-    pub(super) fn for_splicing(self) -> SpliceTables<'a> {
+    pub(super) fn for_splicing(self, loops: u32) -> SpliceTables<'a> {
         let Self { exits, cursors, entered, hooks } = self;
-        let (tour, loops) = (Table::new(exits.into_words()), Table::new(cursors.into_words()));
+        let [found] = carve(cursors.into_words(), [Extent::of::<Loop>(loops)]);
+        let (tour, loops) = (Table::new(exits.into_words()), Table::new(found));
         SpliceTables { tour, loops, entered, hooks }
     }
 }

@@ -1,9 +1,7 @@
 //! Finds where the walk from each slot of a period next meets a period that is at least as long.
 
-use core::hint::select_unpredictable;
-
 use super::tables::Forests;
-use crate::ground::{Budget, Busy, LANES, Wide};
+use crate::ground::{Budget, Busy, FAST, LANES, Wide, select};
 use crate::portals::layout::{Ascent, City, Node, Slot, Slots};
 use crate::portals::sweep::{Sweep, Swept};
 
@@ -26,36 +24,53 @@ impl Edge {
 }
 
 impl Forests<'_> {
-    /// Finds the edges of the sweep's next slots, and says how many those were.
+    /// Finds the edges of the sweep's next slots, and says how many those were. A slot and a hop
+    /// cost a unit each.
+    #[inline(never)]
     pub(super) fn find_edges(&mut self, sweep: &mut Sweep, budget: &mut Budget) -> u32 {
-        let (mut edges, mut found) = ([Edge::default(); LANES], 0);
+        if FAST {
+            return self.find_edges_together(sweep, budget);
+        }
+        let (period, mut found) = (sweep.period, 0);
+        while self.has_slot(sweep, budget) && budget.allows_one() {
+            let mut edge = self.first_move(sweep.take_slot());
+            while edge.slots.period < period && self.hop(&mut edge) {
+                budget.spend(1);
+            }
+            self.record(period, &edge);
+            found += 1;
+        }
+        found
+    }
+
+    /// The same in batches, whose cache misses overlap.
+    fn find_edges_together(&mut self, sweep: &mut Sweep, budget: &mut Budget) -> u32 {
+        let (period, mut edges, mut found) = (sweep.period, [Edge::default(); LANES], 0);
         while !sweep.has_ended() && !budget.is_spent() {
             let mut len = 0;
             while let Some(edge) = edges.get_mut(len)
-                && let Some(Swept { slot, day }) = sweep.next(budget, |city| self.ends.at(city))
+                && self.has_slot(sweep, budget)
+                && budget.allows_one()
             {
-                let city = self.targets.at(slot);
-                *edge =
-                    Edge { from: slot, first_day: day, days: 1, city, slots: self.slots_of(city) };
+                *edge = self.first_move(sweep.take_slot());
                 len += 1;
             }
-            budget.spend(self.follow(sweep.period, &mut edges, len));
-            edges.iter().take(len).for_each(|edge| self.record(sweep.period, edge));
+            let mut open = Busy::first(len);
+            open.retain(&mut edges, |edge| edge.slots.period < period);
+            while open.len() > 0 {
+                budget.spend(open.len() as u32);
+                open.retain(&mut edges, |edge| self.hop(edge) & (edge.slots.period < period));
+            }
+            edges.iter().take(len).for_each(|edge| self.record(period, edge));
             found += len as u32;
         }
         found
     }
 
-    /// Follows the first `len` edges through the shorter periods, and says how many hops that took.
     #[inline(always)]
-    fn follow(&self, period: u32, edges: &mut [Edge; LANES], len: usize) -> u32 {
-        let (mut open, mut hops) = (Busy::first(len), 0);
-        let mut is_any_open = open.retain(edges, |edge| edge.slots.period < period);
-        while is_any_open {
-            hops += open.len() as u32;
-            is_any_open = open.retain(edges, |edge| self.hop(edge) & (edge.slots.period < period));
-        }
-        hops
+    fn first_move(&self, Swept { slot, day }: Swept) -> Edge {
+        let city = self.targets.at(slot);
+        Edge { from: slot, first_day: day, days: 1, city, slots: self.slots_of(city) }
     }
 
     /// Crosses the tree of a shorter period, and says whether that led to a longer one. If not,
@@ -72,7 +87,7 @@ impl Forests<'_> {
     #[inline(always)]
     fn record(&mut self, period: u32, edge: &Edge) {
         let is_root = edge.slots.period != period;
-        let parent = select_unpredictable(is_root, edge.from, edge.slot_reached());
+        let parent = select(is_root, edge.from, edge.slot_reached());
         let node =
             Node { days: Wide::new(edge.days), outlet: edge.city, ascent: Ascent::default() };
         self.nodes.put(edge.from, node);

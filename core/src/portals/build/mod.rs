@@ -2,13 +2,13 @@
 //!
 //! For each period, from short to long, it finds the `edges` of the forest, puts the slots in
 //! `order` with children first, and gives each its position in the `paths`. Until then the tables
-//! go by slot. At the end it moves the records to their positions: that is `permute`.
+//! go by slot. At the end it `moves` the records to their positions.
 
 mod edges;
+mod moves;
 mod order;
 mod passes;
 mod paths;
-mod permute;
 mod tables;
 
 pub(crate) use passes::Build;

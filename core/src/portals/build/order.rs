@@ -5,7 +5,7 @@
 use super::tables::{Forests, Rank};
 use crate::ground::{Budget, Id};
 use crate::portals::layout::Slot;
-use crate::portals::sweep::{Sweep, Swept};
+use crate::portals::sweep::Sweep;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Queue {
@@ -16,48 +16,46 @@ pub(super) struct Queue {
 
 impl Queue {
     /// Adds the leaves among the sweep's next slots.
+    #[inline(never)]
     pub(super) fn add_leaves(
-        mut self,
+        &mut self,
         forests: &mut Forests<'_>,
         sweep: &mut Sweep,
         budget: &mut Budget,
-    ) -> Self {
-        while let Some(Swept { slot, .. }) = sweep.next(budget, |city| forests.ends.at(city)) {
-            self.push_if(forests.children_left(slot) == 0, slot, forests);
+    ) {
+        while forests.has_slot(sweep, budget) && !budget.is_spent() {
+            for slot in sweep.take_slots(budget) {
+                self.push_if(forests.children_left(slot) == 0, slot, forests);
+            }
         }
-        self
     }
 
     /// Adds the other slots, until it ends at `full`. The sweep looks for cycles.
+    #[inline(never)]
     pub(super) fn add_parents(
-        mut self,
+        &mut self,
         forests: &mut Forests<'_>,
         full: Rank,
         sweep: &mut Sweep,
         budget: &mut Budget,
-    ) -> Self {
-        while self.end != full {
-            if self.front != self.end {
-                if !budget.allows_one() {
-                    break;
-                }
+    ) {
+        loop {
+            while self.front != self.end && self.end != full && budget.allows_one() {
                 self.pop(forests);
-            } else {
-                // Each slot that is left waits for a child, so all of them are on cycles.
-                let Some(Swept { slot, .. }) = sweep.next(budget, |city| forests.ends.at(city))
-                else {
-                    break;
-                };
-                if forests.children_left(slot) != 0 {
-                    self.cut_above(slot, forests);
-                }
+            }
+            if self.end == full {
+                // No parent waits for those that are left.
+                self.front = full;
+                return;
+            } else if !(forests.has_slot(sweep, budget) && budget.allows_one()) {
+                return;
+            }
+            // Each slot that is not in order waits for a child, so all of those are on cycles.
+            let slot = sweep.take_slot().slot;
+            if forests.children_left(slot) != 0 {
+                self.cut_above(slot, forests);
             }
         }
-        if self.end == full {
-            // No parent waits for those that are left.
-            self.front = full;
-        }
-        self
     }
 
     /// Tells the parent of the front slot that this child is in order.

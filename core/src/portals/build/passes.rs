@@ -1,9 +1,7 @@
 //! The passes of a portal map's build, in their order.
 
-use core::ops::Range;
-
+use super::moves;
 use super::order::Queue;
-use super::permute;
 use super::tables::{Forests, Rank};
 use crate::ground::arena::{self, saturate};
 use crate::ground::storage::store_in_steps;
@@ -56,47 +54,41 @@ impl Build {
     }
 
     /// Works on the current pass, and says whether it has ended.
-    #[inline(always)]
     fn run_pass(&mut self, words: &mut [u32], budget: &mut Budget) -> bool {
-        let Self { layout, first, end, ref mut done, .. } = *self;
-        if let Pass::MoveDraft = self.pass {
-            let len = layout.cities + layout.slots;
-            move_draft(words, &layout, budget.stretch(done, len));
-            return *done == len;
-        } else if let Pass::Permute(number) = self.pass {
-            permute::run(words, &layout, number, budget.stretch(done, layout.slots));
-            return *done == layout.slots;
-        }
-
-        // Copies stay in registers.
-        let (mut forests, mut sweep, mut left) =
-            (Forests::new(words, &layout), self.sweep, *budget);
-        let has_ended = match self.pass {
-            Pass::FindEdges => {
-                self.end = end + forests.find_edges(&mut sweep, &mut left);
-                self.next_period = sweep.next_period();
-                sweep.has_ended()
-            }
-            Pass::OrderLeaves => {
-                self.queue = self.queue.add_leaves(&mut forests, &mut sweep, &mut left);
-                sweep.has_ended()
-            }
-            Pass::OrderParents => {
-                self.queue = self.queue.add_parents(&mut forests, end, &mut sweep, &mut left);
-                self.queue.end == end
-            }
-            Pass::CountDescendants => {
-                forests.count_descendants(left.stretch(done, end - first).map(|on| first + on));
-                *done == end - first
-            }
-            _ => {
-                let backward = left.stretch(done, end - first).map(|back| end - 1 - back);
-                self.unused = forests.place(backward, self.unused);
-                *done == end - first
-            }
+        let Self { layout, first, end, ref mut sweep, ref mut queue, .. } = *self;
+        // The passes that sweep pay as they go.
+        let len = match self.pass {
+            Pass::MoveDraft => layout.cities + layout.slots,
+            Pass::CountDescendants | Pass::Place => end - first,
+            Pass::Permute(_) => layout.slots,
+            _ => 0,
         };
-        (self.sweep, *budget) = (sweep, left);
-        has_ended
+        let (range, tables) = (budget.stretch(&mut self.done, len), carve(words, layout.arena()));
+        match self.pass {
+            Pass::MoveDraft => moves::move_draft(tables, range),
+            Pass::Permute(number) => moves::permute(tables, number, range),
+            pass => {
+                let forests = &mut Forests::new(tables);
+                match pass {
+                    Pass::FindEdges => {
+                        self.end = end + forests.find_edges(sweep, budget);
+                        self.next_period = sweep.next_period();
+                        return sweep.has_ended();
+                    }
+                    Pass::OrderLeaves => {
+                        queue.add_leaves(forests, sweep, budget);
+                        return sweep.has_ended();
+                    }
+                    Pass::OrderParents => {
+                        queue.add_parents(forests, end, sweep, budget);
+                        return queue.end == end;
+                    }
+                    Pass::CountDescendants => forests.count_descendants(first, range),
+                    _ => self.unused = forests.place(end - 1, range, self.unused),
+                }
+            }
+        }
+        self.done == len
     }
 
     fn begin_next_pass(&mut self) {
@@ -112,35 +104,26 @@ impl Build {
                 Pass::FindEdges
             }
             (Pass::Place, None) => Pass::Permute(0),
-            (Pass::Permute(number), _) if number + 1 < permute::MOVES => Pass::Permute(number + 1),
+            (Pass::Permute(number), _) if number + 1 < moves::MOVES => Pass::Permute(number + 1),
             (Pass::Permute(_) | Pass::Store, _) => Pass::Store,
         };
         (self.sweep, self.done) = (Sweep::new(period, self.layout.cities), 0);
     }
 }
 
-/// Copies these words of the draft from the front of the arena, where the nodes will be, to the
-/// tables behind those. On the way it sets every slot's count of children to 0.
-fn move_draft(words: &mut [u32], layout: &Layout, range: Range<u32>) {
-    let [nodes, ends, targets, counts, _] = layout.arena();
-    let draft = Extent::of::<u32>(ends.records + targets.records);
-    let [old, new, counts] = carve(words, [nodes, draft, counts]);
-    let Range { start, end } = range.start as usize..range.end as usize;
-    let drafted = old.get(start..end).unwrap_or_default();
-    new.iter_mut().skip(start).zip(drafted).for_each(|(word, &drafted)| *word = drafted);
-    let end = end.min(counts.len());
-    counts.get_mut(start..end).unwrap_or_default().fill(0);
-}
-
 impl life::Build for Build {
     type Layout = Layout;
 
+    #[inline(never)]
     fn run(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
         budget: &mut Budget,
     ) -> Result<Option<Layout>, Error> {
-        let words = arena::reserve(arena, saturate(Extent::total(&self.layout.arena())))?;
+        let words = arena::reserve(
+            arena,
+            saturate(Layout::arena_len(self.layout.cities, self.layout.slots)),
+        )?;
         while self.pass != Pass::Store {
             if budget.is_spent() {
                 return Ok(None);

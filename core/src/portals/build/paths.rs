@@ -4,37 +4,35 @@
 //! what its parent has left goes right behind the parent, and continues its path. The others start
 //! paths at the far end. So a query crosses at most log2(slots) paths.
 
-use core::hint::select_unpredictable as select;
+use core::ops::Range;
 
 use super::tables::{Forests, Rank};
-use crate::ground::Wide;
+use crate::ground::{FAST, Wide, select};
 use crate::portals::layout::{Ascent, Node, NodeId, Slot};
 
 /// How many slots ahead their records are prefetched.
 const AHEAD: u32 = 32;
 
 impl Forests<'_> {
-    /// `ranks` must go forward, so that children come first.
-    #[inline]
-    pub(super) fn count_descendants(&mut self, ranks: impl Iterator<Item = Rank>) {
-        for rank in ranks {
-            let slot = self.order.at(rank);
+    /// For these slots of the order from `first` on, where children come before their parents.
+    #[inline(never)]
+    pub(super) fn count_descendants(&mut self, first: Rank, slots: Range<u32>) {
+        for onward in slots {
+            let slot = self.order.at(first + onward);
             let parent = self.parent(slot);
             self.add_descendants(parent, self.size(slot) * u32::from(parent != slot));
         }
     }
 
-    /// `ranks` must go backward, so that parents come first. Trees are placed from `unused` on,
-    /// and this gives the position behind them.
-    #[inline]
-    pub(super) fn place(
-        &mut self,
-        ranks: impl Iterator<Item = Rank>,
-        mut unused: NodeId,
-    ) -> NodeId {
-        for rank in ranks {
-            self.prefetch(self.order.at_or_zero(rank - AHEAD));
-            unused = self.place_one(self.order.at(rank), unused);
+    /// For these slots of the order from `last` back, where parents come first. Trees are placed
+    /// from `unused` on, and this gives the position behind them.
+    #[inline(never)]
+    pub(super) fn place(&mut self, last: Rank, slots: Range<u32>, mut unused: NodeId) -> NodeId {
+        for back in slots {
+            if FAST {
+                self.prefetch(self.order.at_or_zero(last - back - AHEAD));
+            }
+            unused = self.place_one(self.order.at(last - back), unused);
         }
         unused
     }

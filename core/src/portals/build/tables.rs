@@ -10,8 +10,9 @@
 //!
 //! Each meaning has its own pair of methods. The counts end up as the index's `node_of`.
 
-use crate::ground::{Table, carve, id};
-use crate::portals::layout::{City, Layout, Node, NodeId, Slot, Slots};
+use crate::ground::{Budget, Table, id};
+use crate::portals::layout::{City, Node, NodeId, Slot, Slots};
+use crate::portals::sweep::Sweep;
 
 id! {
     /// A place in the order that has each slot before its parent.
@@ -29,11 +30,10 @@ pub(super) struct Forests<'a> {
 }
 
 impl<'a> Forests<'a> {
+    /// Of the tables of a layout's `arena`.
     #[inline]
-    pub(super) fn new(words: &'a mut [u32], layout: &Layout) -> Self {
-        let [nodes, ends, targets, counts, spare] = carve(words, layout.arena());
-        let (relatives, order) =
-            spare.split_at_mut_checked(layout.slots as usize).unwrap_or_default();
+    pub(super) fn new([nodes, ends, targets, counts, spare]: [&'a mut [u32]; 5]) -> Self {
+        let (relatives, order) = spare.split_at_mut_checked(counts.len()).unwrap_or_default();
         Self {
             ends: Table::new(ends),
             targets: Table::new(targets),
@@ -48,6 +48,12 @@ impl<'a> Forests<'a> {
     pub(super) fn slots_of(&self, city: City) -> Slots {
         // The first city's slots begin at 0.
         Slots::between(self.ends.at_or_zero(city - 1), self.ends.at(city))
+    }
+
+    /// [`Sweep::has_slot`].
+    #[inline(always)]
+    pub(super) fn has_slot(&self, sweep: &mut Sweep, budget: &mut Budget) -> bool {
+        sweep.has_slot(budget, |city| self.ends.at(city))
     }
 
     /// A root is its own parent.

@@ -1,9 +1,7 @@
 //! Finds a room's list among the exits.
 
-use core::hint::select_unpredictable;
-
 use super::onward::Onward;
-use crate::ground::{Extent, Id, Table};
+use crate::ground::{Extent, Id, Table, select};
 use crate::maze::build::listed::Listed;
 use crate::maze::layout::{Exit, Room};
 
@@ -79,7 +77,7 @@ impl List {
     /// The exit that the pointer turns to from this one.
     #[inline]
     pub(super) fn after(self, exit: Exit) -> Exit {
-        select_unpredictable(exit + 1 == self.end, self.first, exit + 1)
+        select(exit + 1 == self.end, self.first, exit + 1)
     }
 
     #[inline]

@@ -1,0 +1,76 @@
+//! Moves records within the arena: the draft to its tables at the start, and at the end the nodes
+//! and the targets from their slots to their positions.
+//!
+//! For that, each column is scattered into the spare table and then copied back. Moving records in
+//! place, round the cycles of the permutation, would make each load wait for the one before.
+
+use core::ops::Range;
+
+use bytemuck::Pod;
+
+use crate::ground::Table;
+use crate::portals::layout::{NodeId, Slot};
+
+/// The spare table holds half a node. So there are three columns, and two moves for each.
+pub(super) const MOVES: u32 = 6;
+
+/// Copies these words of the draft from the front of the arena, where the nodes will be, to the
+/// tables behind those. On the way it sets every slot's count of children to 0.
+#[inline(never)]
+pub(super) fn move_draft([nodes, ends, targets, counts, _]: [&mut [u32]; 5], range: Range<u32>) {
+    let (draft, cities) = (Table::<u32, u32>::new(nodes), ends.len() as u32);
+    let (mut ends, mut targets, mut counts) =
+        (Table::new(ends), Table::new(targets), Table::new(counts));
+    for offset in range {
+        match offset.checked_sub(cities) {
+            None => ends.put(offset, draft.at(offset)),
+            Some(slot) => {
+                targets.put(Slot(slot), draft.at(offset));
+                counts.put(Slot(slot), 0_u32);
+            }
+        }
+    }
+}
+
+/// Does the move with this number, for the records in `range`.
+#[inline(never)]
+pub(super) fn permute(
+    [nodes, _, targets, positions, spare]: [&mut [u32]; 5],
+    number: u32,
+    range: Range<u32>,
+) {
+    let (positions, is_back) = (Table::<Slot, NodeId>::new(positions), number % 2 == 1);
+    let this = Move { positions, is_back, range: range.start as usize..range.end as usize };
+    match number / 2 {
+        half @ (0 | 1) => this.run::<[u32; 2], 2>(nodes, half as usize, spare),
+        _ => this.run::<u32, 1>(targets, 0, spare),
+    }
+}
+
+struct Move<'a> {
+    positions: Table<'a, Slot, NodeId>,
+    is_back: bool,
+    range: Range<usize>,
+}
+
+impl Move<'_> {
+    #[inline(always)]
+    fn run<Field: Pod, const FIELDS: usize>(
+        &self,
+        records: &mut [u32],
+        column: usize,
+        spare: &mut [u32],
+    ) {
+        let mut records = Table::<u32, [Field; FIELDS]>::new(records);
+        let mut spare = Table::<NodeId, Field>::new(spare);
+        let records = records.records_mut().get_mut(self.range.clone()).unwrap_or_default();
+        let fields = records.iter_mut().filter_map(|record| record.get_mut(column % FIELDS));
+        if self.is_back {
+            let moved = spare.records().get(self.range.clone()).unwrap_or_default();
+            fields.zip(moved).for_each(|(field, &moved)| *field = moved);
+        } else {
+            let positions = self.positions.records().get(self.range.clone()).unwrap_or_default();
+            fields.zip(positions).for_each(|(field, &position)| spare.put(position, *field));
+        }
+    }
+}
