@@ -1,0 +1,478 @@
+// farwalk: where a portal or rotor-router walk stands after up to 2^64 - 1 steps.
+//
+//     farwalk_index index;
+//     uint32_t room;
+//     farwalk_image_open(&index, bytes, size);
+//     farwalk_room_after(&index, steps, &room);
+//
+// The rules of every call:
+// - It returns FARWALK_OK or a negative code. Without FARWALK_OK, its results are zeros.
+// - No pointer may be null, even with a count of 0. A size is in bytes, and a count in elements.
+//   Cities and rooms, the places, are numbered from 1.
+// - You own all memory, and there is nothing to close. A struct needs no initial value before the
+//   call that opens, begins or inits it. Any other call takes one that was set up so, or is zeroed.
+// - A struct that has failed gives the same code until it is set up again.
+// - What a struct is lent, it keeps: an image, an arena, a callback and its context. These must
+//   last, and nothing else may change them, while it or an index from it is in use.
+// - There is no global state. Calls may run at the same time if all that they share is const.
+// - A step does at most `budget` units of work, of about 100 instructions each, and returns
+//   FARWALK_PENDING until it is the last. Every budget gives the same result.
+//
+// cbindgen makes this file from the library's source.
+
+#ifndef FARWALK_H
+#define FARWALK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The budget of a step that does all the work.
+#define FARWALK_NO_LIMIT UINT32_MAX
+
+// The elements of a uint32_t arena that is enough for any map, or its tally, of these sizes.
+// `slots` is the sum of the periods, after any widening.
+#define FARWALK_MAZE_ARENA_WORDS(rooms, exits) (3u * (rooms) + 2u * (exits))
+#define FARWALK_PORTALS_ARENA_WORDS(cities, slots) ((cities) + 8u * (slots))
+#define FARWALK_MAZE_TALLY_WORDS(rooms, exits) \
+    (4u * (rooms) + ((rooms) + 31u) / 32u + (exits) + ((exits) + 31u) / 32u * 2u)
+#define FARWALK_PORTALS_TALLY_WORDS(cities, slots) (((cities) + 31u) / 32u + 2u * (slots))
+
+// What a call came to: FARWALK_OK, or one of the negative codes. Later versions may add codes.
+typedef int farwalk_status;
+
+// A map that is ready for queries. It borrows its tables from an image or from an arena.
+typedef struct farwalk_index {
+    uint64_t aligned;
+    size_t opaque[62];
+} farwalk_index;
+
+// Which of the two walks a map is for: FARWALK_PORTALS or FARWALK_MAZE.
+typedef uint32_t farwalk_kind;
+
+// What an index is of.
+typedef struct farwalk_info {
+    farwalk_kind kind;
+    // The number of cities or rooms.
+    uint32_t places;
+    // The number of slots or exits.
+    uint32_t links;
+    // The format of the image, or 0 for a map that was built here.
+    uint32_t image_version;
+    // The CRC-32 in the image's header, or 0.
+    uint32_t image_checksum;
+    // Zeros, until a later version has a use for them.
+    uint32_t reserved[7];
+} farwalk_info;
+
+// Reads `size` bytes at `offset` of a flash into `buffer`, and returns 0. Any other value says
+// that the read failed. A read has 1 to 64 bytes at any offset, and the buffer is aligned to 4.
+typedef int (*farwalk_read_fn)(void *context, uint32_t offset, void *buffer, size_t size);
+
+// How a walk goes on: it comes to a state that it then meets again and again. A maze's state is
+// the room and all pointers. A portal walk's is the city, and the day modulo all periods.
+typedef struct farwalk_fate {
+    // The fewest more steps until the walk is in a state that comes again.
+    uint64_t lead;
+    // The steps after which that state comes again.
+    uint64_t cycle;
+} farwalk_fate;
+
+// A map that is arriving as numbers, or being built. After any error it has failed, so it is
+// enough to check the last step.
+typedef struct farwalk_builder {
+    uint64_t aligned;
+    size_t opaque[62];
+} farwalk_builder;
+
+// A map that is arriving as text, or being built. After any error it has failed, so it is enough
+// to check the last step.
+typedef struct farwalk_parser {
+    uint64_t aligned;
+    size_t opaque[158];
+} farwalk_parser;
+
+// A table beside an index, which says how often and when a walk ends in some watched places. Give
+// every call the same index: one of other sizes is refused, and any other gets wrong answers.
+typedef struct farwalk_tally {
+    uint64_t aligned;
+    size_t opaque[46];
+} farwalk_tally;
+
+// Answers the framed requests of `farwalk --device`. It never waits for the line. It holds one map
+// at a time: its image, or what a client has loaded since.
+typedef struct farwalk_server {
+    uint64_t aligned;
+    size_t opaque[318];
+} farwalk_server;
+
+// Why a struct has failed. A field that does not apply is 0.
+typedef struct farwalk_error {
+    // What its calls return, or FARWALK_OK if it has not failed.
+    farwalk_status status;
+    // The city or room at fault.
+    uint32_t place;
+    // The line of the text, counted from 1.
+    uint64_t line;
+    // The size that the arena or the image needs. While a map is arriving, the rest may need more.
+    uint64_t needed_size;
+    // Zeros, until a later version has a use for them.
+    uint64_t reserved[3];
+    uint64_t opaque[14];
+} farwalk_error;
+
+// The call did what was asked.
+#define FARWALK_OK 0
+
+// The work needs another step, or the frame another byte. Nothing is wrong.
+#define FARWALK_PENDING -1
+
+// The walk does not arrive within 2^64 - 1 steps. Nothing is wrong.
+#define FARWALK_NEVER -2
+
+// A pointer is null.
+#define FARWALK_ERR_NULL -10
+
+// The struct is zeroed, or its work is unfinished.
+#define FARWALK_ERR_NOT_READY -11
+
+// The call does not apply to this struct, or an argument has a value with no meaning.
+#define FARWALK_ERR_INVALID -12
+
+// The query is for the other kind of map.
+#define FARWALK_ERR_WRONG_KIND -13
+
+// The map has no such city or room to start in or to watch.
+#define FARWALK_ERR_NO_SUCH_PLACE -14
+
+// The read callback failed.
+#define FARWALK_ERR_READ -15
+
+// An image or an array is not aligned to 4 bytes.
+#define FARWALK_ERR_MISALIGNED -16
+
+// The message is longer than its buffer.
+#define FARWALK_ERR_MESSAGE_CUT -17
+
+// A fault that has no code of its own. Its message names it.
+#define FARWALK_ERR_OTHER -18
+
+// There is no image, only erased memory.
+#define FARWALK_ERR_ERASED -30
+
+// The bytes are something else than an image.
+#define FARWALK_ERR_NOT_AN_IMAGE -31
+
+// The image has a newer format than this library reads.
+#define FARWALK_ERR_NEWER_IMAGE -32
+
+// The image goes on past the end of the bytes.
+#define FARWALK_ERR_IMAGE_CUT -33
+
+// The image's header or checksum is wrong.
+#define FARWALK_ERR_DAMAGED -34
+
+// The arena is too small.
+#define FARWALK_ERR_ARENA_TOO_SMALL -50
+
+// The map has no places, or more than 2^28 places or links.
+#define FARWALK_ERR_MAP_SIZE -51
+
+// A city has period 0, or a room has no exits.
+#define FARWALK_ERR_NO_LINKS -52
+
+// A link leads to a place that the map does not have.
+#define FARWALK_ERR_NO_SUCH_TARGET -53
+
+// Of two periods, neither divides the other.
+#define FARWALK_ERR_PERIODS_CLASH -54
+
+// Widening the periods takes more slots than were allowed.
+#define FARWALK_ERR_TOO_WIDE -55
+
+// A room has more ways in than exits.
+#define FARWALK_ERR_UNBALANCED -56
+
+// No path leads from the start to some room.
+#define FARWALK_ERR_UNREACHABLE -57
+
+// The map has too few numbers, or too many.
+#define FARWALK_ERR_MISCOUNT -58
+
+// The text has a word that is no number.
+#define FARWALK_ERR_NOT_A_NUMBER -59
+
+// Cities that forward by the day.
+#define FARWALK_PORTALS 1
+
+// A rotor-router walk.
+#define FARWALK_MAZE 2
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Points `*text` to a constant line that says what a status means.
+farwalk_status farwalk_status_text(farwalk_status status, const char **text);
+
+// Says what an index is of. It reads no flash.
+farwalk_status farwalk_index_info(const struct farwalk_index *index, struct farwalk_info *info);
+
+// Opens the image at the front of `size` bytes of RAM or mapped flash, in either format. They
+// must be aligned to 4, as `farwalk pack --c-array` has them.
+//
+// This checks only the header, in constant time. An image that is damaged further in gives wrong
+// answers until it is verified, but no query then hangs or reads outside it.
+farwalk_status farwalk_image_open(struct farwalk_index *index, const void *bytes, size_t size);
+
+// As farwalk_image_open, for a flash that is not mapped. The image begins at `offset`, which need
+// not be aligned, and nothing is read beyond `size` bytes from there. `context` is only passed on
+// to `read`, and may be null.
+//
+// A call in which a read fails gives FARWALK_ERR_READ and no answer, and may be made again.
+farwalk_status farwalk_image_open_flash(struct farwalk_index *index,
+                                        farwalk_read_fn read,
+                                        void *context,
+                                        uint32_t offset,
+                                        uint32_t size);
+
+// Reads the whole image, and compares its checksum. If that is wrong, the index has failed with
+// FARWALK_ERR_DAMAGED. A map that was built here has none, and gives FARWALK_ERR_INVALID.
+farwalk_status farwalk_image_verify(struct farwalk_index *index);
+
+// Takes a step of farwalk_image_verify, over 4 bytes for each unit of the budget. After the last
+// step, the next begins again.
+farwalk_status farwalk_image_verify_step(struct farwalk_index *index, uint32_t budget);
+
+// The room that a maze's walker is in after this many steps.
+farwalk_status farwalk_room_after(const struct farwalk_index *index,
+                                  uint64_t steps,
+                                  uint32_t *room);
+
+// The city that a walker is in after this many moves, if it is in `city` on `day`.
+farwalk_status farwalk_city_after(const struct farwalk_index *index,
+                                  uint32_t city,
+                                  uint64_t day,
+                                  uint64_t moves,
+                                  uint32_t *place);
+
+// Fills `count` rooms: that of farwalk_room_after, and then those that the walker goes on to, at
+// constant cost each.
+farwalk_status farwalk_maze_trail(const struct farwalk_index *index,
+                                  uint64_t steps,
+                                  uint32_t *rooms,
+                                  size_t count);
+
+// Fills `count` cities: that of farwalk_city_after, and then those that the walker would go on
+// to, at constant cost each.
+farwalk_status farwalk_portals_trail(const struct farwalk_index *index,
+                                     uint32_t city,
+                                     uint64_t day,
+                                     uint64_t moves,
+                                     uint32_t *cities,
+                                     size_t count);
+
+// How a maze's walk goes on after this many steps.
+farwalk_status farwalk_maze_fate(const struct farwalk_index *index,
+                                 uint64_t steps,
+                                 struct farwalk_fate *fate);
+
+// How a portal walk goes on after this many moves.
+farwalk_status farwalk_portals_fate(const struct farwalk_index *index,
+                                    uint32_t city,
+                                    uint64_t day,
+                                    uint64_t moves,
+                                    struct farwalk_fate *fate);
+
+// Begins a map of this many cities or rooms, in an arena of `arena_size` bytes.
+farwalk_status farwalk_builder_begin(struct farwalk_builder *builder,
+                                     farwalk_kind kind,
+                                     uint32_t places,
+                                     uint32_t *arena,
+                                     size_t arena_size);
+
+// Starts a maze's walk in another room than 1. Call it before the first step. A portal map
+// ignores it.
+farwalk_status farwalk_builder_start_at(struct farwalk_builder *builder, uint32_t room);
+
+// Takes periods that do not divide each other too, by widening the map to at most `max_slots`.
+// That changes no walk. Call it before the periods are pushed. A maze ignores it.
+farwalk_status farwalk_builder_any_periods(struct farwalk_builder *builder, uint32_t max_slots);
+
+// Adds the next numbers of the map, in pieces of any length. For portals they are all the
+// periods, and then all the targets. For a maze they are each room's number of exits, and then
+// the rooms that those lead to.
+farwalk_status farwalk_builder_push(struct farwalk_builder *builder,
+                                    const uint32_t *numbers,
+                                    size_t count);
+
+// Takes a step of the build, once all numbers are pushed. With FARWALK_OK, `index` is ready, and
+// needs only the arena from then on. Otherwise it is unfinished, or has failed with the builder.
+farwalk_status farwalk_builder_step(struct farwalk_builder *builder,
+                                    uint32_t budget,
+                                    struct farwalk_index *index);
+
+// The slots that a portal map with these periods has once it is widened, or UINT32_MAX if those
+// are more. They size its arena.
+farwalk_status farwalk_widened_slots(const uint32_t *periods, size_t count, uint32_t *slots);
+
+// Begins a map's text, in an arena of `arena_size` bytes. The text is what the `farwalk` program
+// reads: the numbers of places and of queries, and then the numbers of farwalk_builder_push.
+farwalk_status farwalk_parser_begin(struct farwalk_parser *parser,
+                                    farwalk_kind kind,
+                                    uint32_t *arena,
+                                    size_t arena_size);
+
+// As farwalk_builder_start_at. If there is no such room, the next push or step says so.
+farwalk_status farwalk_parser_start_at(struct farwalk_parser *parser, uint32_t room);
+
+// As farwalk_builder_any_periods.
+farwalk_status farwalk_parser_any_periods(struct farwalk_parser *parser, uint32_t max_slots);
+
+// Adds the next `size` bytes of the text, which may be cut anywhere. `*taken` is all of them,
+// unless the map ends among them. What follows it, such as queries, is left to the caller.
+farwalk_status farwalk_parser_push(struct farwalk_parser *parser,
+                                   const char *text,
+                                   size_t size,
+                                   size_t *taken);
+
+// Whether the whole map has arrived, with white space behind its last number.
+farwalk_status farwalk_parser_is_complete(const struct farwalk_parser *parser, bool *is_complete);
+
+// As farwalk_builder_step, once the map is complete or its text has ended.
+farwalk_status farwalk_parser_step(struct farwalk_parser *parser,
+                                   uint32_t budget,
+                                   struct farwalk_index *index);
+
+// Begins a tally of `count` watched cities or rooms, in an arena of its own of `arena_size` bytes.
+farwalk_status farwalk_tally_begin(struct farwalk_tally *tally,
+                                   const struct farwalk_index *index,
+                                   const uint32_t *watched,
+                                   size_t count,
+                                   uint32_t *arena,
+                                   size_t arena_size);
+
+// Takes a step towards the finished tally. All of them take about as long as a build. After
+// FARWALK_ERR_READ, the next step starts the work over.
+farwalk_status farwalk_tally_step(struct farwalk_tally *tally,
+                                  const struct farwalk_index *index,
+                                  uint32_t budget);
+
+// How many of a maze's first `steps` steps ended in a watched room.
+farwalk_status farwalk_maze_visits(const struct farwalk_tally *tally,
+                                   const struct farwalk_index *index,
+                                   uint64_t steps,
+                                   uint64_t *visits);
+
+// How many of these moves ended in a watched city.
+farwalk_status farwalk_portals_visits(const struct farwalk_tally *tally,
+                                      const struct farwalk_index *index,
+                                      uint32_t city,
+                                      uint64_t day,
+                                      uint64_t moves,
+                                      uint64_t *visits);
+
+// How many more steps after `steps` until `nth` of them have ended in a watched room, or
+// FARWALK_NEVER. With an `nth` of 1 that is the next arrival.
+farwalk_status farwalk_maze_arrival(const struct farwalk_tally *tally,
+                                    const struct farwalk_index *index,
+                                    uint64_t steps,
+                                    uint64_t nth,
+                                    uint64_t *more);
+
+// How many more moves after `moves` until `nth` of them have ended in a watched city, or
+// FARWALK_NEVER. With an `nth` of 1 that is the next arrival.
+farwalk_status farwalk_portals_arrival(const struct farwalk_tally *tally,
+                                       const struct farwalk_index *index,
+                                       uint32_t city,
+                                       uint64_t day,
+                                       uint64_t moves,
+                                       uint64_t nth,
+                                       uint64_t *more);
+
+// Sets up a server that builds the maps that clients load, in an arena of `arena_size` bytes.
+farwalk_status farwalk_server_init(struct farwalk_server *server,
+                                   uint32_t *arena,
+                                   size_t arena_size);
+
+// Sets up a server that refuses loads, and links no builder. Give it an image next.
+farwalk_status farwalk_server_init_image_only(struct farwalk_server *server);
+
+// Sets up a server that refuses loads, and serves an image as farwalk_image_open_flash finds it.
+// Its first steps open and verify that.
+farwalk_status farwalk_server_init_flash(struct farwalk_server *server,
+                                         farwalk_read_fn read,
+                                         void *context,
+                                         uint32_t offset,
+                                         uint32_t size);
+
+// Gives a server an image as farwalk_image_open takes it. Its next steps verify the image, and it
+// then serves that. If the image is faulty the server goes on as it was, and tells its clients.
+// A server from farwalk_server_init_flash gives FARWALK_ERR_INVALID.
+farwalk_status farwalk_server_serve_image(struct farwalk_server *server,
+                                          const void *bytes,
+                                          size_t size);
+
+// Takes a byte from the line, in constant time. It gives FARWALK_OK if a frame is waiting for
+// farwalk_server_respond, and otherwise FARWALK_PENDING. While one waits, bytes are dropped.
+farwalk_status farwalk_server_push(struct farwalk_server *server, uint8_t byte);
+
+// Takes a step of the verification of an image, or of the work on the waiting frame. A batch of
+// queries is one step.
+farwalk_status farwalk_server_step(struct farwalk_server *server, uint32_t budget);
+
+// Takes the steps that are left, and points `*reply` to the `*size` bytes to send. They last until
+// the next call on this server. There are none if no frame was waiting, or if it was damaged.
+farwalk_status farwalk_server_respond(struct farwalk_server *server,
+                                      const uint8_t **reply,
+                                      size_t *size);
+
+// Whether the server holds another map than at the last call. At first it held none.
+farwalk_status farwalk_server_take_change(struct farwalk_server *server, bool *has_changed);
+
+// Opens the map that the server holds, for the firmware's own queries. A client's load overwrites
+// the arena, so open it again after each step or response.
+//
+// If there is no map, the index has failed with what was wrong with the image, or else with
+// FARWALK_ERR_NOT_READY.
+farwalk_status farwalk_server_index(struct farwalk_server *server, struct farwalk_index *index);
+
+// Says why an index has failed: its opening, its verification or its build. The call itself gives
+// FARWALK_OK.
+farwalk_status farwalk_index_error(const struct farwalk_index *index, struct farwalk_error *error);
+
+// As farwalk_index_error.
+farwalk_status farwalk_builder_error(const struct farwalk_builder *builder,
+                                     struct farwalk_error *error);
+
+// As farwalk_index_error.
+farwalk_status farwalk_parser_error(const struct farwalk_parser *parser,
+                                    struct farwalk_error *error);
+
+// As farwalk_index_error.
+farwalk_status farwalk_tally_error(const struct farwalk_tally *tally, struct farwalk_error *error);
+
+// Writes an error as one line of UTF-8 in the user's terms, with a NUL behind it. If that takes
+// more than `size` bytes, it writes the beginning and gives FARWALK_ERR_MESSAGE_CUT.
+farwalk_status farwalk_error_message(const struct farwalk_error *error, char *text, size_t size);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* FARWALK_H */
+
+// A compiler option such as -fpack-struct would part these types from the library's.
+#ifndef FARWALK_ASSERT_SIZE
+#define FARWALK_ASSERT_SIZE(type, size)                                                    \
+    typedef struct { char before; type value; } type##_aligned;                            \
+    typedef char type##_is_as_built[sizeof(type) == (size) && sizeof(type##_aligned) >= (size) + 4 ? 1 : -1]
+FARWALK_ASSERT_SIZE(farwalk_index, 8 + 62 * sizeof(size_t));
+FARWALK_ASSERT_SIZE(farwalk_builder, 8 + 62 * sizeof(size_t));
+FARWALK_ASSERT_SIZE(farwalk_parser, 8 + 158 * sizeof(size_t));
+FARWALK_ASSERT_SIZE(farwalk_tally, 8 + 46 * sizeof(size_t));
+FARWALK_ASSERT_SIZE(farwalk_server, 8 + 318 * sizeof(size_t));
+FARWALK_ASSERT_SIZE(farwalk_info, 48);
+FARWALK_ASSERT_SIZE(farwalk_fate, 16);
+FARWALK_ASSERT_SIZE(farwalk_error, 160);
+#endif

@@ -1,0 +1,180 @@
+//! The details and the message of a struct that has failed.
+
+use core::ffi::c_char;
+use core::fmt::{self, Write};
+use core::mem::{self, MaybeUninit};
+
+use farwalk_core::ImageError;
+use farwalk_core::text::Cause;
+
+use crate::builder::Builder;
+use crate::fault::{Detail, Fault};
+use crate::index::Index;
+use crate::opaque::{self, Opaque};
+use crate::parser::Parser;
+use crate::pointers::{array_mut, give, status};
+use crate::status::{FARWALK_ERR_MESSAGE_CUT, FARWALK_ERR_NOT_READY, FARWALK_OK, Status, meaning};
+use crate::tally::Tally;
+
+/// Why a struct has failed. A field that does not apply is 0.
+#[repr(C)]
+pub struct Error {
+    /// What its calls return, or FARWALK_OK if it has not failed.
+    pub status: Status,
+    /// The city or room at fault.
+    pub place: u32,
+    /// The line of the text, counted from 1.
+    pub line: u64,
+    /// The size that the arena or the image needs. While a map is arriving, the rest may need more.
+    pub needed_size: u64,
+    /// Zeros, until a later version has a use for them.
+    pub reserved: [u64; 3],
+    opaque: [MaybeUninit<u64>; 14],
+}
+
+/// The opaque part of an error, which keeps the fault for the message.
+type Kept = [MaybeUninit<u64>; 14];
+
+impl Opaque for Kept {
+    type State = ();
+    const TAG: [u8; 4] = *b"fwER";
+}
+
+impl Default for Error {
+    fn default() -> Self {
+        let opaque = [MaybeUninit::zeroed(); _];
+        Self { status: FARWALK_OK, place: 0, line: 0, needed_size: 0, reserved: [0; _], opaque }
+    }
+}
+
+/// Says why an index has failed: its opening, its verification or its build. The call itself gives
+/// FARWALK_OK.
+#[unsafe(no_mangle)]
+pub extern "C" fn farwalk_index_error(
+    index: Option<&Index>,
+    error: Option<&mut MaybeUninit<Error>>,
+) -> Status {
+    give(error, || error_of(index))
+}
+
+/// As farwalk_index_error.
+#[unsafe(no_mangle)]
+pub extern "C" fn farwalk_builder_error(
+    builder: Option<&Builder>,
+    error: Option<&mut MaybeUninit<Error>>,
+) -> Status {
+    give(error, || error_of(builder))
+}
+
+/// As farwalk_index_error.
+#[unsafe(no_mangle)]
+pub extern "C" fn farwalk_parser_error(
+    parser: Option<&Parser>,
+    error: Option<&mut MaybeUninit<Error>>,
+) -> Status {
+    give(error, || error_of(parser))
+}
+
+/// As farwalk_index_error.
+#[unsafe(no_mangle)]
+pub extern "C" fn farwalk_tally_error(
+    tally: Option<&Tally>,
+    error: Option<&mut MaybeUninit<Error>>,
+) -> Status {
+    give(error, || error_of(tally))
+}
+
+/// Writes an error as one line of UTF-8 in the user's terms, with a NUL behind it. If that takes
+/// more than `size` bytes, it writes the beginning and gives FARWALK_ERR_MESSAGE_CUT.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn farwalk_error_message(
+    error: Option<&Error>,
+    text: *mut c_char,
+    size: usize,
+) -> Status {
+    // SAFETY: the header's rules.
+    status(unsafe { array_mut(text.cast(), size) }.and_then(|text| {
+        let mut line = Line(text);
+        // This ends the text, so that it is empty if there is no error to go by.
+        line.write_str("").or(Err(FARWALK_ERR_MESSAGE_CUT))?;
+        let outcome = opaque::outcome(error.map(|error| &error.opaque))?;
+        write_message(outcome.err().unwrap_or(FARWALK_OK.into()), &mut line)
+            .or(Err(FARWALK_ERR_MESSAGE_CUT))
+    }))
+}
+
+fn error_of<T: Opaque>(failed: Option<&T>) -> Result<Error, Status> {
+    let fault = match opaque::outcome(failed) {
+        Ok(Ok(_)) => FARWALK_OK.into(),
+        Ok(Err(fault)) => *fault,
+        Err(FARWALK_ERR_NOT_READY) => FARWALK_ERR_NOT_READY.into(),
+        Err(status) => return Err(status),
+    };
+    Ok(fault.into())
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        let mut error = Self { status: fault.status, ..Self::default() };
+        opaque::set(Some(&mut error.opaque), || Err(fault));
+        match fault.detail {
+            Detail::Image(ImageError::Cut { needed_bytes, .. }) => error.needed_size = needed_bytes,
+            Detail::Image(_) | Detail::None => {}
+            Detail::Map(refusal) => error.note(refusal),
+            Detail::Text(text) => {
+                error.line = text.line;
+                if let Cause::Refused(refusal) = text.cause {
+                    error.note(refusal);
+                }
+            }
+        }
+        error
+    }
+}
+
+impl Error {
+    fn note(&mut self, refusal: farwalk_core::Error) {
+        use farwalk_core::Error::*;
+        match refusal {
+            ArenaTooSmall { needed_bytes, .. } => self.needed_size = needed_bytes,
+            // From C, a start has only 32 bits.
+            NoSuchStart { place, .. } => self.place = place as u32,
+            TooManyLinks { place, .. }
+            | NoLinks { place, .. }
+            | NoSuchPlace { place, .. }
+            | NoSuchTarget { from: place, .. }
+            | PeriodsClash { city: place, .. }
+            | Unbalanced { room: place, .. }
+            | Unreachable { room: place, .. } => self.place = place,
+            _ => {}
+        }
+    }
+}
+
+fn write_message(fault: Fault, line: &mut Line<'_>) -> fmt::Result {
+    match fault.detail {
+        Detail::Image(error) => write!(line, "{error}"),
+        Detail::Map(error) => write!(line, "{error}"),
+        Detail::Text(error) => write!(line, "{error}"),
+        Detail::None => {
+            let meaning = meaning(fault.status).unwrap_or_default().to_bytes();
+            meaning.iter().try_for_each(|&ascii| line.write_char(ascii.into()))
+        }
+    }
+}
+
+/// What is left of a C string's buffer. Each write leaves a NUL at its front.
+struct Line<'a>(&'a mut [MaybeUninit<u8>]);
+
+impl Write for Line<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let space = self.0.len().checked_sub(1).ok_or(fmt::Error)?;
+        let fitting = (0..=space.min(text.len())).rev().find_map(|len| text.get(..len));
+        let fitting = fitting.unwrap_or_default();
+        for (out, byte) in self.0.iter_mut().zip(fitting.bytes().chain([0])) {
+            out.write(byte);
+        }
+        self.0 = mem::take(&mut self.0).get_mut(fitting.len()..).unwrap_or_default();
+        if fitting.len() == text.len() { Ok(()) } else { Err(fmt::Error) }
+    }
+}

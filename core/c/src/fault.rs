@@ -1,0 +1,88 @@
+//! The core's errors, and the status of each.
+
+use farwalk_core::text::{Cause, TextError};
+use farwalk_core::{Error, FlashError, ImageError};
+
+use crate::chip::ReadFailed;
+use crate::status::*;
+
+/// Why a struct has failed.
+///
+/// The status is worked out when the fault arises, so a call links only the mapping that it needs.
+#[derive(Clone, Copy)]
+pub(crate) struct Fault {
+    pub(crate) status: Status,
+    pub(crate) detail: Detail,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Detail {
+    None,
+    Image(ImageError),
+    Map(Error),
+    Text(TextError),
+}
+
+impl From<Status> for Fault {
+    fn from(status: Status) -> Self {
+        Self { status, detail: Detail::None }
+    }
+}
+
+impl From<ImageError> for Fault {
+    fn from(error: ImageError) -> Self {
+        let status = match error {
+            ImageError::Erased => FARWALK_ERR_ERASED,
+            ImageError::WrongLabel => FARWALK_ERR_NOT_AN_IMAGE,
+            ImageError::NewerVersion { .. } => FARWALK_ERR_NEWER_IMAGE,
+            ImageError::Cut { .. } => FARWALK_ERR_IMAGE_CUT,
+            ImageError::Misaligned => FARWALK_ERR_MISALIGNED,
+            ImageError::BadHeader | ImageError::Damaged { .. } => FARWALK_ERR_DAMAGED,
+            _ => FARWALK_ERR_OTHER,
+        };
+        Self { status, detail: Detail::Image(error) }
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self { status: status_of(error), detail: Detail::Map(error) }
+    }
+}
+
+impl From<TextError> for Fault {
+    fn from(error: TextError) -> Self {
+        let status = match error.cause {
+            Cause::Refused(error) => status_of(error),
+            Cause::NotANumber { .. } => FARWALK_ERR_NOT_A_NUMBER,
+            Cause::MapCut { .. } => FARWALK_ERR_MISCOUNT,
+            _ => FARWALK_ERR_OTHER,
+        };
+        Self { status, detail: Detail::Text(error) }
+    }
+}
+
+impl From<FlashError<ReadFailed>> for Fault {
+    fn from(error: FlashError<ReadFailed>) -> Self {
+        if let FlashError::Image(error) = error { error.into() } else { FARWALK_ERR_READ.into() }
+    }
+}
+
+pub(crate) fn status_of(error: Error) -> Status {
+    match error {
+        Error::ArenaTooSmall { .. } => FARWALK_ERR_ARENA_TOO_SMALL,
+        Error::PlaceCount { .. } | Error::TooManyLinks { .. } => FARWALK_ERR_MAP_SIZE,
+        Error::NoLinks { .. } => FARWALK_ERR_NO_LINKS,
+        Error::NoSuchTarget { .. } => FARWALK_ERR_NO_SUCH_TARGET,
+        Error::NoSuchStart { .. } | Error::NoSuchPlace { .. } => FARWALK_ERR_NO_SUCH_PLACE,
+        Error::PeriodsClash { .. } => FARWALK_ERR_PERIODS_CLASH,
+        Error::TooWide { .. } => FARWALK_ERR_TOO_WIDE,
+        Error::Unbalanced { .. } => FARWALK_ERR_UNBALANCED,
+        Error::Unreachable { .. } => FARWALK_ERR_UNREACHABLE,
+        Error::Miscount { .. } => FARWALK_ERR_MISCOUNT,
+        Error::WrongKind { .. } => FARWALK_ERR_WRONG_KIND,
+        Error::NotReceiving => FARWALK_ERR_INVALID,
+        Error::NoTally => FARWALK_ERR_NOT_READY,
+        _ => FARWALK_ERR_OTHER,
+    }
+}

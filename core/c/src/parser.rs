@@ -1,0 +1,126 @@
+//! Building a map from text.
+
+use core::ffi::c_char;
+use core::mem::MaybeUninit;
+
+use farwalk_core::Index as CoreIndex;
+use farwalk_core::text::MapParser;
+
+use crate::fault::Fault;
+use crate::index::{self, Index, Kind, Source, kind_from};
+use crate::opaque::{self, Opaque};
+use crate::pointers::{self, array, give, status};
+use crate::status::{FARWALK_ERR_INVALID, FARWALK_ERR_NULL, Status};
+
+/// A map that is arriving as text, or being built. After any error it has failed, so it is enough
+/// to check the last step.
+#[repr(C)]
+pub struct Parser {
+    aligned: MaybeUninit<u64>,
+    opaque: [MaybeUninit<usize>; 158],
+}
+
+impl Opaque for Parser {
+    type State = State;
+    const TAG: [u8; 4] = *b"fwPS";
+}
+
+/// A finished `MapParser` turns into its index, so there is one or the other.
+pub(crate) struct State {
+    parser: Option<MapParser<'static>>,
+    index: Option<CoreIndex<'static>>,
+}
+
+/// Begins a map's text, in an arena of `arena_size` bytes. The text is what the `farwalk` program
+/// reads: the numbers of places and of queries, and then the numbers of farwalk_builder_push.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn farwalk_parser_begin(
+    parser: Option<&mut Parser>,
+    kind: Kind,
+    arena: *mut u32,
+    arena_size: usize,
+) -> Status {
+    opaque::set(parser, || {
+        // SAFETY: the header's rules.
+        let arena = unsafe { pointers::arena(arena, arena_size) }?;
+        Ok(State { parser: Some(MapParser::new(kind_from(kind)?, arena)), index: None })
+    })
+}
+
+/// As farwalk_builder_start_at. If there is no such room, the next push or step says so.
+#[unsafe(no_mangle)]
+pub extern "C" fn farwalk_parser_start_at(parser: Option<&mut Parser>, room: u32) -> Status {
+    status(opaque::update(parser, |state| state.configure(|parser| parser.start_at(room))))
+}
+
+/// As farwalk_builder_any_periods.
+#[unsafe(no_mangle)]
+pub extern "C" fn farwalk_parser_any_periods(
+    parser: Option<&mut Parser>,
+    max_slots: u32,
+) -> Status {
+    status(opaque::update(parser, |state| state.configure(|parser| parser.any_periods(max_slots))))
+}
+
+/// Adds the next `size` bytes of the text, which may be cut anywhere. `*taken` is all of them,
+/// unless the map ends among them. What follows it, such as queries, is left to the caller.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn farwalk_parser_push(
+    parser: Option<&mut Parser>,
+    text: *const c_char,
+    size: usize,
+    taken: Option<&mut MaybeUninit<usize>>,
+) -> Status {
+    let taken = taken.map(|taken| taken.write(0));
+    status(opaque::update(parser, |state| {
+        // SAFETY: the header's rules.
+        let (text, taken) = (unsafe { array(text.cast(), size) }?, taken.ok_or(FARWALK_ERR_NULL)?);
+        *taken = state.parser.as_mut().map_or(Ok(0), |parser| parser.push(text))?;
+        Ok(())
+    }))
+}
+
+/// Whether the whole map has arrived, with white space behind its last number.
+#[unsafe(no_mangle)]
+pub extern "C" fn farwalk_parser_is_complete(
+    parser: Option<&Parser>,
+    is_complete: Option<&mut MaybeUninit<bool>>,
+) -> Status {
+    give(is_complete, || {
+        Ok(opaque::get(parser)?.parser.as_ref().is_none_or(MapParser::is_complete))
+    })
+}
+
+/// As farwalk_builder_step, once the map is complete or its text has ended.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn farwalk_parser_step(
+    parser: Option<&mut Parser>,
+    budget: u32,
+    index: Option<&mut Index>,
+) -> Status {
+    index::step_towards(index, parser, |state| {
+        if let Some(parser) = &mut state.parser
+            && parser.step(budget)?.is_done()
+        {
+            state.finish()?;
+        }
+        // SAFETY: the header's rules.
+        Ok(state.index.map(|index| unsafe { Source::built(index) }))
+    })
+}
+
+impl State {
+    fn configure(
+        &mut self,
+        change: impl FnOnce(MapParser<'static>) -> MapParser<'static>,
+    ) -> Result<(), Fault> {
+        self.parser = Some(change(self.parser.take().ok_or(FARWALK_ERR_INVALID)?));
+        Ok(())
+    }
+
+    #[inline(never)] // Its copy of the parser is not on the stack during the build.
+    fn finish(&mut self) -> Result<(), Fault> {
+        self.index = Some(self.parser.take().ok_or(FARWALK_ERR_INVALID)?.finish()?.0);
+        Ok(())
+    }
+}
