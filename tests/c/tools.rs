@@ -1,0 +1,59 @@
+//! Builds the archives, and C programs with them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use farwalk_tests::path;
+use farwalk_tests::program::Ran;
+
+pub const M0: &str = "thumbv6m-none-eabi";
+pub const HARD_FLOAT: &str = "thumbv7em-none-eabihf";
+pub const STRICT: &str = "-Wall -Wextra -Wconversion -pedantic -Werror";
+
+/// Runs a command that must succeed, whatever it says on the way, and gives its output.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
+    let ran = Ran::of(command, "");
+    assert_eq!(ran.status, Some(0), "{command:?}\n{}{}", ran.stdout, ran.stderr);
+    ran.stdout
+}
+
+/// Installs a program if it is missing. Two runs of apt-get would get in each other's way.
+pub fn need(program: &str, package: &str) {
+    static INSTALLING: Mutex<()> = Mutex::new(());
+    let _alone = INSTALLING.lock();
+    succeed(Command::new(path("firmware-example/need")).args([program, package]));
+}
+
+pub fn need_arm_tools() {
+    need("arm-none-eabi-gcc", "gcc-arm-none-eabi");
+    need("qemu-system-arm", "qemu-system-arm");
+}
+
+/// Makes a file or folder of this name once for all tests, and gives its path.
+fn once(name: &str, make: impl FnOnce(&Path)) -> PathBuf {
+    static MADE: Mutex<BTreeMap<String, Arc<OnceLock<()>>>> = Mutex::new(BTreeMap::new());
+
+    let made = Arc::clone(MADE.lock().unwrap().entry(name.to_owned()).or_default());
+    let out = Path::new(env!("CARGO_TARGET_TMPDIR")).join("c").join(name);
+    made.get_or_init(|| make(&out));
+    out
+}
+
+/// The folder with the archive for a target, and the header.
+pub fn library(target: &str) -> PathBuf {
+    once(target, |out| drop(succeed(Command::new(path("core/c/build")).arg(target).arg(out))))
+}
+
+/// One of `programs`, for the host and under the sanitizers.
+pub fn program(name: &str) -> Command {
+    Command::new(once(name, |out| {
+        let (library, mut cc) = (library("host"), Command::new("cc"));
+        cc.args(STRICT.split(' ')).args(["-std=c99", "-O1", "-g"]);
+        cc.args(["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]);
+        cc.arg(path(&format!("tests/c/programs/{name}.c"))).arg("-I").arg(&library);
+        succeed(cc.arg(library.join("libfarwalk.a")).arg("-o").arg(out));
+    }))
+}
