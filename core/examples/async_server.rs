@@ -1,9 +1,11 @@
 //! Serves from an async task. `serve` is what to copy: it needs neither `std` nor a heap.
 
+use embassy_futures::select::select;
+use embassy_futures::{block_on, yield_now};
 use embedded_io_async::{Read, Write};
 use farwalk_core::wire::{Server, Service};
 
-/// About a millisecond of work at 16 MHz.
+/// At most 20,000 instructions a step.
 const BUDGET: u32 = 100;
 
 /// Answers requests until `rx` ends. Other tasks run between the steps of a build.
@@ -17,7 +19,7 @@ async fn serve<E>(
         for &byte in &buffer[..len] {
             if server.push(byte) {
                 while server.step(BUDGET).is_pending() {
-                    embassy_futures::yield_now().await;
+                    yield_now().await;
                 }
                 tx.write_all(server.respond()).await?;
                 tx.flush().await?;
@@ -27,11 +29,28 @@ async fn serve<E>(
     Ok(())
 }
 
+/// Stands for the firmware's other tasks.
+async fn count(turns: &mut u32) {
+    loop {
+        *turns += 1;
+        yield_now().await;
+    }
+}
+
+/// Three frames, which load a maze of five rooms and build it.
+const REQUESTS: &[u8] = b"\
+    \x00\x02\x01\x0c\x02\x01\x01\x01\x05\x08\x01\xc1\xf4\x78\x91\x00\x00\x02\x01\x04\x03\x02\
+    \x01\x13\x0d\x01\x02\x03\x03\x01\x04\x01\x02\x02\x05\x02\x01\x04\xde\xa4\x80\x26\x00\x00\
+    \x02\x01\x08\x04\x03\x01\x24\x15\x61\xa0\x00";
+
 fn main() {
-    let (mut arena, mut reply) = ([0; 256], Vec::new());
+    let (mut arena, mut replies, mut turns) = ([0; 256], Vec::new(), 0);
     let mut server = Server::new(Service::new(&mut arena));
-    let hello: &[u8] = &[0, 2, 1, 2, 7, 5, 0xbe, 0x2e, 0xb9, 0xd6, 0];
-    let Ok(()) = embassy_futures::block_on(serve(&mut server, hello, &mut reply));
-    println!("{reply:02x?}");
-    assert!(reply.starts_with(&[0, 4, 1, 1, 7]), "a reply in version 1, with the request's tag");
+    block_on(select(serve(&mut server, REQUESTS, &mut replies), count(&mut turns)));
+    assert!(turns > 0, "the other task ran during the build");
+
+    // The firmware can use the map too.
+    let maze = server.service().index().and_then(|index| index.as_maze());
+    assert_eq!(maze.map(|maze| maze.room_after(6)), Some(3));
+    println!("{} bytes of replies, and {turns} turns for the other task", replies.len());
 }

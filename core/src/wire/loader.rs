@@ -95,7 +95,8 @@ impl<'a> Loader<'a> {
             // The holder keeps its error.
             (Stage::Building(_), None) => drop(self.holder.step(budget)),
             (Stage::Building(checksum), Some(layout)) => {
-                if checksum.index_step(layout, self.holder.arena(), budget).is_done() {
+                let progress = checksum.index_step(layout, self.holder.arena(), budget);
+                if progress.is_done() {
                     self.stage = Stage::Named(Header::plain(*layout, checksum.value()));
                 }
             }

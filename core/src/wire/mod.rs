@@ -10,6 +10,7 @@ mod images;
 mod limits;
 mod loader;
 mod message;
+mod requests;
 mod server;
 mod service;
 #[cfg(feature = "flash")]

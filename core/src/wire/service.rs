@@ -1,21 +1,20 @@
-//! What a device does with each request.
+//! What a device holds, and what its own firmware can see of that.
 
 use core::fmt;
 use core::marker::PhantomData;
-use core::task::{Poll, ready};
 
 #[cfg(feature = "flash")]
 use embedded_storage::nor_flash::{NorFlash, ReadNorFlash};
 
 use super::frame;
 use super::images::{Images, InMemory, Work};
-use super::limits::{MAX_REPLY_LEN, MAX_STEPS, VERSION};
+use super::limits::VERSION;
 use super::loader::{Loader, Loads, NoLoader};
-use super::message::{Greeting, Header, MapInfo, Refusal, ReplyWriter, Request, Status};
+use super::message::{Greeting, MapInfo, Refusal, Status};
 #[cfg(feature = "flash")]
 use super::store::{FlashRegion, Store};
 use crate::ground::Progress;
-use crate::image::{self, AnyImage, ImageError};
+use crate::image::{AnyImage, Header, ImageError};
 use crate::map::{Index, Queries};
 
 /// Turns requests into replies, for firmware that has its own framing and checksums.
@@ -45,8 +44,8 @@ use crate::map::{Index, Queries};
 /// assert_eq!(maze.room_after(7), 2);
 /// ```
 pub struct Service<'a, L = Loader<'a>, I = InMemory<'a>> {
-    loads: L,
-    images: I,
+    pub(super) loads: L,
+    pub(super) images: I,
     /// The id of the map at the last `take_change`.
     reported: Option<u32>,
     /// Only the defaults of `L` and `I` use the lifetime.
@@ -112,7 +111,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         self.header().map(MapInfo::of)
     }
 
-    fn header(&self) -> Option<&image::Header> {
+    pub(super) fn header(&self) -> Option<&Header> {
         if self.loads.is_in_use() {
             self.loads.built().map(|built| built.0)
         } else {
@@ -193,117 +192,6 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
             Work::Idle => {}
         }
         Progress::Done
-    }
-
-    /// Acts on a request, which may take as long as a build, and gives the reply. Bytes that do
-    /// not even begin like a request get none.
-    pub fn handle<'r>(
-        &mut self,
-        request: &[u8],
-        reply: &'r mut [u8; MAX_REPLY_LEN],
-    ) -> Option<&'r [u8]> {
-        loop {
-            if let Poll::Ready(reply_len) =
-                self.handle_in_steps(request, reply, u32::MAX).map(|got| got.map(<[u8]>::len))
-            {
-                return reply.get(..reply_len?);
-            }
-        }
-    }
-
-    /// A step of [`handle`](Self::handle). While it is pending, call it again with the same
-    /// request.
-    ///
-    /// Builds, checksums and verifications keep to the budget. An erase of a sector is one step,
-    /// and so are a piece of a map or an image, and a batch of queries.
-    pub fn handle_in_steps<'r>(
-        &mut self,
-        request: &[u8],
-        reply: &'r mut [u8; MAX_REPLY_LEN],
-        budget: u32,
-    ) -> Poll<Option<&'r [u8]>> {
-        if self.step(budget).is_pending() {
-            return Poll::Pending;
-        }
-        self.reply_to(request, reply, budget).map(|len| reply.get(..len?))
-    }
-
-    /// Gives the length of the reply. [`step`](Self::step) must be done.
-    #[inline(never)] // Its locals leave the stack with it.
-    pub(super) fn reply_to(
-        &mut self,
-        request: &[u8],
-        buffer: &mut [u8],
-        budget: u32,
-    ) -> Poll<Option<usize>> {
-        let Some((Header { version, is_reply: false, tag }, body)) = Header::read(request) else {
-            return Poll::Ready(None);
-        };
-        let reply = &mut ReplyWriter::new(tag, buffer);
-        let outcome = match (version, &Request::read(body)) {
-            (VERSION, Some(request)) => ready!(self.act(request, reply, budget)),
-            (VERSION, None) => Err(Refusal::Malformed),
-            _ => Err(Refusal::Version { supported: VERSION }),
-        };
-        if let Err(refusal) = &outcome {
-            reply.refused(refusal);
-        }
-        Poll::Ready(Some(reply.len()))
-    }
-
-    /// Writes every reply but a refusal.
-    fn act(
-        &mut self,
-        request: &Request<'_>,
-        reply: &mut ReplyWriter<'_>,
-        budget: u32,
-    ) -> Poll<Result<(), Refusal>> {
-        let Self { loads, images, .. } = self;
-        match *request {
-            Request::Hello => reply.greeting(&self.greeting()),
-            Request::Status => reply.status(&self.status()),
-            Request::Trips { map, ref trips } => self.ask(map, Queries::Portals(trips), reply)?,
-            Request::Steps { map, ref steps } => self.ask(map, Queries::Maze(steps), reply)?,
-
-            Request::Load { load, sizes } => {
-                loads.begin(load, sizes)?;
-                reply.accepted(0);
-            }
-            Request::Piece { load, offset, ref numbers } => {
-                reply.accepted(loads.take_piece(load, offset, numbers)?);
-            }
-            Request::Build { load } => {
-                ready!(loads.build(load, budget))?;
-                reply.built(&MapInfo::of(loads.built().ok_or(Refusal::NoSuchLoad)?.0));
-            }
-
-            Request::Store { store, len, overwrite } => {
-                images.begin_store(store, len, overwrite)?;
-                reply.accepted(0);
-            }
-            Request::Bytes { store, offset, bytes } => {
-                reply.accepted(ready!(images.take_bytes(store, offset, bytes))?);
-            }
-            Request::Commit { store } => {
-                ready!(images.commit(store))?;
-                reply.built(&MapInfo::of(images.header().ok_or(Refusal::NoSuchLoad)?));
-            }
-        }
-        Poll::Ready(Ok(()))
-    }
-
-    fn ask(
-        &mut self,
-        id: u32,
-        queries: Queries<'_>,
-        reply: &mut ReplyWriter<'_>,
-    ) -> Result<(), Refusal> {
-        self.header().filter(|header| header.checksum == id).ok_or(Refusal::NoSuchMap)?;
-        let mut answers = [0; MAX_STEPS];
-        let answers = answers.get_mut(..queries.len()).unwrap_or_default();
-        self.answer(queries, answers)?;
-        reply.answers(answers);
-        Ok(())
     }
 }
 
