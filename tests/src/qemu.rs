@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use farwalk_core::wire::Client;
 use object::read::elf::{ElfFile32, ProgramHeader};
-use object::{LittleEndian, Object, ObjectSymbol};
+use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
 use tempfile::NamedTempFile;
 
 pub use self::hasty::Hasty;
@@ -68,8 +68,16 @@ impl Firmware {
         })
     }
 
+    /// Whether it has code, even inlined, from a source file or folder with `part` in its name.
+    pub fn has_code_from(&self, part: &str) -> bool {
+        self.read(|elf| {
+            let lines = elf.section_by_name(".debug_line").unwrap().data().unwrap();
+            lines.windows(part.len()).any(|bytes| bytes == part.as_bytes())
+        })
+    }
+
     /// The addresses of a function or datum that was linked and has `part` in its name.
-    pub fn symbol(&self, part: &str) -> Option<Range<u64>> {
+    fn symbol(&self, part: &str) -> Option<Range<u64>> {
         self.read(|elf| {
             let symbol = elf.symbols().find(|symbol| symbol.name().unwrap().contains(part))?;
             Some(symbol.address()..symbol.address() + symbol.size())

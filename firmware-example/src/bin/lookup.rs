@@ -7,31 +7,44 @@
 use core::hint::black_box;
 
 use embedded_io::Write;
-#[cfg(feature = "compact")]
-use farwalk_core::AnyImage as Image;
-#[cfg(not(feature = "compact"))]
-use farwalk_core::Image;
-use farwalk_core::{Index, Trip};
-use farwalk_firmware::board;
+use farwalk_core::{Index, Storage, Trip};
+use farwalk_firmware::board::{self, Flash};
 use farwalk_firmware::cpu::halt;
 use panic_halt as _;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
     let Some((mut uart, flash)) = board::take() else { halt() };
-    // Stands for a trip that is known only at run time.
-    let trip = black_box(Trip { city: 1, day: 0, moves: u64::MAX });
-    let _ = match place_after(flash.into_bytes(), trip) {
+    let _ = match look_up(flash) {
         Some(place) => writeln!(uart, "{place}"),
         None => writeln!(uart, "no sound image"),
     };
     halt()
 }
 
-fn place_after(region: &[u8], trip: Trip) -> Option<u32> {
-    let image = Image::open(region).ok()?;
+#[cfg(feature = "mapped")]
+fn look_up(flash: Flash) -> Option<u32> {
+    #[cfg(feature = "compact")]
+    use farwalk_core::AnyImage as Image;
+    #[cfg(not(feature = "compact"))]
+    use farwalk_core::Image;
+
+    let image = Image::open(flash.into_bytes()).ok()?;
     image.verify().ok()?;
-    match image.index() {
+    ask(image.index())
+}
+
+#[cfg(not(feature = "mapped"))]
+fn look_up(mut flash: Flash) -> Option<u32> {
+    let image = farwalk_core::FlashImage::open(&mut flash, 0..u32::MAX).ok()?;
+    image.verify(&mut flash).ok()?;
+    image.with_index(&mut flash, |index| ask(index)).ok()?
+}
+
+fn ask(index: Index<'_, impl Storage>) -> Option<u32> {
+    // Stands for a trip that is known only at run time.
+    let trip = black_box(Trip { city: 1, day: 0, moves: u64::MAX });
+    match index {
         Index::Portals(portals) => portals.city_after(trip).ok(),
         Index::Maze(maze) => Some(maze.room_after(trip.moves)),
     }

@@ -68,6 +68,9 @@ fn code_in(path: &Path) -> String {
     if path.is_dir() {
         return fs::read_dir(path).unwrap().map(|entry| code_in(&entry.unwrap().path())).collect();
     }
+    if path.extension().is_none_or(|extension| extension != "rs") {
+        return String::new();
+    }
     let text = fs::read_to_string(path).unwrap();
     text.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect()
 }

@@ -3,7 +3,7 @@
 use farwalk_core::Kind;
 use farwalk_tests::line::Packed;
 use farwalk_tests::program::Shell;
-use farwalk_tests::qemu::{BOARDS, MICROBIT, MPS2};
+use farwalk_tests::qemu::{BOARDS, Board, EMCRAFT, MICROBIT, MPS2};
 use farwalk_tests::simulate::{self, Rotors, Traveller, Walk};
 use farwalk_tests::{Case, Map, SAMPLES, path, random, sample};
 
@@ -41,9 +41,9 @@ fn the_minimal_program_answers_from_the_image_that_its_build_script_packs() {
 #[ignore = "needs QEMU"]
 fn lookup_verifies_the_image_in_its_region_and_answers() {
     let shell = Shell::default();
-    let line_for = |program: &str, image: &[u8]| {
+    let line_for = |board: Board, program: &str, image: &[u8]| {
         shell.write("image", image);
-        MICROBIT.build(program).boot_console(Some(&shell.path("image"))).read_line()
+        board.build(program).boot_console(Some(&shell.path("image"))).read_line()
     };
     for (kind, name) in SAMPLES {
         let case = Case::parse(kind, &sample(name).0);
@@ -51,11 +51,15 @@ fn lookup_verifies_the_image_in_its_region_and_answers() {
             Kind::Portals => Walk::of_portals(&case.map, 1, 0),
             Kind::Maze => Walk::of_maze(&case.map),
         };
-        for (program, is_compact) in [("lookup", false), ("lookup --features compact", true)] {
+        for (board, program, is_compact) in [
+            (MICROBIT, "lookup", false),
+            (MICROBIT, "lookup --features compact", true),
+            (EMCRAFT, "lookup", true),
+        ] {
             let mut image = Packed::of(case.clone(), is_compact).bytes;
-            assert_eq!(line_for(program, &image), format!("{}\n", walk.after(u64::MAX)));
+            assert_eq!(line_for(board, program, &image), format!("{}\n", walk.after(u64::MAX)));
             *image.last_mut().unwrap() ^= 1;
-            assert_eq!(line_for(program, &image), "no sound image\n");
+            assert_eq!(line_for(board, program, &image), "no sound image\n");
         }
     }
 }
@@ -79,10 +83,9 @@ fn the_schedule_says_when_the_token_next_reaches_its_node() {
 #[test]
 #[ignore = "needs the Cortex-M targets"]
 fn only_firmware_that_asks_links_the_tally() {
-    let tally_in = |program| MICROBIT.build(program).symbol("tally");
-    assert!(tally_in("schedule").is_some());
-    for program in ["server", "text", "lookup"] {
-        assert_eq!(tally_in(program), None, "{program}");
+    for program in ["schedule", "server", "load-server", "image-server", "text", "lookup"] {
+        let asks = program == "schedule";
+        assert_eq!(MICROBIT.build(program).has_code_from("tally.rs"), asks, "{program}");
     }
 }
 

@@ -35,9 +35,9 @@ fn assert_builds(board: Board, kind: Kind, options: &str) {
 
 #[test]
 #[ignore = "needs QEMU"]
-fn the_microbit_builds_250_slots_and_300_rooms() {
-    assert_builds(MICROBIT, Kind::Portals, "--shape flat --size 250");
-    assert_builds(MICROBIT, Kind::Maze, "--shape deep --size 300");
+fn the_microbit_builds_369_slots_and_476_rooms() {
+    assert_builds(MICROBIT, Kind::Portals, "--shape flat --size 369");
+    assert_builds(MICROBIT, Kind::Maze, "--shape deep --size 476");
 }
 
 #[test]
@@ -98,9 +98,10 @@ fn every_server_takes_both_formats() {
 #[test]
 #[ignore = "needs QEMU"]
 fn the_image_server_links_no_builder_and_refuses_a_load() {
-    let builder = "farwalk_core4maze5build";
-    assert!(MICROBIT.build("load-server").symbol(builder).is_some());
-    assert_eq!(MICROBIT.build("image-server").symbol(builder), None);
+    for builder in ["maze/build", "portals/build"] {
+        assert!(MICROBIT.build("load-server").has_code_from(builder));
+        assert!(!MICROBIT.build("image-server").has_code_from(builder));
+    }
     let (_qemu, port) = MICROBIT.build("image-server").boot(None);
     assert_eq!(run(&format!("maze --device {port}"), sample("maze-1").0).status, Some(1));
 }

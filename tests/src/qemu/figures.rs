@@ -52,6 +52,7 @@ pub static PROGRAMS: LazyLock<Table> = LazyLock::new(|| {
         (MICROBIT, "lookup"),
         (MICROBIT, "minimal"),
         (EMCRAFT, "server"),
+        (EMCRAFT, "lookup"),
         (MPS2, "server"),
     ];
     let row = |(board, program): (Board, &str)| {
@@ -115,14 +116,19 @@ pub static STEP_COUNTS: LazyLock<Vec<(String, Counts)>> = LazyLock::new(|| {
         .map(|(kind, shape)| (format!("{kind} {shape}"), instructions::generated(kind, shape)))
         .collect();
 
-    let list = |len: u32, places: u32| (0..len).map(|link| link % places + 1).collect::<Vec<_>>();
+    let one_list = vec![vec![1; BUILT as usize]];
     let mut unbalanced = instructions::generated(Kind::Maze, "deep");
     unbalanced.lists[BUILT as usize - 1].push(BUILT - 1);
-    let clashing = Map::portals(vec![list(2, 3), list(3, 3), list(BUILT / 12 * 6, 3)]);
+    // Of each 11 slots, widening makes 14.
+    let cities = BUILT / 14 * 3;
+    let periods = [2, 3, 6].into_iter().cycle().zip(0..cities);
+    let clashing = periods
+        .map(|(period, city)| (0..period).map(|slot| (city + 7 * slot) % cities + 1).collect())
+        .collect();
     maps.extend([
-        ("portals, one period".into(), Map::portals(vec![list(BUILT, 1)])),
-        ("portals, widened".into(), clashing),
-        ("maze, one list".into(), Map::maze(vec![list(BUILT, 1)])),
+        ("portals, one period".into(), Map::portals(one_list.clone())),
+        ("portals, widened".into(), Map::portals(clashing)),
+        ("maze, one list".into(), Map::maze(one_list)),
         ("maze, unbalanced".into(), unbalanced),
     ]);
     maps.sort_by_key(|(_, map)| map.kind == Kind::Maze);
