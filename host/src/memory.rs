@@ -44,8 +44,12 @@ impl Arena for Pages {
         let needed = len.saturating_mul(4);
         let bytes = needed.checked_next_multiple_of(HUGE_PAGE).unwrap_or(needed);
         match &mut self.mapping {
-            Some(mapping) if bytes <= mapping.len() => Ok(()),
-            Some(mapping) => extend(mapping, bytes),
+            Some(mapping) if needed <= mapping.len() => Ok(()),
+            // A leap is a build asking for all that it needs. Smaller steps have more to follow.
+            Some(mapping) if needed - 4 * self.len >= HUGE_PAGE => {
+                resize(mapping, bytes).and_then(|()| trim(mapping, needed))
+            }
+            Some(mapping) => resize(mapping, bytes),
             None => map(bytes).map(|mapping| self.mapping = Some(mapping)),
         }
         .map_err(|_| *self.refusal.insert(Error::OutOfMemory { needed_bytes: bytes as u64 }))?;
@@ -65,13 +69,30 @@ fn map(bytes: usize) -> io::Result<MmapMut> {
 /// The pages move without being copied, so growing needs no second place for them.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
-fn extend(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
+fn resize(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
     // SAFETY: `remap` is unsafe for mappings that would pass the end of their file. This has none.
     unsafe { mapping.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }
 }
 
+/// Gives up the rest of the last huge page, if that is much. Its beginning gets small pages.
+#[cfg(target_os = "linux")]
+fn trim(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
+    if mapping.len() - bytes >= HUGE_PAGE / 4 {
+        resize(mapping, bytes)?;
+        // One call for all of them is faster than a fault for each.
+        let tail = bytes % HUGE_PAGE;
+        let _ = mapping.advise_range(memmap2::Advice::PopulateWrite, bytes - tail, tail);
+    }
+    Ok(())
+}
+
 #[cfg(not(target_os = "linux"))]
-fn extend(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
+fn trim(_: &mut MmapMut, _: usize) -> io::Result<()> {
+    Ok(())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn resize(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
     let mut larger = map(bytes.max(mapping.len().saturating_mul(2)))?;
     larger[..mapping.len()].copy_from_slice(mapping);
     *mapping = larger;

@@ -7,6 +7,9 @@ use farwalk_core::text::write_decimal;
 
 use crate::failure::{Failure, Outcome};
 
+/// Of a `u64`.
+const MOST_DIGITS: usize = 20;
+
 pub type Output = BufWriter<StdoutLock<'static>>;
 
 pub fn open() -> Output {
@@ -52,30 +55,39 @@ impl Text {
         self.len = 0;
     }
 
-    pub fn push<const N: usize>(&mut self, bytes: &[u8; N]) {
-        *self.free_after(self.len) = *bytes;
-        self.len += N;
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.free(bytes.len()).copy_from_slice(bytes);
+        self.len += bytes.len();
     }
 
     /// Appends numbers, each with the byte that ends it.
-    #[inline]
-    pub fn extend(&mut self, numbers: impl IntoIterator<Item = (u64, u8)>) {
-        // A local length stays in a register.
-        let mut len = self.len;
+    #[inline(always)]
+    pub fn extend<I>(&mut self, numbers: I)
+    where
+        I: IntoIterator<Item = (u64, u8), IntoIter: ExactSizeIterator>,
+    {
+        let numbers = numbers.into_iter();
+        let (free, mut len) = (self.free(numbers.len() * (MOST_DIGITS + 1)), 0);
         for (number, end) in numbers {
-            let free = self.free_after::<21>(len);
-            let digits = write_decimal(number, free.first_chunk_mut().expect("20 is below 21"));
-            free[digits] = end;
+            let next = &mut free[len..][..MOST_DIGITS + 1];
+            let digits = write_decimal(number, next.first_chunk_mut().expect("the digits fit"));
+            next[digits] = end;
             len += digits + 1;
         }
-        self.len = len;
+        self.len += len;
     }
 
+    /// Turns the byte that ends the last number into a line feed.
+    pub fn end_line(&mut self) {
+        self.buffer[self.len - 1] = b'\n';
+    }
+
+    /// This many bytes after the text.
     #[inline]
-    fn free_after<const N: usize>(&mut self, len: usize) -> &mut [u8; N] {
-        if self.buffer.len() < len + N {
-            self.buffer.resize(len + 4096, 0);
+    fn free(&mut self, len: usize) -> &mut [u8] {
+        if self.buffer.len() < self.len + len {
+            self.buffer.resize(self.len + len, 0);
         }
-        self.buffer[len..].first_chunk_mut().expect("the buffer has just grown")
+        &mut self.buffer[self.len..][..len]
     }
 }

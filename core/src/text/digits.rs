@@ -10,6 +10,8 @@
 //! number    |               12345678|
 //! ```
 
+use crate::ground::FAST;
+
 /// One more than the largest number of eight digits.
 pub(super) const GROUP: u64 = 100_000_000;
 
@@ -54,10 +56,29 @@ pub(super) fn write_trimmed(number: u32) -> ([u8; 8], usize) {
     (((singles >> (8 * leading_zeros)) | ZEROS).to_le_bytes(), 8 - leading_zeros as usize)
 }
 
-/// Each division is a multiplication and a shift, which is exact for parts as small as these.
+/// A workstation looks both halves up, in a table of 40 KB.
 #[inline]
 fn singles(number: u32) -> u64 {
-    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
+    static OF_FOUR_DIGITS: [u32; 10_000] = {
+        let mut table = [0; 10_000];
+        let mut rest = table.as_mut_slice();
+        while let [before @ .., last] = rest {
+            *last = (split(before.len() as u32) >> 32) as u32;
+            rest = before;
+        }
+        table
+    };
+    if !FAST {
+        return split(number);
+    }
+    let half = |four: u32| u64::from(OF_FOUR_DIGITS.get(four as usize).copied().unwrap_or(0));
+    half(number / 10_000) | half(number % 10_000) << 32
+}
+
+/// Each division is a multiplication and a shift, which is exact for parts as small as these.
+#[inline]
+const fn split(number: u32) -> u64 {
+    let fours = (number / 10_000) as u64 | ((number % 10_000) as u64) << 32;
     let hundreds = ((fours * 10_486) >> 20) & 0x0000_007f_0000_007f;
     let pairs = hundreds | (fours - hundreds * 100) << 16;
     let tens = ((pairs * 103) >> 10) & 0x000f_000f_000f_000f;
@@ -76,6 +97,7 @@ mod tests {
         for number in (0..10_000).flat_map(|four| [four, four * 10_000, four * 10_001]) {
             let (padded, trimmed) = (std::format!("{number:08}"), std::format!("{number}"));
             assert_eq!(write(number), padded.as_bytes());
+            assert_eq!(split(number), singles(number));
             assert_eq!(read(write(number)), number.into());
             let (text, len) = write_trimmed(number);
             assert_eq!(&text[..len], trimmed.as_bytes());

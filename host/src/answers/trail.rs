@@ -45,12 +45,16 @@ struct Piece {
 
 impl Piece {
     fn write(&self, line_len: u64, text: &mut Text) {
-        let mut left = line_len - self.column;
-        text.extend(self.places.iter().map(|&place| {
-            let ends_line = left == 1;
-            left = if ends_line { line_len } else { left - 1 };
-            (place.into(), if ends_line { b'\n' } else { b' ' })
-        }));
+        let (mut rest, mut left_of_line) = (self.places.as_slice(), line_len - self.column);
+        while !rest.is_empty() {
+            let line;
+            (line, rest) = rest.split_at(left_of_line.min(rest.len() as u64) as usize);
+            text.extend(line.iter().map(|&place| (place.into(), b' ')));
+            if line.len() as u64 == left_of_line {
+                text.end_line();
+            }
+            left_of_line = line_len;
+        }
     }
 }
 
