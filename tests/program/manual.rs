@@ -11,6 +11,7 @@ const PAGES: &[&str] = &[
     "core/ALGORITHMS.md",
     "core/IMAGE.md",
     "core/PROTOCOL.md",
+    "core/STORE.md",
     "host/README.md",
     "host/RECIPES.md",
     "firmware-example/README.md",
