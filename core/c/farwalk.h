@@ -6,7 +6,7 @@
 //     farwalk_room_after(&index, steps, &room);
 //
 // The rules of every call:
-// - It returns FARWALK_OK or a negative code. Without FARWALK_OK, its results are zeros.
+// - It returns FARWALK_OK or a negative code. Without FARWALK_OK, the numbers it gives are zeros.
 // - No pointer may be null, even with a count of 0. A size is in bytes, and a count in elements.
 //   Cities and rooms, the places, are numbered from 1.
 // - You own all memory, and there is nothing to close. A struct needs no initial value before the
@@ -212,7 +212,8 @@ typedef struct farwalk_error {
 extern "C" {
 #endif // __cplusplus
 
-// Points `*text` to a constant line that says what a status means.
+// Points `*text` to a constant line that says what a status means. An unknown status gives
+// FARWALK_ERR_INVALID, but gets a line too.
 farwalk_status farwalk_status_text(farwalk_status status, const char **text);
 
 // Says what an index is of. It reads no flash.

@@ -156,10 +156,7 @@ fn write_message(fault: Fault, line: &mut Line<'_>) -> fmt::Result {
         Detail::Image(error) => write!(line, "{error}"),
         Detail::Map(error) => write!(line, "{error}"),
         Detail::Text(error) => write!(line, "{error}"),
-        Detail::None => {
-            let meaning = meaning(fault.status).unwrap_or_default().to_bytes();
-            meaning.iter().try_for_each(|&ascii| line.write_char(ascii.into()))
-        }
+        Detail::None => line.write_str(meaning(fault.status).unwrap_or("").trim_end_matches('\0')),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use core::ffi::c_void;
 
-use farwalk_core::{AnyImage, FlashError, FlashImage};
+use farwalk_core::{AnyImage, Checksum, FlashError, FlashImage};
 
 use crate::chip::{self, Chip, ReadFn};
 use crate::index::{self, Index, Source, State};
@@ -53,7 +53,7 @@ pub unsafe extern "C" fn farwalk_image_open_flash(
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_image_verify(mut index: Option<&mut Index>) -> Status {
     if let Ok(state) = opaque::get_mut(index.as_deref_mut()) {
-        state.verification = None;
+        state.checksum = Checksum::new();
     }
     loop {
         match farwalk_image_verify_step(index.as_deref_mut(), u32::MAX) {
@@ -67,8 +67,7 @@ pub extern "C" fn farwalk_image_verify(mut index: Option<&mut Index>) -> Status 
 /// step, the next begins again.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_image_verify_step(index: Option<&mut Index>, budget: u32) -> Status {
-    let stepped = opaque::update(index, |State { source, verification }| {
-        let checksum = verification.get_or_insert_default();
+    let stepped = opaque::update(index, |State { source, checksum }| {
         // The inner errors leave the index as it is.
         let progress = match source {
             Source::Memory { image: None, .. } => return Ok(Err(FARWALK_ERR_INVALID)),
@@ -79,7 +78,7 @@ pub extern "C" fn farwalk_image_verify_step(index: Option<&mut Index>, budget: u
             },
         };
         if progress.is_done() {
-            *verification = None;
+            *checksum = Checksum::new();
         }
         Ok(pending(progress))
     });

@@ -52,8 +52,8 @@ impl Opaque for Index {
 
 pub(crate) struct State {
     pub(crate) source: Source,
-    /// Only while a verification is under way, since a checksum links its table.
-    pub(crate) verification: Option<Checksum>,
+    /// How far a verification in steps has come.
+    pub(crate) checksum: Checksum,
 }
 
 pub(crate) enum Source {
@@ -102,7 +102,7 @@ pub(crate) fn open(
     index: Option<&mut Index>,
     source: impl FnOnce() -> Result<Source, Fault>,
 ) -> Status {
-    opaque::set(index, || Ok(State { source: source()?, verification: None }))
+    opaque::set(index, || Ok(State { source: source()?, checksum: Checksum::new() }))
 }
 
 /// Takes a step of a build, and leaves `index` as far as that is: unfinished, failed or ready.

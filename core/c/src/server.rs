@@ -34,6 +34,7 @@ pub(crate) struct State {
     reach: fn(&mut Flavour) -> Option<&mut dyn Serving>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "the struct has one size, and there is no heap")]
 enum Flavour {
     Loading(wire::Server<'static, Loader<'static>>),
     ImageOnly(wire::Server<'static, NoLoader>),

@@ -1,6 +1,6 @@
 //! The numbers that calls return. Never change one; a new one goes at the end of its group.
 
-use core::ffi::{CStr, c_char, c_int};
+use core::ffi::{c_char, c_int};
 use core::mem::MaybeUninit;
 
 use crate::pointers::give;
@@ -66,47 +66,56 @@ pub const FARWALK_ERR_MISCOUNT: Status = -58;
 /// The text has a word that is no number.
 pub const FARWALK_ERR_NOT_A_NUMBER: Status = -59;
 
-/// Points `*text` to a constant line that says what a status means.
+/// Points `*text` to a constant line that says what a status means. An unknown status gives
+/// FARWALK_ERR_INVALID, but gets a line too.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_status_text(
     status: Status,
     text: Option<&mut MaybeUninit<*const c_char>>,
 ) -> Status {
-    // Even an unknown status gets a line, so that the caller can print it unchecked.
-    let meaning = meaning(status);
-    let given = give(text, || Ok(meaning.unwrap_or(c"unknown status").as_ptr()));
-    if meaning.is_some() { given } else { FARWALK_ERR_INVALID }
+    let given = give(text, || Ok(meaning(status).unwrap_or(UNKNOWN).as_ptr().cast()));
+    if meaning(status).is_some() { given } else { FARWALK_ERR_INVALID }
 }
 
-pub(crate) fn meaning(status: Status) -> Option<&'static CStr> {
+/// A string for C. With just one NUL it would share a section with the core's messages, and so
+/// link them all.
+macro_rules! c_text {
+    ($text:literal) => {
+        concat!($text, "\0\0")
+    };
+}
+
+const UNKNOWN: &str = c_text!("unknown status");
+
+pub(crate) fn meaning(status: Status) -> Option<&'static str> {
     Some(match status {
-        FARWALK_OK => c"no error",
-        FARWALK_PENDING => c"the work needs another step",
-        FARWALK_NEVER => c"the walk never arrives",
-        FARWALK_ERR_NULL => c"a pointer is null",
-        FARWALK_ERR_NOT_READY => c"the struct is zeroed or unfinished",
-        FARWALK_ERR_INVALID => c"the call or an argument is invalid here",
-        FARWALK_ERR_WRONG_KIND => c"the query is for the other kind of map",
-        FARWALK_ERR_NO_SUCH_PLACE => c"the map has no such place",
-        FARWALK_ERR_READ => c"cannot read the flash",
-        FARWALK_ERR_MISALIGNED => c"the memory is not aligned to 4 bytes",
-        FARWALK_ERR_MESSAGE_CUT => c"the message is longer than its buffer",
-        FARWALK_ERR_OTHER => c"another fault",
-        FARWALK_ERR_ERASED => c"there is no image, only erased memory",
-        FARWALK_ERR_NOT_AN_IMAGE => c"this is not a farwalk image",
-        FARWALK_ERR_NEWER_IMAGE => c"the image has a newer format",
-        FARWALK_ERR_IMAGE_CUT => c"the image is cut short",
-        FARWALK_ERR_DAMAGED => c"the image is damaged",
-        FARWALK_ERR_ARENA_TOO_SMALL => c"the arena is too small",
-        FARWALK_ERR_MAP_SIZE => c"the map is empty or too large",
-        FARWALK_ERR_NO_LINKS => c"a place has no links",
-        FARWALK_ERR_NO_SUCH_TARGET => c"a link leads out of the map",
-        FARWALK_ERR_PERIODS_CLASH => c"two periods do not divide each other",
-        FARWALK_ERR_TOO_WIDE => c"widening needs too many slots",
-        FARWALK_ERR_UNBALANCED => c"a room is unbalanced",
-        FARWALK_ERR_UNREACHABLE => c"a room is unreachable",
-        FARWALK_ERR_MISCOUNT => c"the map has too few or too many numbers",
-        FARWALK_ERR_NOT_A_NUMBER => c"a word is no number",
+        FARWALK_OK => c_text!("no error"),
+        FARWALK_PENDING => c_text!("the work needs another step"),
+        FARWALK_NEVER => c_text!("the walk never arrives"),
+        FARWALK_ERR_NULL => c_text!("a pointer is null"),
+        FARWALK_ERR_NOT_READY => c_text!("the struct is zeroed or unfinished"),
+        FARWALK_ERR_INVALID => c_text!("the call or an argument is invalid here"),
+        FARWALK_ERR_WRONG_KIND => c_text!("the query is for the other kind of map"),
+        FARWALK_ERR_NO_SUCH_PLACE => c_text!("the map has no such place"),
+        FARWALK_ERR_READ => c_text!("cannot read the flash"),
+        FARWALK_ERR_MISALIGNED => c_text!("the memory is not aligned to 4 bytes"),
+        FARWALK_ERR_MESSAGE_CUT => c_text!("the message is longer than its buffer"),
+        FARWALK_ERR_OTHER => c_text!("another fault"),
+        FARWALK_ERR_ERASED => c_text!("there is no image, only erased memory"),
+        FARWALK_ERR_NOT_AN_IMAGE => c_text!("this is not a farwalk image"),
+        FARWALK_ERR_NEWER_IMAGE => c_text!("the image has a newer format"),
+        FARWALK_ERR_IMAGE_CUT => c_text!("the image is cut short"),
+        FARWALK_ERR_DAMAGED => c_text!("the image is damaged"),
+        FARWALK_ERR_ARENA_TOO_SMALL => c_text!("the arena is too small"),
+        FARWALK_ERR_MAP_SIZE => c_text!("the map is empty or too large"),
+        FARWALK_ERR_NO_LINKS => c_text!("a place has no links"),
+        FARWALK_ERR_NO_SUCH_TARGET => c_text!("a link leads out of the map"),
+        FARWALK_ERR_PERIODS_CLASH => c_text!("two periods do not divide each other"),
+        FARWALK_ERR_TOO_WIDE => c_text!("widening needs too many slots"),
+        FARWALK_ERR_UNBALANCED => c_text!("a room is unbalanced"),
+        FARWALK_ERR_UNREACHABLE => c_text!("a room is unreachable"),
+        FARWALK_ERR_MISCOUNT => c_text!("the map has too few or too many numbers"),
+        FARWALK_ERR_NOT_A_NUMBER => c_text!("a word is no number"),
         _ => return None,
     })
 }
