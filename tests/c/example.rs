@@ -8,7 +8,7 @@ use farwalk_tests::program::Shell;
 use farwalk_tests::simulate::Walk;
 use farwalk_tests::{Map, path, sample};
 
-use crate::tools::{STRICT, library, need, need_arm_tools, succeed};
+use crate::tools::{QEMU, STRICT, library, need, need_arm_tools, succeed};
 
 /// What the example prints.
 fn samples_answers() -> String {
@@ -52,16 +52,15 @@ fn the_manuals_lines_link_it_in_a_cmake_project() {
         "CMakeLists.txt",
         [project, &lines, "target_link_libraries(app PRIVATE gcc)"].concat(),
     );
-    let ran = shell.run(
+    let ran = shell.run(&format!(
         "set -e
         farwalk pack maze maze-1.in --c-array maze_image -o image.c
         cmake -B build -DCMAKE_SYSTEM_NAME=Generic -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY \
             -DCMAKE_C_COMPILER=arm-none-eabi-gcc -DCMAKE_C_FLAGS='-mcpu=cortex-m0 -ffreestanding' >&2
         cmake --build build >&2
-        arm-none-eabi-nm build/app | { ! grep farwalk_server; }
-        qemu-system-arm -M microbit -display none -monitor none -serial none -kernel build/app \
-            -chardev stdio,id=out -semihosting-config enable=on,chardev=out",
-    );
+        arm-none-eabi-nm build/app | (! grep farwalk_server)
+        {QEMU} -M microbit -kernel build/app"
+    ));
     assert_eq!((ran.status, ran.stdout), (Some(0), samples_answers()), "{}", ran.stderr);
 }
 

@@ -8,11 +8,9 @@ use std::process::Command;
 use farwalk_tests::path;
 use farwalk_tests::program::{Ran, Shell};
 
-use crate::tools::{HARD_FLOAT, M0, library, need_arm_tools, succeed};
+use crate::tools::{CORTEX_M0, CORTEX_M4F, HARD_FLOAT, M0, library, need_arm_tools, succeed};
 
 const TARGETS: [&str; 4] = [M0, "thumbv7m-none-eabi", HARD_FLOAT, "riscv32imac-unknown-none-elf"];
-const CORTEX_M0: &str = "-mcpu=cortex-m0";
-const CORTEX_M4F: &str = "-mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16";
 
 fn symbols(file: &Path, options: &str) -> BTreeSet<String> {
     let mut nm = Command::new("nm");
@@ -168,12 +166,27 @@ fn a_part_is_linked_only_if_it_is_called() {
         ("image_open room_after", "city_after", "city_after"),
         ("image_open city_after", "room_after", "maze::query"),
         ("image_open room_after", "image_open_flash", "InFlash"),
-        ("image_open room_after", "image_verify", "CRC"),
         ("builder_begin builder_push builder_step", "builder_any_periods", "to_any_chain"),
         ("parser_begin parser_push parser_step parser_error", "error_message", "core::fmt"),
-        (serving, "server_init", "::build::"),
+        (serving, "server_init", "portals::build"),
     ] {
         assert!(!links(calls, part), "{calls} links {part}");
         assert!(links(&format!("{calls} {further_call}"), part), "{further_call} lacks {part}");
     }
+}
+
+#[test]
+#[ignore = "needs Arm's GCC"]
+fn so_are_the_checksums_table_and_the_texts() {
+    let shell = Shell::default();
+    let links = |calls: &[&str], bytes: &[u8]| {
+        link(&shell, CORTEX_M0, calls, &archive(M0)).output();
+        shell.read("elf").windows(bytes.len()).any(|window| window == bytes)
+    };
+    let calls = ["farwalk_image_open", "farwalk_room_after", "farwalk_index_error"];
+    let polynomial = 0xedb8_8320_u32.to_le_bytes();
+    assert!(!links(&calls, &polynomial) && links(&["farwalk_image_verify"], &polynomial));
+    assert!(!links(&calls, b"is damaged") && links(&["farwalk_status_text"], b"is damaged"));
+    let detail = b"is unbalanced: it has";
+    assert!(!links(&["farwalk_status_text"], detail) && links(&["farwalk_error_message"], detail));
 }

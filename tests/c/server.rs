@@ -1,6 +1,6 @@
 //! The frame server, driven from C.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::process::Stdio;
 
 use farwalk_core::Kind;
@@ -11,24 +11,16 @@ use farwalk_tests::{Map, path, random};
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
 
-use crate::tools::program;
+use crate::tools::{golden_frames, program};
 
 #[test]
 fn it_answers_the_frames_of_the_first_release_byte_for_byte() {
-    let golden = fs::read_to_string(path("tests/golden/frames-v1.txt")).unwrap();
-    let bytes = |mark| -> Vec<u8> {
-        let words = golden.lines().filter_map(|line| line.strip_prefix(mark));
-        words
-            .flat_map(str::split_whitespace)
-            .map(|hex| u8::from_str_radix(hex, 16).unwrap())
-            .collect()
-    };
     let shell = Shell::default();
-    shell.write("requests", bytes('>'));
+    shell.write("requests", golden_frames('>'));
     let requests = File::open(shell.path("requests")).unwrap();
     let served = program("serve").arg("loads").stdin(requests).output().unwrap();
     assert!(served.status.success() && !served.stdout.is_empty(), "{served:?}");
-    assert_eq!(served.stdout, bytes('<'));
+    assert_eq!(served.stdout, golden_frames('<'));
 }
 
 /// Runs `serve.c` on a pseudo-terminal while `client` uses that, and gives what it reported.
@@ -80,6 +72,8 @@ fn each_flavour_serves_both_formats_and_only_one_takes_a_load() {
         shell.write("image", bytes);
         let reported = serving(&[flavour, shell.path("image").to_str().unwrap()], |farwalk| {
             assert_eq!(farwalk("query", &case.bare_queries()).output(), case.output());
+            let store = format!("store {}", path("tests/golden/maze-v1.image").display());
+            assert!(farwalk(&store, "").message().contains("cannot store images"));
             assert_eq!(farwalk("maze", "1 1  1 1  5\n").stdout == "1\n", flavour == "loads");
         });
         let loaded = if flavour == "loads" { "no map\nends in 1\n" } else { "" };

@@ -1,6 +1,7 @@
 //! Builds the archives, and C programs with them.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -10,6 +11,11 @@ use farwalk_tests::program::Ran;
 
 pub const M0: &str = "thumbv6m-none-eabi";
 pub const HARD_FLOAT: &str = "thumbv7em-none-eabihf";
+pub const CORTEX_M0: &str = "-mcpu=cortex-m0";
+pub const CORTEX_M4F: &str = "-mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16";
+/// The options with which the example's `board.c` prints.
+pub const QEMU: &str = "qemu-system-arm -display none -monitor none -serial none \
+    -chardev stdio,id=out -semihosting-config enable=on,chardev=out";
 pub const STRICT: &str = "-Wall -Wextra -Wconversion -pedantic -Werror";
 
 /// Runs a command that must succeed, whatever it says on the way, and gives its output.
@@ -56,4 +62,11 @@ pub fn program(name: &str) -> Command {
         cc.arg(path(&format!("tests/c/programs/{name}.c"))).arg("-I").arg(&library);
         succeed(cc.arg(library.join("libfarwalk.a")).arg("-o").arg(out));
     }))
+}
+
+/// What the first release's client sent (`>`), or its server (`<`).
+pub fn golden_frames(mark: char) -> Vec<u8> {
+    let golden = fs::read_to_string(path("tests/golden/frames-v1.txt")).unwrap();
+    let lines = golden.lines().filter_map(|line| line.strip_prefix(mark));
+    lines.flat_map(str::split_whitespace).map(|hex| u8::from_str_radix(hex, 16).unwrap()).collect()
 }

@@ -1,0 +1,165 @@
+// Runs each part of the library on a Cortex-M, and prints the stack that it took. boards.rs makes
+// expected.h.
+
+#include "board.h"
+#include "farwalk.h"
+
+#include "expected.h"
+
+#define QUOTED(line) #line
+#define LINE(line) QUOTED(line)
+#define EXPECT(condition) ((condition) ? (void)0 : fail("line " LINE(__LINE__) "\n"))
+#define CHECK(call) EXPECT((call) == FARWALK_OK)
+
+#define RAM_START ((volatile uint32_t *)0x20000000)
+#define PAINT 0xccccccccu
+
+extern const unsigned char *const image;
+extern const size_t image_len;
+
+// The archive's own, which the test has made global.
+void __aeabi_memcpy4(void *to, const void *from, size_t size);
+void __aeabi_memmove(void *to, const void *from, size_t size);
+void __aeabi_memset8(void *to, size_t size, int byte);
+void __aeabi_memclr(void *to, size_t size);
+
+static farwalk_index index;
+static farwalk_parser parser;
+static uint32_t arena[256];
+
+static void fail(const char *text) {
+    board_print(text);
+    board_exit(1);
+}
+
+static bool is_same(const void *left, const void *right, size_t size) {
+    const uint8_t *a = left, *b = right;
+    while (size > 0 && *a++ == *b++) {
+        size--;
+    }
+    return size == 0;
+}
+
+static void forward_to_c(void) {
+    __attribute__((aligned(8))) char text[] = "abcdefgh";
+    __aeabi_memcpy4(text + 4, text, 2);
+    __aeabi_memmove(text + 5, text + 4, 2);
+    __aeabi_memset8(text, 2, 'x');
+    __aeabi_memclr(text + 2, 1);
+    EXPECT(is_same(text, "xx\0daabh", sizeof text));
+}
+
+static void ask(void) {
+    uint32_t city, trail[2];
+    farwalk_fate fate;
+    CHECK(farwalk_city_after(&index, 2, 4, MOVES, &city));
+    CHECK(farwalk_portals_trail(&index, 2, 4, MOVES - 1, trail, 2));
+    CHECK(farwalk_portals_fate(&index, 2, 4, MOVES, &fate));
+    EXPECT(city == CITY && trail[1] == CITY && fate.lead == 0);
+}
+
+static void in_memory(void) {
+    CHECK(farwalk_image_open(&index, image, image_len));
+    CHECK(farwalk_image_verify(&index));
+    ask();
+}
+
+static int read_image(void *context, uint32_t offset, void *buffer, size_t size) {
+    (void)context;
+    __builtin_memcpy(buffer, image + offset, size);
+    return 0;
+}
+
+static void behind_a_callback(void) {
+    CHECK(farwalk_image_open_flash(&index, read_image, NULL, 0, image_len));
+    CHECK(farwalk_image_verify(&index));
+    ask();
+}
+
+// Of the image behind the callback, which takes the most stack.
+static void count(void) {
+    static farwalk_tally tally;
+    const uint32_t watched = (uint32_t)CITY;
+    uint64_t visits, more;
+    CHECK(farwalk_tally_begin(&tally, &index, &watched, 1, arena, sizeof arena));
+    CHECK(farwalk_tally_step(&tally, &index, FARWALK_NO_LIMIT));
+    CHECK(farwalk_portals_visits(&tally, &index, 2, 4, MOVES, &visits));
+    CHECK(farwalk_portals_arrival(&tally, &index, 2, 4, MOVES, 7, &more));
+    EXPECT(visits == VISITS && more == ARRIVAL);
+}
+
+static void build(void) {
+    static farwalk_builder builder;
+    farwalk_builder_begin(&builder, FARWALK_PORTALS, 5, arena, sizeof arena);
+    farwalk_builder_push(&builder, NUMBERS, sizeof NUMBERS / sizeof NUMBERS[0]);
+    CHECK(farwalk_builder_step(&builder, FARWALK_NO_LIMIT, &index));
+    ask();
+}
+
+static void parse(void) {
+    size_t taken;
+    farwalk_parser_begin(&parser, FARWALK_PORTALS, arena, sizeof arena);
+    farwalk_parser_any_periods(&parser, 14);
+    farwalk_parser_push(&parser, TEXT, sizeof TEXT - 1, &taken);
+    CHECK(farwalk_parser_step(&parser, FARWALK_NO_LIMIT, &index));
+    ask();
+    farwalk_parser_begin(&parser, FARWALK_MAZE, arena, sizeof arena);
+    farwalk_parser_push(&parser, "2 0\n1 3\n", 8, &taken);
+}
+
+static void explain(void) {
+    static const char expected[] = "line 2: room 1 leads to room 3, but there are only 2 rooms";
+    static farwalk_error error;
+    static char text[sizeof expected];
+    CHECK(farwalk_parser_error(&parser, &error));
+    CHECK(farwalk_error_message(&error, text, sizeof text));
+    EXPECT(error.line == 2 && is_same(text, expected, sizeof text));
+}
+
+static void serve(void) {
+    static farwalk_server server;
+    size_t sent = 0;
+    CHECK(farwalk_server_init(&server, arena, sizeof arena));
+    for (size_t i = 0; i < sizeof REQUESTS; i++) {
+        if (farwalk_server_push(&server, REQUESTS[i]) == FARWALK_OK) {
+            const uint8_t *reply;
+            size_t size;
+            CHECK(farwalk_server_respond(&server, &reply, &size));
+            EXPECT(sent + size <= sizeof REPLIES && is_same(reply, REPLIES + sent, size));
+            sent += size;
+        }
+    }
+    EXPECT(sent == sizeof REPLIES);
+    CHECK(farwalk_server_index(&server, &index));
+    ask();
+}
+
+static void run(const char *name, void (*volatile part)(void)) {
+    volatile uint32_t *top, *word;
+    __asm__ volatile("mov %0, sp" : "=r"(top));
+    for (word = RAM_START; word < top; word++) {
+        *word = PAINT;
+    }
+    part();
+    for (word = RAM_START; *word == PAINT; word++) {
+    }
+    size_t bytes = (uintptr_t)top - (uintptr_t)word;
+    char text[] = ": 000\n";
+    for (size_t digit = 0; digit < 3; digit++) {
+        text[4 - digit] = "0123456789abcdef"[(bytes >> (4 * digit)) % 16];
+    }
+    board_print(name);
+    board_print(text);
+}
+
+int main(void) {
+    forward_to_c();
+    run("An image in memory", in_memory);
+    run("An image behind a callback", behind_a_callback);
+    run("A tally", count);
+    run("A builder", build);
+    run("A parser", parse);
+    run("A message", explain);
+    run("A server", serve);
+    return 0;
+}
