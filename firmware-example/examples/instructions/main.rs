@@ -24,7 +24,7 @@ use panic_halt as _;
 /// The small budget that the core's documentation names.
 const BUDGET: u32 = 100;
 /// And that for a tally whose index is read through a driver.
-const FLASH_BUDGET: u32 = 10;
+const FLASH_BUDGET: u32 = BUDGET / 10;
 /// How many of a map's numbers are pushed at a time.
 const PIECE_LEN: usize = 16;
 

@@ -1,5 +1,6 @@
 use farwalk_core::{
-    InFlash, Index, Kind, Maze, Packed, Plain, Portals, Queries, Query, RoomState, Storage, Tally,
+    Dynamic, InFlash, Index, Kind, Maze, Packed, Plain, Portals, Queries, Query, RoomState,
+    Storage, Tally,
 };
 
 use crate::unknown::{Words, any, drain, items};
@@ -9,7 +10,8 @@ pub fn cover() {
     cover![RoomState::visits, RoomState::pointer, RoomState::first_visit];
     cover![Kind::tally_len, Maze::tally_len, Portals::tally_len];
     cover![Tally::<Words>::new, Tally::<Words>::into_arena];
-    cover![cover_in::<Plain>, cover_in::<Packed>, cover_in::<InFlash>];
+    cover![cover_in::<Plain>, cover_in::<Packed>, cover_in::<InFlash>, cover_in::<Dynamic>];
+    cover![Index::<Packed>::as_dynamic, Index::<InFlash>::as_dynamic];
 }
 
 fn cover_in<S: Storage>() {

@@ -46,6 +46,7 @@ pub fn cover() {
         |arena: &mut [u32]| Reader::<Port>::solve(any(), any(), arena, Port),
         |arena: &mut [u32]| Reader::<Port>::solve_duplex(any(), any(), arena),
         Reader::<Port>::read_map::<[u32]>,
+        Reader::<Port>::receive_map::<[u32]>,
         Reader::<Port>::expect_bare,
         Reader::<Port>::queries,
         Reader::<Port>::input_mut,

@@ -98,10 +98,8 @@ fn every_server_takes_both_formats() {
 #[test]
 #[ignore = "needs QEMU"]
 fn the_image_server_links_no_builder_and_refuses_a_load() {
-    for builder in ["maze/build", "portals/build"] {
-        assert!(MICROBIT.build("load-server").has_code_from(builder));
-        assert!(!MICROBIT.build("image-server").has_code_from(builder));
-    }
+    assert!(MICROBIT.build("load-server").has_code_from("passes.rs"));
+    assert!(!MICROBIT.build("image-server").has_code_from("passes.rs"));
     let (_qemu, port) = MICROBIT.build("image-server").boot(None);
     assert_eq!(run(&format!("maze --device {port}"), sample("maze-1").0).status, Some(1));
 }
