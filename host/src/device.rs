@@ -31,23 +31,24 @@ impl Device {
         self.client.greet().map_err(|error| self.explain(error))
     }
 
+    /// Comes before any other request, since it waits for a device that has just been reset.
     fn status(&mut self) -> Outcome<Option<Status>> {
         self.client.status().map_err(|error| self.explain(error))
     }
 
     /// The map that the device answers from as it is.
     pub fn held_map(&mut self) -> Outcome<MapInfo> {
-        let greeting = self.greet()?;
+        let (status, greeting) = (self.status()?, self.greet()?);
         if let Some(map) = greeting.map {
             return Ok(map);
         }
-        let why = why_no_map(&greeting, self.status()?);
+        let why = why_no_map(&greeting, status);
         Err(self.name.failure(format_args!("the device holds no map{why}")))
     }
 
     /// Sends the lists of a map, which the device builds for itself.
     pub fn load(&mut self, index: &Index<'_>) -> Outcome<MapInfo> {
-        self.greet()?;
+        self.status()?;
         let start = if let Index::Maze(maze) = index { maze.start() } else { 1 };
         let sizes =
             Load { kind: index.kind(), places: index.places(), links: index.links(), start };

@@ -75,6 +75,7 @@ pub enum Error {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[repr(u32)] // As for `Kind`.
 pub enum Part {
     /// The periods of a portal map, one for each city.
     Periods,

@@ -13,6 +13,7 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
+#[repr(u32)] // A Cortex-M0 copies what holds it by words, in less code.
 pub enum Kind {
     /// Cities that forward by the day: see [`Portals`](crate::Portals).
     Portals,

@@ -86,6 +86,10 @@ impl Receiver {
         self.is_complete
     }
 
+    pub(super) fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
     /// The message of the complete frame, if there is one and its checksum is right.
     pub(super) fn take(&mut self) -> Option<&[u8]> {
         let (message, crc) = core::mem::take(&mut self.is_complete)

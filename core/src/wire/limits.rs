@@ -12,3 +12,7 @@ pub(super) const MAX_NUMBERS: usize = 44;
 pub(super) const MAX_TRIPS: usize = 8;
 pub(super) const MAX_STEPS: usize = 20;
 pub(super) const MAX_BYTES: usize = 224;
+
+/// The units of work that a device spends on its image before it tells a Status request that it is
+/// busy. They verify 32 KiB.
+pub(super) const BUSY_AFTER: u32 = 8192;

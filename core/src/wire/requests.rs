@@ -3,7 +3,7 @@
 use core::task::{Poll, ready};
 
 use super::images::Images;
-use super::limits::{MAX_REPLY_LEN, MAX_STEPS, VERSION};
+use super::limits::{BUSY_AFTER, MAX_REPLY_LEN, MAX_STEPS, VERSION};
 use super::loader::Loads;
 use super::message::{Header, MapInfo, Refusal, ReplyWriter, Request};
 use super::service::Service;
@@ -18,7 +18,6 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         reply: &'r mut [u8; MAX_REPLY_LEN],
     ) -> Option<&'r [u8]> {
         loop {
-            while self.step(u32::MAX).is_pending() {}
             if let Poll::Ready(len) = self.reply_to(request, reply, u32::MAX) {
                 return reply.get(..len?);
             }
@@ -36,13 +35,10 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         reply: &'r mut [u8; MAX_REPLY_LEN],
         budget: u32,
     ) -> Poll<Option<&'r [u8]>> {
-        if self.step(budget).is_pending() {
-            return Poll::Pending;
-        }
         self.reply_to(request, reply, budget).map(|len| reply.get(..len?))
     }
 
-    /// Gives the length of the reply. [`step`](Self::step) must be done.
+    /// Gives the length of the reply.
     #[inline(never)] // Its locals leave the stack with it.
     pub(super) fn reply_to(
         &mut self,
@@ -72,6 +68,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         reply: &mut ReplyWriter<'_>,
         budget: u32,
     ) -> Poll<Result<(), Refusal>> {
+        ready!(self.wait_for_image(request, budget))?;
         let Self { loads, images, .. } = self;
         match *request {
             Request::Hello => reply.greeting(&self.greeting()),
@@ -104,6 +101,22 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
             }
         }
         Poll::Ready(Ok(()))
+    }
+
+    /// A large image may take longer to verify than a client waits. So a Status request, which no
+    /// client of the first release sends, gets a sign of life now and then.
+    fn wait_for_image(&mut self, request: &Request<'_>, budget: u32) -> Poll<Result<(), Refusal>> {
+        // Opening an image takes a step too. In small steps, that alone never makes a device busy.
+        let budget = budget.clamp(1, BUSY_AFTER / 8);
+        if self.step(budget).is_done() {
+            return Poll::Ready(Ok(()));
+        }
+        self.waited = self.waited.saturating_add(budget);
+        if self.waited < BUSY_AFTER || !matches!(request, Request::Status) {
+            return Poll::Pending;
+        }
+        self.waited = 0;
+        Poll::Ready(Err(Refusal::Busy))
     }
 
     fn ask(

@@ -81,12 +81,15 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
     /// Works on the waiting frame, as far as [`Service::handle_in_steps`] does with this budget.
     /// With no frame waiting it is [`Service::step`]. Once it is done,
     /// [`respond`](Self::respond) takes no time.
-    #[inline(never)] // Its locals leave the stack with it.
     pub fn step(&mut self, budget: u32) -> Progress {
-        // This comes first, so that no step of a long verification pays for the frame's checksum.
-        if self.service.step(budget) == Progress::Pending {
-            return Progress::Pending;
+        if self.reply_len == 0 && !self.receiver.is_complete() {
+            return self.service.step(budget);
         }
+        self.work_on_frame(budget)
+    }
+
+    #[inline(never)] // Its locals leave the stack with it.
+    fn work_on_frame(&mut self, budget: u32) -> Progress {
         let Some(request) = self.receiver.take() else { return Progress::Done };
         let space = frame::message_in(&mut self.reply);
         match self.service.reply_to(request, space, budget) {
@@ -105,7 +108,7 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
     /// Acts on the waiting frame, which may take as long as a build, and gives the bytes to send.
     /// There are none if no frame was waiting, or if it was damaged.
     pub fn respond(&mut self) -> &[u8] {
-        while self.step(u32::MAX) == Progress::Pending {}
+        while self.work_on_frame(u32::MAX).is_pending() {}
         self.reply.get(..core::mem::take(&mut self.reply_len)).unwrap_or_default()
     }
 
@@ -115,8 +118,6 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
     ///
     /// The port's. The server is unharmed, and may be called again.
     pub fn serve<P: Read + Write>(&mut self, port: &mut P) -> Result<(), P::Error> {
-        // Verifying an image takes a while, so do not leave it to the first request.
-        while self.step(u32::MAX) == Progress::Pending {}
         let mut byte = [0];
         while port.read(&mut byte)? != 0 {
             if self.push(u8::from_le_bytes(byte)) {

@@ -48,6 +48,8 @@ pub struct Service<'a, L = Loader<'a>, I = InMemory<'a>> {
     pub(super) images: I,
     /// The id of the map at the last `take_change`.
     reported: Option<u32>,
+    /// The units of work that requests have waited for, since the last `Refusal::Busy`.
+    pub(super) waited: u32,
     /// Only the defaults of `L` and `I` use the lifetime.
     borrows: PhantomData<&'a ()>,
 }
@@ -82,7 +84,7 @@ impl<'a, L: Loads> Service<'a, L> {
     }
 
     /// Serves the image in a flash that is not mapped, instead of one in memory. It is found and
-    /// verified by [`step`](Self::step), or before the first reply.
+    /// verified by [`step`](Self::step), or else while the first requests wait.
     #[cfg(feature = "flash")]
     pub fn with_flash<F: ReadNorFlash>(
         self,
@@ -103,7 +105,7 @@ impl<'a, L: Loads> Service<'a, L> {
 
 impl<L: Loads, I: Images> Service<'_, L, I> {
     const fn of(loads: L, images: I) -> Self {
-        Self { loads, images, reported: None, borrows: PhantomData }
+        Self { loads, images, reported: None, waited: 0, borrows: PhantomData }
     }
 
     /// The map that it answers from.

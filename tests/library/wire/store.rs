@@ -209,3 +209,21 @@ fn a_failed_read_of_the_new_image_leaves_the_old_one() {
         old.assert_served_by(&mut chip.boot());
     }
 }
+
+#[test]
+fn a_device_that_verifies_a_large_image_gives_signs_of_life_to_those_who_know_them() {
+    let map = Map::maze((1..=100_000).map(|room| vec![room % 100_000 + 1]).collect());
+    let image = Packed::of(random::queries(&mut Rng::with_seed(6), map, 5), false);
+    let chip = Nrf51::new(1 << 19, 0);
+    chip.program(0, &image.bytes);
+
+    let mut client = chip.boot();
+    assert_eq!(client.status().unwrap().unwrap().image.unwrap().id, image.id);
+    let transcript = client.into_link().transcript;
+    assert_eq!(transcript.len() - 1, image.bytes.len() / 32_768);
+    let busy = cobs::decode_vec(&transcript[0].1[1..]).unwrap();
+    assert!(busy[..busy.len() - 4].ends_with(&[4, 11]));
+
+    // A client of the first release only ever gets the final word.
+    image.assert_served_by(&mut chip.boot());
+}

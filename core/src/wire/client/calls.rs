@@ -8,7 +8,7 @@ use super::error::ClientError;
 use super::line::{Line, Link};
 use crate::ground::{Error, Part};
 use crate::map::Queries;
-use crate::wire::limits::{MAX_BYTES, MAX_NUMBERS, MAX_STEPS, MAX_TRIPS};
+use crate::wire::limits::{BUSY_AFTER, MAX_BYTES, MAX_NUMBERS, MAX_STEPS, MAX_TRIPS};
 use crate::wire::message::{Greeting, Load, MapInfo, Refusal, Reply, Request, Status};
 
 /// What each attempt allows a build, for each slot or exit. All attempts together give a 16 MHz
@@ -19,6 +19,8 @@ const ERASE_TIME: Duration = Duration::from_micros(50);
 /// What each attempt allows a verification, for each byte. All attempts together are enough for a
 /// flash chip on a bus of 500 kHz.
 const VERIFY_TIME: Duration = Duration::from_micros(2);
+/// Enough for a device to verify all that its flash can address, at 4 bytes a unit.
+const MOST_BUSY_REPLIES: u32 = u32::MAX / 4 / BUSY_AFTER;
 
 /// Talks to a [`Server`](crate::wire::Server). Whatever the line does to the bytes, each call ends in
 /// bounded time, with the right result or an error.
@@ -105,16 +107,23 @@ impl<L: Link> Client<L> {
 
     /// Asks the device what it can do. Firmware that is older than this request gives `None`.
     ///
+    /// Call it first: it waits as long as a device verifies its image after a reset. Any other call
+    /// may take such a device for silent.
+    ///
     /// # Errors
     ///
     /// Any [`ClientError`].
     pub fn status(&mut self) -> Result<Option<Status>, ClientError<L::Error>> {
-        match self.line.exchange(&Request::Status, Duration::ZERO) {
-            Ok(Reply::Status(status)) => Ok(Some(status)),
-            Ok(_) => Err(ClientError::Unexpected),
-            Err(ClientError::Refused(Refusal::Malformed)) => Ok(None),
-            Err(error) => Err(error),
+        for _ in 0..MOST_BUSY_REPLIES {
+            match self.line.exchange(&Request::Status, Duration::ZERO) {
+                Ok(Reply::Status(status)) => return Ok(Some(status)),
+                Ok(_) => return Err(ClientError::Unexpected),
+                Err(ClientError::Refused(Refusal::Busy)) => {}
+                Err(ClientError::Refused(Refusal::Malformed)) => return Ok(None),
+                Err(error) => return Err(error),
+            }
         }
+        Err(ClientError::Refused(Refusal::Busy))
     }
 
     /// Sends a map and has the device build it. `numbers` are those of its text, between the

@@ -59,6 +59,8 @@ pub enum Refusal {
     Image(ImageError),
     /// A read, a write or an erase of its flash failed.
     Flash,
+    /// It is still verifying its image, and goes on when it is asked again.
+    Busy,
 }
 
 impl From<Error> for Refusal {
@@ -94,6 +96,7 @@ impl fmt::Display for Refusal {
             ),
             Self::Image(error) => write!(f, "the device cannot serve what it stored: {error}"),
             Self::Flash => f.write_str("the device's flash failed"),
+            Self::Busy => f.write_str("the device is still verifying its image"),
         }
     }
 }

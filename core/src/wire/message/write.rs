@@ -113,6 +113,7 @@ impl<'a> ReplyWriter<'a> {
             }
             Refusal::Image(ref error) => self.put(&[9]).image_error(error),
             Refusal::Flash => self.put(&[10]),
+            Refusal::Busy => self.put(&[11]),
         }
     }
 
