@@ -5,7 +5,7 @@
 use super::index::Maze;
 use super::layout::{DIRECTORY, Position, SKIPS, SkipId, TOUR};
 use crate::ground::storage::Storage;
-use crate::ground::{Busy, Error, FAST, Fate, LANES, Part, last_passing, select};
+use crate::ground::{Busy, Error, Fate, LANES, Part, last_passing, select};
 
 /// A moment of the walk, from which on it follows the tour until the next skip.
 #[derive(Clone, Copy, Default)]
@@ -35,7 +35,7 @@ impl<S: Storage> Maze<'_, S> {
     /// [`Error::Miscount`] if the slices differ in length.
     pub fn rooms_after(&self, steps: &[u64], rooms: &mut [u32]) -> Result<(), Error> {
         Error::count(Part::Elements, steps.len(), rooms.len())?;
-        if !FAST {
+        if !S::HAS_CHEAP_READS {
             rooms.iter_mut().zip(steps).for_each(|(room, &steps)| *room = self.room_after(steps));
             return Ok(());
         }
@@ -104,7 +104,7 @@ impl<S: Storage> Maze<'_, S> {
         let (skip, is_settled) = (self.last_skip(), self.is_settled(steps));
         let mut moment = Moment { steps, skip, ..Moment::default() };
         // In a batch, the arithmetic costs less than a mispredicted branch around it.
-        if FAST || is_settled {
+        if S::HAS_CHEAP_READS || is_settled {
             let (_, rest) = self.whole_tours_in(steps.wrapping_sub(self.settles_after()));
             let position = self.wrap(self.skip(skip).resume + rest);
             moment.position = select(is_settled, position, Position(0));
@@ -131,7 +131,7 @@ impl<S: Storage> Maze<'_, S> {
         let time = moment.steps as u32;
         // A skip that is still to come makes the difference negative: its top bit is set.
         let is_past = |id| self.steps_since(self.skip(id), time) <= self.time_mask() / 2;
-        moment.skip = last_passing(moment.skip, moment.last_candidate, is_past);
+        moment.skip = last_passing(moment.skip, moment.last_candidate, S::HAS_CHEAP_READS, is_past);
         let skip = self.skip(moment.skip);
         moment.position = self.wrap(skip.resume + self.steps_since(skip, time));
     }

@@ -11,7 +11,7 @@ use super::layout::{Layout, Position, SkipId};
 use super::query::Moment;
 use crate::ground::arena::saturate;
 use crate::ground::storage::Storage;
-use crate::ground::{Budget, Extent, PlaceSet, Table, View, Wide, carve, last_passing, view};
+use crate::ground::{Budget, Extent, FAST, PlaceSet, Table, View, Wide, carve, last_passing, view};
 
 /// How many skips ahead an arrival is looked for one by one, before all are searched.
 const NEAR: u32 = 3;
@@ -202,8 +202,8 @@ impl<'a, S: Storage> Counts<'a, S> {
         let is_short = |id| visits_at(id).saturating_sub(visits) < nth;
         let skip = match (moment.skip + NEAR).min(last_skip) {
             // From the first, so that all who wait for the same visit take the same probes.
-            near if is_short(near) => last_passing(SkipId(0), last_skip, is_short),
-            near => last_passing(moment.skip, near, is_short),
+            near if is_short(near) => last_passing(SkipId(0), last_skip, FAST, is_short),
+            near => last_passing(moment.skip, near, false, is_short),
         };
         if skip <= moment.skip {
             return self.along_the_tour(moment.position, nth);

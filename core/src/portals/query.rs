@@ -4,7 +4,7 @@ use super::index::{Portals, Trip};
 use super::layout::{City, Node, NodeId, phase};
 use super::walk::{Meter, Stop, Walker};
 use crate::ground::storage::Storage;
-use crate::ground::{Error, FAST, LANES, Part};
+use crate::ground::{Error, LANES, Part};
 
 pub(super) struct Days;
 
@@ -50,7 +50,7 @@ impl<S: Storage> Portals<'_, S> {
     /// [`Error::NoSuchStart`], or [`Error::Miscount`] if the slices differ in length.
     pub fn cities_after(&self, trips: &[Trip], cities: &mut [u32]) -> Result<(), Error> {
         Error::count(Part::Elements, trips.len(), cities.len())?;
-        if !FAST {
+        if !S::HAS_CHEAP_READS {
             let mut pairs = trips.iter().zip(cities);
             return pairs.try_for_each(|(&trip, to)| self.city_after(trip).map(|city| *to = city));
         }

@@ -228,6 +228,6 @@ impl<S: Storage> Portals<'_, S> {
                 (false, _) => last = guess,
             }
         }
-        last_passing(first, last, is_within) + 1
+        last_passing(first, last, S::HAS_CHEAP_READS, is_within) + 1
     }
 }

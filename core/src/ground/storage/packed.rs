@@ -9,6 +9,7 @@ use super::dynamic::Records;
 use super::packing::{Bit, Packing, field, mask};
 use super::tables::{TABLES, Tables};
 use crate::ground::cpu;
+use crate::ground::limits::FAST;
 
 /// The [`Storage`](super::Storage) of an [`AnyImage`](crate::AnyImage): fields of any width, in
 /// memory. So it reads both formats, with one copy of each query's code.
@@ -149,6 +150,8 @@ impl<const LEN: usize> Window<'_, LEN> {
 }
 
 impl Tables for Packed<'_> {
+    const HAS_CHEAP_READS: bool = FAST;
+
     #[inline(always)]
     fn record<const FIELDS: usize>(&self, number: usize, offset: u32) -> [u32; FIELDS] {
         let fields = match FIELDS {

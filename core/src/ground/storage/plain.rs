@@ -5,6 +5,7 @@ use core::fmt;
 use super::tables::{TABLES, Tables};
 use crate::ground::budget::Budget;
 use crate::ground::cpu;
+use crate::ground::limits::FAST;
 use crate::ground::table::{Extent, zeros};
 use crate::ground::view::view;
 
@@ -50,6 +51,8 @@ impl<'a> Plain<'a> {
 }
 
 impl Tables for Plain<'_> {
+    const HAS_CHEAP_READS: bool = FAST;
+
     #[inline(always)]
     fn record<const FIELDS: usize>(&self, table: usize, offset: u32) -> [u32; FIELDS] {
         let mut record = self.find(table, offset).copied().unwrap_or_else(zeros);

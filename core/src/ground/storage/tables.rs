@@ -19,6 +19,9 @@ impl<S: Copy + Tables> Storage for S {}
 
 /// No other crate can name this, so none can add a storage or read its records.
 pub trait Tables {
+    /// Whether a read costs less than a mispredicted branch, as in the memory of a workstation.
+    const HAS_CHEAP_READS: bool = false;
+
     /// A record of the table with this number. Its fields have at most 32 bits each.
     fn record<const FIELDS: usize>(&self, table: usize, offset: u32) -> [u32; FIELDS];
 
