@@ -185,11 +185,11 @@ impl Qemu {
         self.send("\x01c");
     }
 
-    /// The number of the exception that is being handled, or 0.
-    pub fn exception(&mut self) -> u32 {
+    /// One of the core's registers, such as `R13` or `XPSR`.
+    pub fn register(&mut self, name: &str) -> u32 {
         let registers = self.monitor("info registers");
-        let status = &registers.split_once("XPSR=").unwrap().1[..8];
-        u32::from_str_radix(status, 16).unwrap() & 0x1ff
+        let digits = &registers.split_once(&format!("{name}=")).unwrap().1[..8];
+        u32::from_str_radix(digits, 16).unwrap()
     }
 
     fn memory(&mut self, range: Range<u64>) -> Vec<u8> {

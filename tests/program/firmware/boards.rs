@@ -5,12 +5,16 @@ use farwalk_tests::qemu::{BOARDS, EMCRAFT, MICROBIT};
 #[test]
 #[ignore = "needs QEMU"]
 fn a_stack_overflow_faults_and_leaves_the_arena_alone() {
+    const RAM: u32 = 0x2000_0000;
+    const EXCEPTION: u32 = 0x1ff;
     const HARD_FAULT: u32 = 3;
     for board in BOARDS {
         let mut qemu = board.build("overflow").boot_console(None);
         assert_eq!(qemu.read_line(), "descending\n");
         qemu.leave_console();
-        assert!((0..10_000).any(|_| qemu.exception() == HARD_FAULT), "{board:?}");
+        assert!((0..10_000).any(|_| qemu.register("XPSR") & EXCEPTION == HARD_FAULT), "{board:?}");
+        // It was the first frame below the RAM that faulted.
+        assert!((RAM - 512..RAM).contains(&qemu.register("R13")), "{board:?}");
         assert!(qemu.is_arena_untouched(), "{board:?}");
     }
 }
