@@ -192,7 +192,7 @@ impl Qemu {
         u32::from_str_radix(digits, 16).unwrap()
     }
 
-    fn memory(&mut self, range: Range<u64>) -> Vec<u8> {
+    pub fn memory(&mut self, range: Range<u64>) -> Vec<u8> {
         let (dump, len) = (NamedTempFile::new().unwrap(), range.end - range.start);
         self.monitor(&format!("memsave {} {len} {:?}", range.start, dump.path()));
         fs::read(&dump).unwrap()

@@ -38,6 +38,7 @@ fn look_up(flash: Flash) -> Option<u32> {
 fn look_up(mut flash: Flash) -> Option<u32> {
     let image = farwalk_core::FlashImage::open(&mut flash, 0..u32::MAX).ok()?;
     image.verify(&mut flash).ok()?;
+    #[expect(clippy::redundant_closure, reason = "`ask` alone would fix the index's lifetime")]
     image.with_index(&mut flash, |index| ask(index)).ok()?
 }
 

@@ -7,6 +7,7 @@ use farwalk_tests::qemu::{BOARDS, EMCRAFT, MICROBIT};
 fn a_stack_overflow_faults_and_leaves_the_arena_alone() {
     const RAM: u32 = 0x2000_0000;
     const EXCEPTION: u32 = 0x1ff;
+    const MPU_FAULTS: u64 = 0xe000_ed28;
     const HARD_FAULT: u32 = 3;
     for board in BOARDS {
         let mut qemu = board.build("overflow").boot_console(None);
@@ -15,6 +16,8 @@ fn a_stack_overflow_faults_and_leaves_the_arena_alone() {
         assert!((0..10_000).any(|_| qemu.register("XPSR") & EXCEPTION == HARD_FAULT), "{board:?}");
         // It was the first frame below the RAM that faulted.
         assert!((RAM - 512..RAM).contains(&qemu.register("R13")), "{board:?}");
+        // A Cortex-M3 says that it was the MPU that refused.
+        assert!(board == MICROBIT || qemu.memory(MPU_FAULTS..MPU_FAULTS + 4)[0] != 0, "{board:?}");
         assert!(qemu.is_arena_untouched(), "{board:?}");
     }
 }
