@@ -26,6 +26,12 @@ pub trait Arena {
         let _ = len;
         Ok(())
     }
+
+    /// Says that a parser has finished its index, and that only the first `len` words matter from
+    /// now on. An arena may free the others. The default keeps them.
+    fn keep_only(&mut self, len: usize) {
+        let _ = len;
+    }
 }
 
 impl Arena for [u32] {

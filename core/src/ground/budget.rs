@@ -5,7 +5,7 @@ use core::ops::Range;
 /// Whether work that is done in steps has ended.
 ///
 /// Each step gets a *budget*, in units of at most about 100 instructions, and does at least one.
-/// So a budget of 100 stays within 20,000 instructions, and `u32::MAX` sets no limit.
+/// So a budget of 100 stays within 20,000 instructions, and with `u32::MAX` a build runs to its end.
 /// Every budget gives the same result, and the work may be dropped after any step.
 ///
 /// ```
@@ -73,7 +73,7 @@ impl Budget {
 
     /// Pays for one unit ahead, if it can.
     #[inline(always)]
-    pub(crate) fn allows_one(&mut self) -> bool {
+    pub(crate) fn try_spend_one(&mut self) -> bool {
         let Some(left) = self.0.checked_sub(1) else { return false };
         self.0 = left;
         true

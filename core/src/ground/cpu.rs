@@ -36,6 +36,22 @@ pub(crate) fn which_equal<T: PartialEq>(words: &[T; 4], wanted: T) -> u32 {
     (0..).zip(words).fold(0, |bits, (bit, word)| bits | u32::from(*word == wanted) << bit)
 }
 
+/// For each of two words of eight decimal digits, with the first in the lowest byte: the number
+/// that they spell. The upper half of each byte is ignored.
+#[inline(always)]
+#[cfg(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))]
+pub(crate) fn decimal_pair(words: [u64; 2]) -> [u64; 2] {
+    use safe_arch::{
+        m128i, mul_i16_horizontal_add_m128i as weigh, mul_i16_keep_low_m128i as multiply,
+    };
+    let singles = m128i::from(words) & m128i::from([0x0f_u8; 16]);
+    let pairs = safe_arch::shr_imm_u16_m128i::<8>(multiply(singles, [10_u16 << 8 | 1; 8].into()));
+    let fours = weigh(pairs, [100_u32 | 1 << 16; 4].into());
+    let eights =
+        weigh(safe_arch::pack_i32_to_i16_m128i(fours, fours), [10_000_u32 | 1 << 16; 4].into());
+    safe_arch::unpack_low_i32_m128i(eights, m128i::default()).into()
+}
+
 /// Compilers vectorise the comparisons, and one multiplication gathers eight of them.
 #[inline]
 #[cfg(any(test, not(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))))]

@@ -95,8 +95,14 @@ impl<D: Draft + Copy> Life<D> {
         if let Self::Empty = self {
             return Err(Error::NotReceiving);
         }
-        let outcome = self.advance(arena, &mut Budget::new(budget));
-        self.fail_on(outcome)?;
+        loop {
+            let outcome = self.advance(arena, &mut Budget::new(budget));
+            self.fail_on(outcome)?;
+            // The very largest maps take more units than the largest budget has.
+            if budget != u32::MAX || self.layout().is_some() {
+                break;
+            }
+        }
         Ok(Progress::done_if(self.layout().is_some()))
     }
 
@@ -105,12 +111,8 @@ impl<D: Draft + Copy> Life<D> {
         &mut self,
         arena: &mut (impl Arena + ?Sized),
     ) -> Result<LayoutOf<D>, Error> {
-        loop {
-            let _ = self.step(arena, u32::MAX)?;
-            if let Some(&layout) = self.layout() {
-                return Ok(layout);
-            }
-        }
+        let _ = self.step(arena, u32::MAX)?;
+        self.layout().copied().ok_or(Error::NotReceiving)
     }
 
     fn advance(

@@ -36,6 +36,13 @@ impl Draft {
         }
     }
 
+    pub(crate) fn places(&self) -> u32 {
+        match self {
+            Self::Portals(draft) => draft.cities,
+            Self::Maze(draft) => draft.rooms,
+        }
+    }
+
     /// At least this many numbers are still to come. It is 0 only when the map is complete.
     pub(crate) fn wanted(&self) -> u32 {
         match self {

@@ -4,17 +4,17 @@
 //! a builder, which says when a list ends.
 
 use super::build::{self, Build, Listed, Outline};
-use super::layout::Room;
+use super::layout::{Exit, Room};
 use crate::ground::arena::{self, saturate};
 use crate::ground::{
-    Arena, Budget, Error, FAST, Kind, MAX_LINKS, Part, Refused, from_1_to, life, select,
+    Arena, Budget, Error, FAST, Kind, MAX_LINKS, Part, Refused, Table, from_1_to, life, select,
 };
 
 const KIND: Kind = Kind::Maze;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Draft {
-    rooms: u32,
+    pub(crate) rooms: u32,
     start: Room,
     /// The exits so far, each of which has a word of the arena.
     exits: u32,
@@ -39,12 +39,12 @@ impl Draft {
         self.complete_lists + 1
     }
 
-    pub(crate) fn is_mid_list(&self) -> bool {
+    pub(crate) fn awaits_exits(&self) -> bool {
         self.awaited_exits != 0
     }
 
     fn begun_lists(&self) -> u32 {
-        self.complete_lists + u32::from(self.is_mid_list())
+        self.complete_lists + u32::from(self.awaits_exits())
     }
 
     /// At least this many numbers are still to come: each list has a length and an exit.
@@ -63,7 +63,7 @@ impl Draft {
         let (words, mut offset) = (arena.words(), 0);
         loop {
             if FAST {
-                offset += self.take_while_sound(words, numbers.get(offset..).unwrap_or_default());
+                offset += self.take_while_valid(words, numbers.get(offset..).unwrap_or_default());
             }
             let Some(&number) = numbers.get(offset) else { return Ok(()) };
             self.take(words, number).map_err(|error| Refused { offset, error })?;
@@ -73,36 +73,37 @@ impl Draft {
 
     /// Takes a number of the text: a list's length, or one of its exits.
     fn take(&mut self, words: &mut [u32], number: u64) -> Result<(), Error> {
-        if self.is_mid_list() {
+        if self.awaits_exits() {
             self.append(words, number, self.awaited_exits == 1)?;
             self.awaited_exits -= 1;
         } else if number == 0 {
             return Err(Error::NoLinks { kind: KIND, place: self.current_room() });
         } else {
-            self.next_word(words, number)?;
+            self.check_space(words, number)?;
             self.awaited_exits = number as u32;
         }
         Ok(())
     }
 
-    /// Does as [`take`](Self::take) for as long as each number would do both as a length and as an
+    /// Does as [`take`](Self::take) for as long as each number is valid both as a length and as an
     /// exit, and says how many it took.
     ///
     /// Which of the two comes next is as good as random, so no branch asks: a length is written
     /// to the next word as an exit would be, but not counted, and so the next exit overwrites it.
-    fn take_while_sound(&mut self, words: &mut [u32], numbers: &[u64]) -> usize {
+    fn take_while_valid(&mut self, words: &mut [u32], numbers: &[u64]) -> usize {
+        // Even if all of these are exits, a length up to this keeps the map within its limit.
         let exits_left_after_these = (MAX_LINKS - self.exits).saturating_sub(numbers.len() as u32);
-        let largest_sound = self.rooms.min(exits_left_after_these);
+        let largest_valid = self.rooms.min(exits_left_after_these);
         // A copy stays in registers.
         let (mut draft, mut rest) = (*self, numbers);
         while let [number, others @ ..] = rest
-            && let Some(number) = from_1_to(largest_sound, *number)
+            && let Some(number) = from_1_to(largest_valid, *number)
             && let Some(word) = words.get_mut(draft.exits as usize)
         {
-            let is_exit = draft.is_mid_list();
+            let is_exit = draft.awaits_exits();
             let one_less = draft.awaited_exits.wrapping_sub(1);
             draft.awaited_exits = select(is_exit, one_less, number);
-            let ends_list = !draft.is_mid_list();
+            let ends_list = !draft.awaits_exits();
             *word = Listed::new(Room(number), ends_list).into_word();
             draft.exits += u32::from(is_exit);
             draft.complete_lists += u32::from(ends_list);
@@ -142,22 +143,23 @@ impl Draft {
         let (from, places) = (self.current_room(), self.rooms);
         let room =
             from_1_to(places, to).ok_or(Error::NoSuchTarget { kind: KIND, from, to, places })?;
-        *self.next_word(words, 1)? = Listed::new(Room(room), ends_list).into_word();
+        self.check_space(words, 1)?;
+        Table::new(words).put(Exit(self.exits), Listed::new(Room(room), ends_list));
         self.exits += 1;
         self.complete_lists += u32::from(ends_list);
         Ok(())
     }
 
-    /// The word for the next exit, if the arena has it and the map may have `more` exits.
-    fn next_word<'w>(&self, words: &'w mut [u32], more: u64) -> Result<&'w mut u32, Error> {
+    /// Checks that the map may have `more` exits, and that the arena has a word for the next.
+    fn check_space(&self, words: &[u32], more: u64) -> Result<(), Error> {
         if more > u64::from(MAX_LINKS - self.exits) {
             return Err(Error::TooManyLinks { kind: KIND, place: self.current_room() });
-        }
-        let len = words.len();
-        words.get_mut(self.exits as usize).ok_or_else(|| {
+        } else if words.len() <= self.exits as usize {
             let least_exits = self.exits + self.rooms.saturating_sub(self.complete_lists);
-            arena::overflowed(len, saturate(build::arena_len(self.rooms, least_exits)))
-        })
+            let least_len = saturate(build::arena_len(self.rooms, least_exits));
+            return Err(arena::overflowed(words.len(), least_len));
+        }
+        Ok(())
     }
 
     /// The sizes of the maze, if it has exactly the lists that it should.

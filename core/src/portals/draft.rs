@@ -6,7 +6,7 @@ use super::chain::{Chain, clash};
 use super::layout::Layout;
 use super::widen::{AnyPeriods, Widening};
 use crate::ground::arena::{self, saturate};
-use crate::ground::{Arena, Budget, Error, Kind, MAX_LINKS, Part, Refused, from_1_to, life};
+use crate::ground::{Arena, Budget, Error, FAST, Kind, MAX_LINKS, Part, Refused, from_1_to, life};
 
 const KIND: Kind = Kind::Portals;
 /// With fewer queries than one for this many slots, the build takes longer than they do.
@@ -14,7 +14,7 @@ const SLOTS_FOR_EACH_QUERY: u32 = 32;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Draft {
-    cities: u32,
+    pub(crate) cities: u32,
     /// The periods so far, and their sum.
     periods: u32,
     slots: u32,
@@ -99,14 +99,57 @@ impl Draft {
         numbers: &[u64],
     ) -> Result<(), Refused> {
         self.grow(arena, numbers.len()).map_err(|error| Refused { offset: 0, error })?;
-        let words = arena.words();
-        numbers.iter().enumerate().try_for_each(|(offset, &number)| {
+        let (words, mut offset) = (arena.words(), 0);
+        loop {
+            if FAST {
+                let rest = numbers.get(offset..).unwrap_or_default();
+                offset += match self.awaited_period() {
+                    Some(_) => self.take_known_periods(words, rest),
+                    None => self.take_valid_targets(words, rest),
+                };
+            }
+            let Some(&number) = numbers.get(offset) else { return Ok(()) };
             let taken = match self.awaited_period() {
                 Some(_) => self.period(words, number),
                 None => self.target(words, number),
             };
-            taken.map_err(|error| Refused { offset, error })
-        })
+            taken.map_err(|error| Refused { offset, error })?;
+            offset += 1;
+        }
+    }
+
+    /// Does as [`period`](Self::period) for as long as each is one that has come before, and says
+    /// how many it took. It leaves the last period, which may call for a plan.
+    fn take_known_periods(&mut self, words: &mut [u32], numbers: &[u64]) -> usize {
+        let (before, mut slots) = (self.periods, self.slots);
+        let wanted = (self.cities - before).saturating_sub(1);
+        let free = words.iter_mut().skip(before as usize).take(wanted as usize);
+        let mut taken = 0;
+        for (end, &number) in free.zip(numbers) {
+            let Some(period) =
+                from_1_to(MAX_LINKS - slots, number).filter(|&period| self.chain.contains(period))
+            else {
+                break;
+            };
+            slots += period;
+            (*end, taken) = (slots, taken + 1);
+        }
+        (self.periods, self.slots) = (before + taken, slots);
+        taken as usize
+    }
+
+    /// Does as [`target`](Self::target) for as long as that would succeed, and says how many it took.
+    fn take_valid_targets(&mut self, words: &mut [u32], numbers: &[u64]) -> usize {
+        let wanted = self.slots - self.targets;
+        let free =
+            words.iter_mut().skip((self.periods + self.targets) as usize).take(wanted as usize);
+        let cities = numbers.iter().map_while(|&number| from_1_to(self.cities, number));
+        let mut taken = 0;
+        for (word, city) in free.zip(cities) {
+            (*word, taken) = (city, taken + 1);
+        }
+        self.targets += taken as u32;
+        taken
     }
 
     /// Lets the arena grow for this many more numbers.

@@ -18,6 +18,7 @@ pub(super) struct Sweep {
     cities: u32,
     cities_passed: u32,
     /// What is left of the latest *run*: the slots of neighbouring cities that all have the period.
+    /// Its end is also that of the last city passed.
     next: Swept,
     end: Slot,
 }
@@ -37,10 +38,10 @@ impl Sweep {
         (self.next_period != u32::MAX).then_some(self.next_period)
     }
 
-    /// Whether a slot is at hand, after looking for the next run if none was. Each city that it
+    /// Looks for the next run unless a slot is at hand, and says whether one is. Each city that it
     /// looks at costs a unit. `end_of` says where a city's slots end.
     #[inline(always)]
-    pub(super) fn has_slot(&mut self, budget: &mut Budget, end_of: impl Fn(City) -> Slot) -> bool {
+    pub(super) fn seek_slot(&mut self, budget: &mut Budget, end_of: impl Fn(City) -> Slot) -> bool {
         self.next.slot != self.end || self.find_run(budget, end_of)
     }
 
@@ -60,20 +61,25 @@ impl Sweep {
 
     #[inline(never)] // All the passes of a build share one copy.
     fn find_run(&mut self, budget: &mut Budget, end_of: impl Fn(City) -> Slot) -> bool {
-        while self.cities_passed < self.cities && budget.allows_one() {
-            let end = end_of(City::at_offset(self.cities_passed));
-            let period = end - self.end;
-            if period != self.period {
-                if self.next.slot != self.end {
+        // Copies stay in registers.
+        let (mut this, mut left) = (*self, *budget);
+        while this.cities_passed < this.cities && left.try_spend_one() {
+            let end = end_of(City::at_offset(this.cities_passed));
+            let period = end - this.end;
+            if period != this.period {
+                if this.next.slot != this.end {
+                    // The run ends here. The next search looks at this city again.
                     break;
                 }
-                self.next.slot = end;
+                // There is no run yet, and this city is left out of it.
+                this.next.slot = end;
+                if period > this.period {
+                    this.next_period = this.next_period.min(period);
+                }
             }
-            if period > self.period {
-                self.next_period = self.next_period.min(period);
-            }
-            (self.end, self.cities_passed) = (end, self.cities_passed + 1);
+            (this.end, this.cities_passed) = (end, this.cities_passed + 1);
         }
+        (*self, *budget) = (this, left);
         self.next.slot != self.end
     }
 }

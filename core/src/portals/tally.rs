@@ -42,7 +42,7 @@ pub(crate) struct Counting {
     sweep: Sweep,
     /// The periods before that of the sweep.
     level: u32,
-    /// The nodes that the sweep has met lie within these.
+    /// The nodes that the sweep has met lie within these. Once it has ended, `first` runs through them.
     first: NodeId,
     end: NodeId,
     /// The slots that all sweeps have met, which only a corrupt image makes too many.
@@ -96,7 +96,7 @@ impl Counting {
         visits: &mut Table<'_, NodeId, Wide>,
         budget: &mut Budget,
     ) {
-        if !self.sweep.has_slot(budget, |city| portals.end_of(city)) {
+        if !self.sweep.seek_slot(budget, |city| portals.end_of(city)) {
             return;
         }
         let Swept { slot, day } = self.sweep.take_slot();

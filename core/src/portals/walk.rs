@@ -90,7 +90,7 @@ impl<S: Storage> Portals<'_, S> {
     ) -> Walker<M::Count> {
         for _ in 0..LEVELS {
             self.hop_on(meter, &mut walker);
-            if !self.descend(meter, &mut walker) {
+            if !self.leave_period(meter, &mut walker) {
                 break;
             }
         }
@@ -113,7 +113,7 @@ impl<S: Storage> Portals<'_, S> {
                     break;
                 }
             }
-            if !moving.retain(walkers, |walker| self.descend(meter, walker)) {
+            if !moving.retain(walkers, |walker| self.leave_period(meter, walker)) {
                 break;
             }
         }
@@ -162,7 +162,7 @@ impl<S: Storage> Portals<'_, S> {
     /// move on. Says whether it has more to spend, which is then too little to reach this period
     /// again.
     #[inline(always)]
-    fn descend<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>) -> bool {
+    fn leave_period<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>) -> bool {
         let from = self.stop(walker.node);
         let cost = meter.cost(from.id, &from.node);
         if walker.is_on_cycle {
@@ -174,7 +174,7 @@ impl<S: Storage> Portals<'_, S> {
             meter.count(&mut walker.count, from.id, &from.node, laps);
         }
         if walker.left != 0 {
-            let last = self.last_ancestor_above(meter, from, cost.wrapping_sub(walker.left));
+            let last = self.last_ancestor_costing_over(meter, from, cost.wrapping_sub(walker.left));
             let city = self.target(last.id);
             let days = from.node.days.get().wrapping_sub(last.node.days.get());
             let spent = cost.wrapping_sub(meter.cost(last.id, &last.node));
@@ -195,7 +195,7 @@ impl<S: Storage> Portals<'_, S> {
 
     /// Of a node and its ancestors, the last whose way to the outlet costs more than `least`.
     #[inline]
-    fn last_ancestor_above(&self, meter: &impl Meter, mut here: Stop, least: u64) -> Stop {
+    fn last_ancestor_costing_over(&self, meter: &impl Meter, mut here: Stop, least: u64) -> Stop {
         // Each path takes two ascents: to its head, and on to the head's parent.
         for _ in 0..2 * LEVELS {
             let above = self.stop(here.node.ascent.node());
@@ -204,7 +204,7 @@ impl<S: Storage> Portals<'_, S> {
             } else if here.node.ascent.is_from_head() {
                 break;
             } else {
-                return self.stop(self.first_above(meter, least, &above, &here));
+                return self.stop(self.first_costing_over(meter, least, &above, &here));
             }
         }
         here
@@ -212,7 +212,13 @@ impl<S: Storage> Portals<'_, S> {
 
     /// The first node that costs more than `least`, on a path where `end` does and `head` does not.
     #[inline(always)]
-    fn first_above(&self, meter: &impl Meter, least: u64, head: &Stop, end: &Stop) -> NodeId {
+    fn first_costing_over(
+        &self,
+        meter: &impl Meter,
+        least: u64,
+        head: &Stop,
+        end: &Stop,
+    ) -> NodeId {
         let is_within = |id| meter.cost(id, &self.node(id)) <= least;
         let (mut first, mut last) = (head.id, end.id - 1);
         if let edges @ LONG_PATH.. = end.id.0.saturating_sub(head.id.0) {

@@ -11,7 +11,7 @@ use crate::ground::{Budget, Error, Extent, Id, MAX_LINKS, Table, carve};
 /// A shorter chain is worth one more slot for this many.
 const SLOTS_FOR_EACH_EXTRA: u32 = 4;
 /// With fewer periods than this, queries hop too little for a shorter chain to pay.
-const MANY_PERIODS: usize = 8;
+const MANY_PERIODS: usize = 5;
 
 /// The wish to take any periods. The functions are reached only through this, so firmware that
 /// has no such wish links neither.
@@ -52,7 +52,8 @@ impl Widening {
     }
 
     fn to_any_chain(ends: &[u32], max_slots: u32, chain: &mut Chain) -> Result<Self, Error> {
-        let (mut plan, mut periods, mut others) =
+        // The culprits are only for the message.
+        let (mut plan, mut culprits, mut more_culprits) =
             (Plan::cheapest(Periods::Summed(ends)), [0; 3], 0);
         let mut has_clashed = false;
         *chain = Chain::EMPTY;
@@ -65,12 +66,16 @@ impl Widening {
             let Some(period) = cause else { break };
             // Of the periods before the first clash, only the longest has a part in it.
             has_clashed |= plan.last != period.into();
-            let [dropped, second, third] = periods;
-            periods = if has_clashed { [second, third, period] } else { [0, 0, period] };
-            others += u8::from(dropped != 0);
+            let [dropped, second, third] = culprits;
+            culprits = if has_clashed { [second, third, period] } else { [0, 0, period] };
+            more_culprits += u8::from(dropped != 0);
         }
         if plan.slots > max_slots.into() {
-            return Err(Error::TooWide { periods, others, slots: plan.slots });
+            return Err(Error::TooWide {
+                periods: culprits,
+                others: more_culprits,
+                slots: plan.slots,
+            });
         }
         Ok(Self::new(ends.len(), plan.slots as u32))
     }

@@ -26,10 +26,12 @@ type Window = [u8; LEN + 8];
 #[derive(Clone, Copy)]
 pub(super) struct Block<'a> {
     window: &'a Window,
+    /// This and `separators` go on past the block's end. The other two do not.
     digits: u64,
     blanks: u64,
     /// The last byte of each line: a CR, or an LF that does not follow one.
     breaks: u64,
+    /// May be left empty if the separator is a space.
     separators: u64,
 }
 
@@ -124,6 +126,30 @@ impl<'a> Block<'a> {
         })
     }
 
+    /// Whether no number has more than eight digits.
+    #[inline]
+    pub(super) fn has_only_short_numbers(&self) -> bool {
+        // Each mask marks where a run of so many digits begins.
+        let two = self.digits & (self.digits >> 1);
+        let four = two & (two >> 2);
+        let eight = four & (four >> 4);
+        let nine = eight & (eight >> 1);
+        nine == 0
+    }
+
+    /// The digits of a short number, for [`digits::read_words`].
+    #[inline]
+    pub(super) fn word(&self, Span { start, end }: Span) -> u64 {
+        digits::word_without(self.eight_bytes(start), 8_u32.wrapping_sub(end - start))
+    }
+
+    #[inline]
+    fn eight_bytes(&self, start: u32) -> [u8; 8] {
+        // The remainder changes nothing, but lets the compiler drop the bounds check.
+        let bytes = self.window.get(start as usize % LEN..).and_then(<[u8]>::first_chunk);
+        bytes.copied().unwrap_or_default()
+    }
+
     /// The [`value`](Self::value) of the number that starts at this byte. It is most often a count
     /// of one digit.
     #[inline]
@@ -137,15 +163,10 @@ impl<'a> Block<'a> {
     /// `None` if the number is too large, or too long to be worth a fast path.
     #[inline]
     pub(super) fn value(&self, Span { start, end }: Span) -> Option<u64> {
-        let eight_bytes = |at: u32| {
-            // The remainder changes nothing, but lets the compiler drop the bounds check.
-            let bytes = self.window.get(at as usize % LEN..).and_then(<[u8]>::first_chunk);
-            bytes.copied().unwrap_or_default()
-        };
         // Groups of eight digits are counted from the end, so the first may be shorter.
         let len = end - start;
-        let first = digits::read_all_but(eight_bytes(start), len.wrapping_neg() % 8);
-        let group = |from_end: u32| digits::read(eight_bytes(end - 8 * from_end));
+        let first = digits::read_all_but(self.eight_bytes(start), len.wrapping_neg() % 8);
+        let group = |from_end: u32| digits::read(self.eight_bytes(end - 8 * from_end));
         match len {
             ..=8 => Some(first),
             9..=16 => Some(first * digits::GROUP + group(1)),

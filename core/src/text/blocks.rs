@@ -4,6 +4,7 @@
 use core::mem;
 
 use super::block::{Block, MOST_NUMBERS, before, positions};
+use super::digits;
 
 /// A run of blocks. It begins between words and outside any comment, and so it ends.
 pub(super) struct Blocks<'a> {
@@ -19,7 +20,7 @@ pub(super) struct Blocks<'a> {
 
 /// The numbers on a line, so far.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Count {
+pub(super) struct LineCount {
     pub(super) numbers: u64,
     pub(super) first: u64,
 }
@@ -27,7 +28,7 @@ pub(super) struct Count {
 impl<'a> Blocks<'a> {
     /// Reads numbers, however they are laid out, while a block's worth fits. Says how many.
     pub(super) fn numbers(&mut self, numbers: &mut [u64]) -> usize {
-        let mut len = 0;
+        let mut len = self.short_numbers(numbers);
         while let Some(free) = free_after(numbers, len)
             && let Some(block) = self.peek()
         {
@@ -40,7 +41,25 @@ impl<'a> Blocks<'a> {
         len
     }
 
-    /// The same, from the beginning of a line, and only whole lines of `width` numbers. `accept`
+    /// The same, for as long as no number has more than eight digits, as in a map. It first gathers
+    /// their digits and then reads them all, so that no mispredicted end of a block waits for that.
+    #[inline]
+    fn short_numbers(&mut self, numbers: &mut [u64]) -> usize {
+        let mut len = 0;
+        while let Some(free) = free_after(numbers, len)
+            && let Some(block) = self.peek().filter(Block::has_only_short_numbers)
+            && self.take(block)
+        {
+            for (span, next) in block.spans().zip(free) {
+                *next = block.word(span);
+                len += 1;
+            }
+        }
+        digits::read_words(numbers.get_mut(..len).unwrap_or_default());
+        len
+    }
+
+    /// As [`numbers`](Self::numbers), from the beginning of a line, and only whole lines of `width` numbers. `accept`
     /// sees some at a time, and may stop the scan before them.
     pub(super) fn rows(
         &mut self,
@@ -65,13 +84,13 @@ impl<'a> Blocks<'a> {
     }
 
     /// Counts each line's numbers and reads only the first. It takes and gives the count of the
-    /// unfinished line. `end_line` gets those of the others, each after the line's own number.
+    /// unfinished line. For each line that ends, it calls `end_line(line_number, count)`.
     #[inline]
     pub(super) fn lines(
         &mut self,
-        mut count: Count,
-        mut end_line: impl FnMut(u64, Count),
-    ) -> Count {
+        mut count: LineCount,
+        mut end_line: impl FnMut(u64, LineCount),
+    ) -> LineCount {
         while let Some(block) = self.peek().filter(|block| block.len() > 0) {
             let (mut starts, mut ends) = (block.starts(), positions(block.breaks()));
             let mut line = self.line_breaks;
@@ -108,7 +127,7 @@ impl<'a> Blocks<'a> {
     }
 }
 
-impl Count {
+impl LineCount {
     /// Adds the numbers at `starts`, unless the line's first is among them and hard to read.
     #[inline(always)]
     fn add(&mut self, block: Block<'_>, starts: u64) -> bool {

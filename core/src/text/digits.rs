@@ -27,8 +27,30 @@ pub(super) fn read(text: [u8; 8]) -> u64 {
 /// The same without the last few bytes, 7 at most, which need not be digits.
 #[inline]
 pub(super) fn read_all_but(text: [u8; 8], last: u32) -> u64 {
-    // The shift drops what follows the digits, and leaves leading zeros before them.
-    let singles = (u64::from_le_bytes(text) << (8 * last)) & 0x0f0f_0f0f_0f0f_0f0f;
+    read_word(word_without(text, last))
+}
+
+/// Eight bytes without the last few. The shift drops those, and leaves leading zeros in their place.
+#[inline]
+pub(super) fn word_without(text: [u8; 8], last: u32) -> u64 {
+    u64::from_le_bytes(text).wrapping_shl(last.wrapping_mul(8))
+}
+
+/// Replaces each word of digits with its number, two at a time if the processor can.
+#[inline]
+pub(super) fn read_words(words: &mut [u64]) {
+    #[cfg(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))]
+    let words = {
+        let (pairs, odd) = words.as_chunks_mut();
+        pairs.iter_mut().for_each(|pair| *pair = crate::ground::cpu::decimal_pair(*pair));
+        odd
+    };
+    words.iter_mut().for_each(|word| *word = read_word(*word));
+}
+
+#[inline]
+fn read_word(word: u64) -> u64 {
+    let singles = word & 0x0f0f_0f0f_0f0f_0f0f;
     let pairs = join(singles, 8, 10) & 0x00ff_00ff_00ff_00ff;
     let fours = join(pairs, 16, 100) & 0x0000_ffff_0000_ffff;
     join(fours, 32, 10_000)

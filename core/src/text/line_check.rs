@@ -3,7 +3,7 @@
 use core::{fmt, mem};
 
 use super::bare::query_len;
-use super::blocks::Count;
+use super::blocks::LineCount;
 use super::scanner::{Scanner, is_line_break};
 use crate::ground::{Arena, Error, Kind, Part, arena};
 
@@ -28,7 +28,7 @@ use crate::ground::{Arena, Error, Kind, Part, arena};
 pub struct LineCheck<A> {
     scanner: Scanner,
     /// Of the unfinished line.
-    count: Count,
+    count: LineCount,
     has_ended: bool,
     records: Records<A>,
 }
@@ -94,7 +94,12 @@ impl<A: Arena> LineCheck<A> {
             leading_pairs: 0,
             first_off: None,
         };
-        Self { scanner: Scanner::with_header(), count: Count::default(), has_ended: false, records }
+        Self {
+            scanner: Scanner::with_header(),
+            count: LineCount::default(),
+            has_ended: false,
+            records,
+        }
     }
 
     /// Takes the next bytes, cut anywhere.
@@ -222,7 +227,7 @@ impl<A: Arena> Records<A> {
 
     /// Ends a line.
     #[inline(always)]
-    fn add(&mut self, line: u64, Count { numbers: found, first }: Count) {
+    fn add(&mut self, line: u64, LineCount { numbers: found, first }: LineCount) {
         if found == 0 {
             return;
         }

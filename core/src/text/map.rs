@@ -123,6 +123,7 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
 
     #[inline]
     pub(super) fn into_parts(self, layout: Layout) -> Result<(Index<'a>, QueryParser), TextError> {
+        self.arena.keep_only(arena::saturate(layout.plain_len()));
         let (words, _) = arena::split(self.arena.words(), layout.plain_len())
             .map_err(self.text.refused_here())?;
         Ok((Index::view(layout, words), self.text.queries(layout.places())))

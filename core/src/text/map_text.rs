@@ -99,18 +99,20 @@ impl MapText {
         &mut self,
         arena: &mut (impl Arena + ?Sized),
     ) -> Result<Layout, TextError> {
-        loop {
-            let _ = self.step(arena, u32::MAX)?;
-            if let Some(&layout) = self.life.layout() {
-                return Ok(layout);
-            }
-        }
+        let _ = self.step(arena, u32::MAX)?;
+        self.life.finish(arena).map_err(self.refused_here())
     }
 
     /// The parser for what follows a map of this many places.
     #[inline]
     pub(super) fn queries(&self, places: u32) -> QueryParser {
         QueryParser::announced(self.scanner.clone(), self.kind, places, self.queries.unwrap_or(0))
+    }
+
+    /// The same before the build, if the map is complete.
+    pub(super) fn early_queries(&self) -> Option<QueryParser> {
+        let Life::Receiving(draft) = &self.life else { return None };
+        (self.is_complete() && self.failure.is_none()).then(|| self.queries(draft.places()))
     }
 
     fn end(&mut self, arena: &mut (impl Arena + ?Sized)) -> Result<(), TextError> {
@@ -176,7 +178,7 @@ impl MapText {
                 Some(city) => Expected::Period { city },
                 None => Expected::Target { city: draft.current_city(words) },
             },
-            (Life::Receiving(Draft::Maze(draft)), _) if draft.is_mid_list() => {
+            (Life::Receiving(Draft::Maze(draft)), _) if draft.awaits_exits() => {
                 Expected::Exit { room: draft.current_room() }
             }
             (Life::Receiving(Draft::Maze(draft)), _) => {

@@ -110,6 +110,13 @@ impl<'b, R: Read> Reader<'b, R> {
         self.receive(parser)
     }
 
+    /// Goes on to the queries behind a map that `parser` has [received](Self::receive_map), and
+    /// leaves the build to the caller. So another thread can read them meanwhile. It says whether
+    /// it did, which needs a complete map whose build has not begun.
+    pub fn expect_queries<A: Arena + ?Sized>(&mut self, parser: &MapParser<'_, A>) -> bool {
+        parser.text.early_queries().map(|queries| self.queries = queries).is_some()
+    }
+
     /// Takes what follows for bare queries, to a map of this many cities or rooms.
     pub fn expect_bare(&mut self, kind: Kind, places: u32) {
         self.queries = QueryParser::bare(kind, places);

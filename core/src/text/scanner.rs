@@ -5,7 +5,7 @@ use core::mem;
 use super::block::MOST_NUMBERS;
 use super::blocks::Blocks;
 use super::excerpt::Excerpt;
-use super::spaces::Wide;
+use super::spaces::Multibyte;
 use crate::ground::FAST;
 
 /// Turns bytes into the numbers that they spell, for text that is neither a map nor queries.
@@ -77,7 +77,8 @@ impl Scanner {
 
     /// Unless it has begun, goes on where `earlier` stopped: on its line, and in its comment.
     pub(super) fn follow(&mut self, earlier: &Self) {
-        if self.previous == 0 {
+        // A zero that was really pushed is part of a word or a comment.
+        if self.previous == 0 && self.state == State::Between {
             self.state = if earlier.is_in_comment() { State::Comment } else { State::Between };
             (self.previous, self.line_breaks) = (earlier.previous, earlier.line_breaks);
         }
@@ -149,7 +150,7 @@ impl Scanner {
         was_in_number.then(|| mem::take(&mut self.value))
     }
 
-    /// The header's first comma or semicolon decides, by being asked about.
+    /// Whether a byte separates numbers. The header's first comma or semicolon also fixes that here.
     fn separates(&mut self, byte: u8) -> bool {
         match (byte, self.separator) {
             (b' ' | b'\t'..=b'\r', _) | (b',' | b';', Separator::Both) => true,
@@ -164,9 +165,11 @@ impl Scanner {
     /// Reads a UTF-8 sequence for as long as it could be a space or a byte-order mark.
     fn push_wide(&mut self, byte: u8) -> Result<Option<u64>, Excerpt> {
         let wide = mem::take(&mut self.wide) << 8 | u32::from(byte);
-        match (Wide::of(wide), self.state) {
-            (Wide::Space, _) | (Wide::Mark, State::Between) => Ok(self.end_number(State::Between)),
-            (Wide::Unfinished, _) => {
+        match (Multibyte::of(wide), self.state) {
+            (Multibyte::Space, _) | (Multibyte::Mark, State::Between) => {
+                Ok(self.end_number(State::Between))
+            }
+            (Multibyte::Unfinished, _) => {
                 self.wide = wide;
                 self.word.push(byte);
                 Ok(None)
@@ -223,8 +226,10 @@ impl Scanner {
         }
         let separator = match self.separator {
             Separator::BeforeHeader | Separator::WithinHeader => return None,
+            // Semicolons are left to the byte scanner.
             Separator::Both => b',',
             Separator::Only(separator) => separator,
+            // A space stands for none.
             Separator::Neither => b' ',
         };
         let Self { previous, line_breaks, .. } = *self;

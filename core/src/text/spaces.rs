@@ -2,7 +2,7 @@
 
 /// What the bytes so far of a character are.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Wide {
+pub(super) enum Multibyte {
     /// It has Unicode's property White_Space.
     Space,
     /// The byte-order mark, U+FEFF.
@@ -12,7 +12,7 @@ pub(super) enum Wide {
     Other,
 }
 
-impl Wide {
+impl Multibyte {
     /// The last byte is the lowest of `bytes`.
     pub(super) fn of(bytes: u32) -> Self {
         match bytes {

@@ -18,7 +18,7 @@ pub(crate) struct Build {
     pass: Pass,
     /// How many of its exits, rooms or loops the pass has dealt with.
     done: u32,
-    /// Those found so far.
+    /// Those found so far, with the first. Each becomes a skip.
     loops: u32,
     /// Known once the skips have their times.
     layout: Layout,
@@ -71,13 +71,13 @@ impl Build {
             _ => exits,
         };
         let range = budget.stretch(&mut self.done, len);
-        let is_last = self.done == len;
+        let range_ends_pass = self.done == len;
 
         let behind_tour = words.get_mut(exits as usize..).unwrap_or_default();
         match &mut self.pass {
             Pass::Time(timing) => {
                 timing.run(behind_tour, exits, range);
-                if is_last {
+                if range_ends_pass {
                     self.layout = Layout::new(rooms, exits, self.loops, timing.time);
                     self.begin(Pass::Direct(Directing::default()));
                 }
@@ -88,7 +88,12 @@ impl Build {
                 }
             }
             _ => {
-                return self.find_tour(SearchTables::new(words, self.maze), range, is_last, budget);
+                return self.find_tour(
+                    SearchTables::new(words, self.maze),
+                    range,
+                    range_ends_pass,
+                    budget,
+                );
             }
         }
         Ok(())
@@ -99,14 +104,14 @@ impl Build {
         &mut self,
         mut tables: SearchTables<'_>,
         range: Range<u32>,
-        is_last: bool,
+        range_ends_pass: bool,
         budget: &mut Budget,
     ) -> Result<(), Error> {
         let start = self.maze.start;
         match &mut self.pass {
             Pass::Turn(turning) => {
                 turning.run(&mut tables, range);
-                if is_last {
+                if range_ends_pass {
                     self.begin(Pass::Search(Search::new(start)));
                 }
             }
@@ -118,26 +123,26 @@ impl Build {
             },
             Pass::CountImbalance(imbalance) => {
                 imbalance.run(&tables, range);
-                if is_last {
+                if range_ends_pass {
                     return Err(imbalance.into_error());
                 }
             }
             Pass::FindUnreached => {
                 let room = search::unreached(&tables, range);
-                if room.is_some() || is_last {
+                if room.is_some() || range_ends_pass {
                     let room = room.unwrap_or_default();
                     return Err(Error::Unreachable { room: room.0, start: start.0 });
                 }
             }
             Pass::Measure(measuring) => {
                 measuring.run(&mut tables.for_splicing(self.loops), range);
-                if is_last {
+                if range_ends_pass {
                     self.begin(Pass::LayOut(LayingOut::new(start)));
                 }
             }
             Pass::LayOut(laying_out) => {
                 laying_out.run(&mut tables.for_splicing(self.loops), range);
-                if is_last {
+                if range_ends_pass {
                     self.begin(Pass::Time(Timing::default()));
                 }
             }

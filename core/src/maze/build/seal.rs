@@ -51,7 +51,7 @@ impl Directing {
         let [skips, directory] = carve(behind_tour, [skips, directory]);
         let skips = Table::<SkipId, Skip>::new(skips);
         let mut directory = Table::<Bucket, SkipId>::new(directory);
-        while self.bucket.offset() < directory.len() && budget.allows_one() {
+        while self.bucket.offset() < directory.len() && budget.try_spend_one() {
             let gap = |next| skips.at(next).time.wrapping_sub(skips.at(self.skip).time);
             let next = self.skip + 1;
             if next.offset() < skips.len()

@@ -99,13 +99,14 @@ impl Search {
         while let cursor = tables.cursors.at(self.room)
             && cursor.has_exit()
         {
-            if !budget.allows_one() {
+            if !budget.try_spend_one() {
                 return false;
             }
             let is_last = cursor.leads_to.is_last();
             let exit = cursor.exit + u32::from(!is_last);
             let leads_to = select(is_last, Listed::default(), tables.exits.at(exit));
             tables.cursors.put(self.room, Cursor { leads_to, exit });
+            tables.cursors.prefetch(leads_to.room());
             self.room = cursor.leads_to.room();
             tables.entered.put(self.next_step, Listed::new(self.room, false));
             self.next_step = self.next_step + 1;
@@ -116,7 +117,7 @@ impl Search {
     /// Moves to the next entered room that has an unused exit, and gives the step that entered it.
     #[inline(always)]
     fn find_next_home(&mut self, tables: &SearchTables<'_>, budget: &mut Budget) -> Option<Step> {
-        while self.unchecked < self.next_step && budget.allows_one() {
+        while self.unchecked < self.next_step && budget.try_spend_one() {
             let (step, room) = (self.unchecked, tables.entered.at(self.unchecked).room());
             self.unchecked = step + 1;
             if tables.cursors.at(room).has_exit() {

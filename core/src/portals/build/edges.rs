@@ -32,7 +32,7 @@ impl Forests<'_> {
             return self.find_edges_together(sweep, budget);
         }
         let (period, mut found) = (sweep.period, 0);
-        while self.has_slot(sweep, budget) && budget.allows_one() {
+        while self.seek_slot(sweep, budget) && budget.try_spend_one() {
             let mut edge = self.first_move(sweep.take_slot());
             while edge.slots.period < period && self.hop(&mut edge) {
                 budget.spend(1);
@@ -49,8 +49,8 @@ impl Forests<'_> {
         while !sweep.has_ended() && !budget.is_spent() {
             let mut len = 0;
             while let Some(edge) = edges.get_mut(len)
-                && self.has_slot(sweep, budget)
-                && budget.allows_one()
+                && self.seek_slot(sweep, budget)
+                && budget.try_spend_one()
             {
                 *edge = self.first_move(sweep.take_slot());
                 len += 1;
@@ -73,8 +73,9 @@ impl Forests<'_> {
         Edge { from: slot, first_day: day, days: 1, city, slots: self.slots_of(city) }
     }
 
-    /// Crosses the tree of a shorter period, and says whether that led to a longer one. If not,
-    /// the walk is caught among short periods for good, and the edge may end anywhere.
+    /// Crosses the tree of a shorter period, and says whether that led to a longer one. An outlet
+    /// that is not longer means a cycle, so the walk is caught for good. The edge then ends in a
+    /// shorter period than its own, which makes its slot a root.
     #[inline(always)]
     fn hop(&self, edge: &mut Edge) -> bool {
         let (node, period) = (self.nodes.at(edge.slot_reached()), edge.slots.period);

@@ -23,7 +23,7 @@ impl Queue {
         sweep: &mut Sweep,
         budget: &mut Budget,
     ) {
-        while forests.has_slot(sweep, budget) && !budget.is_spent() {
+        while forests.seek_slot(sweep, budget) && !budget.is_spent() {
             for slot in sweep.take_slots(budget) {
                 self.push_if(forests.children_left(slot) == 0, slot, forests);
             }
@@ -40,17 +40,18 @@ impl Queue {
         budget: &mut Budget,
     ) {
         loop {
-            while self.front != self.end && self.end != full && budget.allows_one() {
+            while self.front != self.end && self.end != full && budget.try_spend_one() {
                 self.pop(forests);
             }
             if self.end == full {
                 // No parent waits for those that are left.
                 self.front = full;
                 return;
-            } else if !(forests.has_slot(sweep, budget) && budget.allows_one()) {
+            } else if !(forests.seek_slot(sweep, budget) && budget.try_spend_one()) {
                 return;
             }
-            // Each slot that is not in order waits for a child, so all of those are on cycles.
+            // Budget was left, so the queue is empty. Each slot that is not in order then waits for a
+            // child, so all of those are on cycles.
             let slot = sweep.take_slot().slot;
             if forests.children_left(slot) != 0 {
                 self.cut_above(slot, forests);
@@ -69,7 +70,8 @@ impl Queue {
         self.push_if(children == 1, parent, forests);
     }
 
-    /// Makes a slot on a cycle a root. Its parent had no other child left, and so is free.
+    /// Makes a slot on a cycle a root. Its edge stays, as the tree's way to its outlet, which so
+    /// lies in the tree itself. Its parent had no other child left, and so is free.
     fn cut_above(&mut self, slot: Slot, forests: &mut Forests<'_>) {
         let parent = forests.parent(slot);
         forests.set_parent(slot, slot);

@@ -34,7 +34,7 @@ enum Pass {
     OrderParents,
     CountDescendants,
     Place,
-    Permute(u32),
+    Permute { column: u8, is_back: bool },
     Store,
 }
 
@@ -56,39 +56,48 @@ impl Build {
     /// Works on the current pass, and says whether it has ended.
     fn run_pass(&mut self, words: &mut [u32], budget: &mut Budget) -> bool {
         let Self { layout, first, end, ref mut sweep, ref mut queue, .. } = *self;
-        // The passes that sweep pay as they go.
         let len = match self.pass {
             Pass::MoveDraft => layout.cities + layout.slots,
             Pass::CountDescendants | Pass::Place => end - first,
-            Pass::Permute(_) => layout.slots,
-            _ => 0,
+            Pass::Permute { .. } => layout.slots,
+            // These have no range. They pay as they go, and say themselves when they have ended.
+            Pass::FindEdges | Pass::OrderLeaves | Pass::OrderParents | Pass::Store => 0,
         };
         let (range, tables) = (budget.stretch(&mut self.done, len), carve(words, layout.arena()));
-        match self.pass {
-            Pass::MoveDraft => moves::move_draft(tables, range),
-            Pass::Permute(number) => moves::permute(tables, number, range),
-            pass => {
-                let forests = &mut Forests::new(tables);
-                match pass {
-                    Pass::FindEdges => {
-                        self.end = end + forests.find_edges(sweep, budget);
-                        self.next_period = sweep.next_period();
-                        return sweep.has_ended();
-                    }
-                    Pass::OrderLeaves => {
-                        queue.add_leaves(forests, sweep, budget);
-                        return sweep.has_ended();
-                    }
-                    Pass::OrderParents => {
-                        queue.add_parents(forests, end, sweep, budget);
-                        return queue.end == end;
-                    }
-                    Pass::CountDescendants => forests.count_descendants(first, range),
-                    _ => self.unused = forests.place(end - 1, range, self.unused),
-                }
-            }
+        let range_ends_pass = self.done == len;
+        if let Pass::MoveDraft = self.pass {
+            moves::move_draft(tables, range);
+            return range_ends_pass;
+        } else if let Pass::Permute { column, is_back } = self.pass {
+            moves::permute(tables, column, is_back, range);
+            return range_ends_pass;
         }
-        self.done == len
+
+        let forests = &mut Forests::new(tables);
+        match self.pass {
+            Pass::FindEdges => {
+                self.end = end + forests.find_edges(sweep, budget);
+                self.next_period = sweep.next_period();
+                sweep.has_ended()
+            }
+            Pass::OrderLeaves => {
+                queue.add_leaves(forests, sweep, budget);
+                sweep.has_ended()
+            }
+            Pass::OrderParents => {
+                queue.add_parents(forests, end, sweep, budget);
+                queue.end == end
+            }
+            Pass::CountDescendants => {
+                forests.count_descendants(first, range);
+                range_ends_pass
+            }
+            Pass::Place => {
+                self.unused = forests.place(end - 1, range, self.unused);
+                range_ends_pass
+            }
+            Pass::MoveDraft | Pass::Permute { .. } | Pass::Store => true,
+        }
     }
 
     fn begin_next_pass(&mut self) {
@@ -103,9 +112,14 @@ impl Build {
                 (period, self.first) = (next_period, self.end);
                 Pass::FindEdges
             }
-            (Pass::Place, None) => Pass::Permute(0),
-            (Pass::Permute(number), _) if number + 1 < moves::MOVES => Pass::Permute(number + 1),
-            (Pass::Permute(_) | Pass::Store, _) => Pass::Store,
+            (Pass::Place, None) => Pass::Permute { column: 0, is_back: false },
+            (Pass::Permute { column, is_back: false }, _) => {
+                Pass::Permute { column, is_back: true }
+            }
+            (Pass::Permute { column: moves::TARGETS, .. } | Pass::Store, _) => Pass::Store,
+            (Pass::Permute { column, .. }, _) => {
+                Pass::Permute { column: column + 1, is_back: false }
+            }
         };
         (self.sweep, self.done) = (Sweep::new(period, self.layout.cities), 0);
     }

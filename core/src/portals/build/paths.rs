@@ -14,21 +14,21 @@ use crate::portals::layout::{Ascent, Node, NodeId, Slot};
 const AHEAD: u32 = 32;
 
 impl Forests<'_> {
-    /// For these slots of the order from `first` on, where children come before their parents.
+    /// For the slots at these offsets in the order from `first` on, where children come before their parents.
     #[inline(never)]
-    pub(super) fn count_descendants(&mut self, first: Rank, slots: Range<u32>) {
-        for onward in slots {
+    pub(super) fn count_descendants(&mut self, first: Rank, offsets: Range<u32>) {
+        for onward in offsets {
             let slot = self.order.at(first + onward);
             let parent = self.parent(slot);
             self.add_descendants(parent, self.size(slot) * u32::from(parent != slot));
         }
     }
 
-    /// For these slots of the order from `last` back, where parents come first. Trees are placed
+    /// For the slots at these offsets from `last` back, where parents come first. Trees are placed
     /// from `unused` on, and this gives the position behind them.
     #[inline(never)]
-    pub(super) fn place(&mut self, last: Rank, slots: Range<u32>, mut unused: NodeId) -> NodeId {
-        for back in slots {
+    pub(super) fn place(&mut self, last: Rank, offsets: Range<u32>, mut unused: NodeId) -> NodeId {
+        for back in offsets {
             if FAST {
                 self.prefetch(self.order.at_or_zero(last - back - AHEAD));
             }
@@ -47,6 +47,8 @@ impl Forests<'_> {
         // The range that the subtree's positions come from: the parent's, or else one of its own.
         let start = select(is_root, unused, self.position(parent));
         let end = select(is_root, unused + size, self.free_end(parent));
+        // The range counts the parent too, so this means over half. It does not shrink by the child
+        // that continues the path, so no later child can pass.
         let continues_path = !is_root & (2 * size >= end - start);
         let position = select(continues_path, start + 1, end - size);
         self.set_free_end(parent, select(continues_path, end, position));

@@ -50,10 +50,10 @@ impl<'a> Forests<'a> {
         Slots::between(self.ends.at_or_zero(city - 1), self.ends.at(city))
     }
 
-    /// [`Sweep::has_slot`].
+    /// [`Sweep::seek_slot`].
     #[inline(always)]
-    pub(super) fn has_slot(&self, sweep: &mut Sweep, budget: &mut Budget) -> bool {
-        sweep.has_slot(budget, |city| self.ends.at(city))
+    pub(super) fn seek_slot(&self, sweep: &mut Sweep, budget: &mut Budget) -> bool {
+        sweep.seek_slot(budget, |city| self.ends.at(city))
     }
 
     /// A root is its own parent.

@@ -73,7 +73,9 @@ impl Pairing<'_, '_> {
                 self.lists.prefetch(entry.to);
             }
             if let Some(entry) = behind(AHEAD) {
-                self.onward.prefetch(self.lists.of(entry.to).first);
+                let first = self.lists.of(entry.to).first;
+                self.onward.prefetch(first);
+                self.onward.prefetch(first + 3);
             }
             if let Some(&entry) = behind(2 * AHEAD) {
                 self.pair_one(entry)?;
