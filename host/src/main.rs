@@ -6,6 +6,7 @@ mod answers;
 mod args;
 mod c_array;
 mod commands;
+mod cores;
 mod destination;
 mod device;
 mod failure;

@@ -45,16 +45,23 @@ impl Arena for Pages {
         let bytes = needed.checked_next_multiple_of(HUGE_PAGE).unwrap_or(needed);
         match &mut self.mapping {
             Some(mapping) if needed <= mapping.len() => Ok(()),
-            // A leap is a build asking for all that it needs. Smaller steps have more to follow.
-            Some(mapping) if needed - 4 * self.len >= HUGE_PAGE => {
-                resize(mapping, bytes).and_then(|()| trim(mapping, needed))
-            }
             Some(mapping) => resize(mapping, bytes),
             None => map(bytes).map(|mapping| self.mapping = Some(mapping)),
         }
         .map_err(|_| *self.refusal.insert(Error::OutOfMemory { needed_bytes: bytes as u64 }))?;
         self.len = self.len.max(len);
         Ok(())
+    }
+
+    /// What the build needed beyond the index then serves the threads and the tally.
+    #[cfg(target_os = "linux")]
+    fn keep_only(&mut self, len: usize) {
+        if let Some(mapping) = &mut self.mapping
+            && len < self.len
+            && resize(mapping, 4 * len).is_ok()
+        {
+            self.len = len;
+        }
     }
 }
 
@@ -74,29 +81,23 @@ fn resize(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
     unsafe { mapping.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }
 }
 
-/// Gives up the rest of the last huge page, if that is much. Its beginning gets small pages.
-#[cfg(target_os = "linux")]
-fn trim(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
-    if mapping.len() - bytes >= HUGE_PAGE / 4 {
-        resize(mapping, bytes)?;
-        // One call for all of them is faster than a fault for each.
-        let tail = bytes % HUGE_PAGE;
-        let _ = mapping.advise_range(memmap2::Advice::PopulateWrite, bytes - tail, tail);
-    }
-    Ok(())
-}
-
-#[cfg(not(target_os = "linux"))]
-fn trim(_: &mut MmapMut, _: usize) -> io::Result<()> {
-    Ok(())
-}
-
 #[cfg(not(target_os = "linux"))]
 fn resize(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
     let mut larger = map(bytes.max(mapping.len().saturating_mul(2)))?;
     larger[..mapping.len()].copy_from_slice(mapping);
     *mapping = larger;
     Ok(())
+}
+
+/// Whether this process may have all the address space that it asks for.
+pub fn is_unlimited() -> bool {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, getrlimit};
+        [Resource::As, Resource::Data].into_iter().all(|limit| getrlimit(limit).current.is_none())
+    }
+    #[cfg(not(target_os = "linux"))]
+    true
 }
 
 /// How many more threads are sure to find address space. Ask while there is only one.

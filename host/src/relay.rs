@@ -5,15 +5,15 @@
 
 use std::process;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex};
+use std::sync::{Condvar, Mutex, MutexGuard};
 use std::thread::{self, Scope};
 
 use crate::failure::Outcome;
-use crate::memory;
 use crate::output::Text;
+use crate::{cores, memory};
 
 /// With fewer, another core has barely woken and warmed its cache when they are done.
-const JOBS_ALONE: usize = 4;
+const JOBS_ALONE: usize = 2;
 
 /// Runs to the last job or the first failure, which comes after all the text before it.
 ///
@@ -23,8 +23,7 @@ pub fn run<Job: Default>(
     work: impl Fn(&mut Job, &mut Text) -> Outcome + Sync,
     deliver: impl FnMut(&[u8]) -> Outcome + Send,
 ) -> Outcome {
-    let spare_cores = || thread::available_parallelism().map_or(0, |cores| cores.get() - 1);
-    run_with(spare_cores, take, work, deliver)
+    run_with(cores::spare, take, work, deliver)
 }
 
 /// Only a long run asks for `spare_cores`.
@@ -81,7 +80,7 @@ struct Runner<Job> {
     text: Text,
 }
 
-impl<Job: Default> Relay<'_, Job> {
+impl<'a, Job: Default> Relay<'a, Job> {
     fn do_jobs<'scope>(&'scope self, mut runner: Runner<Job>, scope: &'scope Scope<'scope, '_>) {
         loop {
             match self.do_job(&mut runner, || self.recruit(scope)) {
@@ -95,7 +94,7 @@ impl<Job: Default> Relay<'_, Job> {
 
     /// Says whether more are to come. It calls `recruit` if no runner is ready for the next.
     fn do_job(&self, runner: &mut Runner<Job>, recruit: impl FnOnce()) -> Outcome<bool> {
-        let mut source = self.source.lock().expect("no runner panics");
+        let mut source = cores::lock(&self.source);
         if source.has_ended {
             return Ok(false);
         }
@@ -111,9 +110,7 @@ impl<Job: Default> Relay<'_, Job> {
         runner.text.clear();
         let worked = (self.work)(&mut runner.job, &mut runner.text);
 
-        let sink = self.sink.lock().expect("no runner panics");
-        let sink = self.next_turn.wait_while(sink, |sink| sink.delivered != turn);
-        let mut sink = sink.expect("no runner panics");
+        let mut sink = self.wait_for(turn);
         (sink.deliver)(runner.text.as_bytes())?;
         let more = worked.and(more)?;
         sink.delivered += 1;
@@ -123,13 +120,21 @@ impl<Job: Default> Relay<'_, Job> {
         Ok(more)
     }
 
+    fn wait_for(&self, turn: u64) -> MutexGuard<'_, Sink<'a>> {
+        let if_its_turn = || self.sink.try_lock().ok().filter(|sink| sink.delivered == turn);
+        cores::wait_awake(if_its_turn).unwrap_or_else(|| {
+            let sink =
+                self.next_turn.wait_while(cores::lock(&self.sink), |sink| sink.delivered != turn);
+            sink.expect("no runner panics")
+        })
+    }
+
     /// Starts another runner, if there is a core for it.
     fn recruit<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
         if self.spare_cores.fetch_update(Relaxed, Relaxed, |cores| cores.checked_sub(1)).is_ok() {
             self.idle_runners.fetch_add(1, Relaxed);
             // If it cannot start, it counts as idle for good, and no more are tried.
-            let _ = thread::Builder::new()
-                .spawn_scoped(scope, || self.do_jobs(Runner::default(), scope));
+            cores::spawn(scope, || self.do_jobs(Runner::default(), scope));
         }
     }
 }

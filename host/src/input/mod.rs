@@ -1,5 +1,6 @@
 //! A file or standard input: as bytes, as text, and as a map with its queries.
 
+mod ahead;
 mod foreign;
 mod proofreader;
 mod source;

@@ -17,24 +17,36 @@ pub fn file_path(argument: Option<&Path>) -> Option<&Path> {
     argument.filter(|path| path.as_os_str() != "-")
 }
 
+fn is_regular(file: &File) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.is_file())
+}
+
 pub struct Source {
     pub name: Name,
     pub bytes: Box<dyn BufRead + Send>,
     pub is_terminal: bool,
+    /// Whether it is a regular file, so that no read waits for a writer.
+    pub is_file: bool,
 }
 
 impl Source {
     pub fn open(argument: Option<&Path>) -> Outcome<Self> {
         let Some(path) = file_path(argument) else {
-            return Ok(Self::new(Name::new("<stdin>"), io::stdin()));
+            let is_file = same_file::Handle::stdin().is_ok_and(|stdin| is_regular(stdin.as_file()));
+            return Ok(Self::new(Name::new("<stdin>"), is_file, io::stdin()));
         };
         let name = Name::new(path);
         let file = File::open(path).map_err(|error| name.unreadable(error))?;
-        Ok(Self::new(name, file))
+        Ok(Self::new(name, is_regular(&file), file))
     }
 
-    fn new(name: Name, stream: impl Read + IsTerminal + Send + 'static) -> Self {
-        Self { name, is_terminal: stream.is_terminal(), bytes: Box::new(BufReader::new(stream)) }
+    fn new(name: Name, is_file: bool, stream: impl Read + IsTerminal + Send + 'static) -> Self {
+        Self {
+            name,
+            is_terminal: stream.is_terminal(),
+            is_file,
+            bytes: Box::new(BufReader::new(stream)),
+        }
     }
 
     /// Turns UTF-16 with a byte-order mark into UTF-8.

@@ -8,12 +8,14 @@ use embedded_io_adapters::std::FromStd;
 use farwalk_core::text::{Cause, Expected, MapParser, OffLine, Reader, StreamError, TextError};
 use farwalk_core::{Error, Index, Kind, MAX_LINKS, Queries};
 
+use super::ahead::{Ahead, MANY_QUERIES};
 use super::foreign;
 use super::proofreader::{Proofreader, Purpose};
 use super::source::Source;
 use crate::args::Map;
+use crate::cores;
 use crate::failure::{Failure, Name, Outcome};
-use crate::memory::Pages;
+use crate::memory::{self, Pages};
 
 /// Large enough that system calls cost little, and small enough to stay in the cache.
 const BUFFER_LEN: usize = 64 << 10;
@@ -25,6 +27,8 @@ pub struct Input {
     purpose: Option<Purpose>,
     reader: Reader<'static, FromStd<Proofreader>>,
     is_terminal: bool,
+    is_file: bool,
+    ahead: Ahead,
     /// For the message about a map that needs more.
     max_slots: u32,
 }
@@ -41,7 +45,20 @@ impl Input {
         let source = Source::open(map.text.file.as_deref())?;
         let mut input = Self::new(source, kind, Some(Purpose::MapAndQueries))?;
         let parser = input.parser(map, arena);
-        let index = input.read_map(if is_shown { parser } else { parser.for_answers_only() })?;
+        let mut parser = if is_shown { parser } else { parser.for_answers_only() };
+        input.reader.receive_map(&mut parser).map_err(|error| input.explain(error))?;
+        if !input.reader.expect_queries(&parser) {
+            let index = input.read_map(parser)?;
+            return Ok((input, index));
+        }
+        let built;
+        if input.is_worth_reading_ahead() {
+            (built, input.ahead) =
+                Ahead::during(|| parser.finish(), &mut |take| input.read_once(take));
+        } else {
+            built = parser.finish();
+        }
+        let (index, _) = built.map_err(|error| input.explain(error.into()))?;
         Ok((input, index))
     }
 
@@ -68,12 +85,21 @@ impl Input {
     }
 
     fn new(source: Source, kind: Kind, purpose: Option<Purpose>) -> Outcome<Self> {
-        let is_terminal = source.is_terminal;
+        let Source { is_terminal, is_file, .. } = source;
         let (name, text) = source.into_text()?;
         let text = Proofreader::new(text, purpose.map(|purpose| (kind, purpose)));
         // A process has one input, until it exits.
         let reader = Reader::new(FromStd::new(text), vec![0; BUFFER_LEN].leak());
-        Ok(Self { name, kind, purpose, reader, is_terminal, max_slots: 0 })
+        Ok(Self {
+            name,
+            kind,
+            purpose,
+            reader,
+            is_terminal,
+            is_file,
+            ahead: Ahead::default(),
+            max_slots: 0,
+        })
     }
 
     fn parser<'a>(&mut self, map: &Map, arena: &'a mut Pages) -> MapParser<'a, Pages> {
@@ -81,6 +107,16 @@ impl Input {
         MapParser::new(self.kind, arena)
             .start_at(map.start.room.unwrap_or(1))
             .any_periods(self.max_slots)
+    }
+
+    /// A portal map is built too soon for it. Under a limit, the thread could take memory that the
+    /// build needs.
+    fn is_worth_reading_ahead(&self) -> bool {
+        self.kind == Kind::Maze
+            && self.is_file
+            && self.expected_count() >= Some(MANY_QUERIES)
+            && memory::is_unlimited()
+            && cores::spare() > 0
     }
 
     fn read_map<'a>(&mut self, parser: MapParser<'a, Pages>) -> Outcome<Index<'a>> {
@@ -114,6 +150,9 @@ impl Input {
 
     /// Hands on the queries that one read completes, and says whether more are to come.
     pub fn read_once(&mut self, mut take: impl FnMut(Queries<'_>)) -> Outcome<bool> {
+        if let Some(more) = self.ahead.hand_on(&mut take) {
+            return more;
+        }
         let more = self.reader.read_queries(|queries| {
             take(queries);
             Ok(())

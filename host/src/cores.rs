@@ -1,0 +1,69 @@
+//! Gets threads onto other cores, and keeps them there.
+//!
+//! A whole run takes milliseconds. A scheduler may take as long to move a new or woken thread off
+//! the core of the one that woke it, so neither is left to the scheduler.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::thread::{self, Scope, ScopedJoinHandle};
+use std::time::{Duration, Instant};
+
+/// How long a thread waits awake for another. Waiting for input takes longer, and then it sleeps.
+const PATIENCE: Duration = Duration::from_millis(1);
+
+/// The cores beside that of the caller.
+pub fn spare() -> usize {
+    thread::available_parallelism().map_or(0, |cores| cores.get() - 1)
+}
+
+/// Starts `work` on another core, unless no thread can be had.
+pub fn spawn<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> Option<ScopedJoinHandle<'scope, T>> {
+    let (leave, starting) = (leaver(), Arc::new(()));
+    let watched = Arc::downgrade(&starting);
+    let handle = thread::Builder::new().spawn_scoped(scope, move || {
+        drop(starting);
+        leave();
+        work()
+    });
+    // If it was put on this core, it needs a turn here to leave.
+    wait_awake(|| (watched.strong_count() == 0).then_some(()));
+    handle.ok()
+}
+
+/// Gives what `attempt` does, if that comes soon. Other threads get the core meanwhile.
+pub fn wait_awake<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    loop {
+        match attempt() {
+            None if start.elapsed() < PATIENCE => thread::yield_now(),
+            outcome => return outcome,
+        }
+    }
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    wait_awake(|| mutex.try_lock().ok()).unwrap_or_else(|| mutex.lock().expect("no thread panics"))
+}
+
+/// A function that moves its own caller off the core that this is called on. It pins nothing.
+#[cfg(target_os = "linux")]
+fn leaver() -> impl FnOnce() + Send {
+    use rustix::thread::{sched_getaffinity, sched_getcpu, sched_setaffinity};
+    let taken = sched_getcpu();
+    move || {
+        if let Ok(allowed) = sched_getaffinity(None) {
+            let mut others = allowed;
+            others.unset(taken);
+            // This is only for speed: the thread works the same where it is.
+            let _ =
+                sched_setaffinity(None, &others).and_then(|()| sched_setaffinity(None, &allowed));
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn leaver() -> impl FnOnce() + Send {
+    || ()
+}
