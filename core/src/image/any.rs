@@ -60,7 +60,7 @@ impl<'a> AnyImage<'a> {
     /// Every [`ImageError`] but [`Damaged`](ImageError::Damaged).
     pub fn open(bytes: &'a [u8]) -> Result<Self, ImageError> {
         // An aligned copy: a Cortex-M0 would put each word of `bytes` together in code of its own.
-        let mut front = [0_u32; COMPACT_LEN / 4];
+        let mut front = [0_u64; COMPACT_LEN.div_ceil(8)];
         let front: &mut [u8] = bytemuck::must_cast_slice_mut(&mut front);
         front.iter_mut().zip(bytes).for_each(|(to, &byte)| *to = byte);
         let header = Header::read(front.get(..bytes.len()).unwrap_or(front), COMPACT)?;
@@ -156,25 +156,7 @@ impl<'a> Index<'a> {
 impl Header {
     /// The index in the words that follow this header.
     fn index<'a>(&self, body: &'a [u32]) -> Index<'a, Packed<'a>> {
-        Index::new(self.layout, self.storage(body))
-    }
-
-    #[inline(never)] // Its locals leave the stack before a query runs.
-    fn storage<'a>(&self, body: &'a [u32]) -> Packed<'a> {
-        Packed::new(body, &self.body().unwrap_or_default().tables)
-    }
-
-    /// [`Index::answer`] from that index, in the least code.
-    #[cfg(feature = "wire")]
-    #[inline(never)]
-    pub(crate) fn answer(
-        &self,
-        body: &[u32],
-        queries: crate::map::Queries<'_>,
-        answers: &mut [u32],
-    ) -> Result<(), Error> {
-        let storage = self.storage(body);
-        Index::new(self.layout, crate::ground::storage::Dynamic(&storage)).answer(queries, answers)
+        Index::new(self.layout, Packed::new(body, &self.body().unwrap_or_default().tables))
     }
 }
 

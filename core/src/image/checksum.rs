@@ -56,13 +56,12 @@ impl Checksum {
         self.done = self.done.wrapping_add(bytes.len());
     }
 
-    /// Takes a step over the index at the front of `words`, and the header that it would have.
+    /// Takes a step over the `words` of an index, and the header that it would have.
     pub(crate) fn index_step(&mut self, layout: &Layout, words: &[u32], budget: u32) -> Progress {
         if self.done == 0 {
             let header = Header::plain(*layout, 0).shared_bytes();
             self.crc = crc32::extend(self.crc, header.get(CHECKED_FROM..).unwrap_or_default());
         }
-        let words = words.get(..layout.plain_len() as usize).unwrap_or_default();
         let bytes: &[u8] = bytemuck::must_cast_slice(words);
         self.add(bytes.get(self.next_bytes(bytes.len(), budget)).unwrap_or_default());
         Progress::done_if(self.done >= bytes.len())

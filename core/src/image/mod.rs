@@ -13,6 +13,8 @@ mod include;
 mod plain;
 #[cfg(feature = "flash")]
 mod reader;
+#[cfg(feature = "wire")]
+mod served;
 
 pub use any::AnyImage;
 pub use checksum::Checksum;

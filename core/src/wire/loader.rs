@@ -95,7 +95,8 @@ impl<'a> Loader<'a> {
             // The holder keeps its error.
             (Stage::Building(_), None) => drop(self.holder.step(budget)),
             (Stage::Building(checksum), Some(layout)) => {
-                let progress = checksum.index_step(layout, self.holder.arena(), budget);
+                let words = Header::plain(*layout, 0).words_in(self.holder.arena());
+                let progress = checksum.index_step(layout, words, budget);
                 if progress.is_done() {
                     self.stage = Stage::Named(Header::plain(*layout, checksum.value()));
                 }
@@ -131,7 +132,6 @@ impl Loading for Loader<'_> {
 
     /// A load that is refused here leaves the old map in place. One with the number of the last
     /// starts afresh too: it may come from a new run of the same client, with another map.
-    #[inline(never)] // Its locals leave the stack with it.
     fn begin(&mut self, load: u32, sizes: Load) -> Result<(), Refusal> {
         self.holder.begin_sized(sizes.kind, sizes.places, sizes.links, sizes.start)?;
         let total = sizes.places.saturating_add(sizes.links);
@@ -139,7 +139,7 @@ impl Loading for Loader<'_> {
         Ok(())
     }
 
-    #[inline(never)] // As above.
+    #[inline(never)] // Its locals leave the stack with it.
     fn take_piece(&mut self, load: u32, offset: u32, numbers: &[u32]) -> Result<u32, Refusal> {
         self.expect(load)?;
         let Stage::Counting { received, total } = self.stage else {

@@ -126,7 +126,9 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         reply: &mut ReplyWriter<'_>,
     ) -> Result<(), Refusal> {
         self.header().filter(|header| header.checksum == id).ok_or(Refusal::NoSuchMap)?;
-        let mut answers = [0; MAX_STEPS];
+        // Firmware links a routine to clear memory for each alignment, and has this one already.
+        let mut answers = [0_u64; MAX_STEPS.div_ceil(2)];
+        let answers: &mut [u32] = bytemuck::must_cast_slice_mut(&mut answers);
         let answers = answers.get_mut(..queries.len()).unwrap_or_default();
         self.answer(queries, answers)?;
         reply.answers(answers);

@@ -88,7 +88,6 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
         self.work_on_frame(budget)
     }
 
-    #[inline(never)] // Its locals leave the stack with it.
     fn work_on_frame(&mut self, budget: u32) -> Progress {
         let Some(request) = self.receiver.take() else { return Progress::Done };
         let space = frame::message_in(&mut self.reply);

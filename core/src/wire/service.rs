@@ -152,7 +152,6 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         if !self.loads.is_in_use() {
             return self.images.answer(queries, answers);
         }
-        // A server waits for its line, so it has one copy of the queries and not the fastest.
         let (header, body) = self.loads.built().ok_or(Refusal::NoSuchMap)?;
         Ok(header.answer(body, queries, answers)?)
     }

@@ -92,7 +92,7 @@ impl Packing {
 
     /// The record that begins at bit `start` of `words`, with zeros behind its last field.
     #[inline(never)]
-    pub(super) fn fields(&self, words: &[u32], Bit { word, mut within }: Bit) -> [u32; 4] {
+    pub(crate) fn fields(&self, words: &[u32], Bit { word, mut within }: Bit) -> [u32; 4] {
         let mut fields = [0; 4];
         for (to, &width) in fields.iter_mut().zip(&self.widths) {
             *to = field(words, Bit { word, within }, width);

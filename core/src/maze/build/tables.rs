@@ -87,8 +87,8 @@ impl<'a> SearchTables<'a> {
     #[inline]
     pub(super) fn for_splicing(self, loops: u32) -> SpliceTables<'a> {
         let Self { exits, cursors, entered, hooks } = self;
-        let [found] = carve(cursors.into_words(), [Extent::of::<Loop>(loops)]);
-        let (tour, loops) = (Table::new(exits.into_words()), Table::new(found));
+        let found = cursors.into_words().get_mut(..Extent::of::<Loop>(loops).words() as usize);
+        let (tour, loops) = (Table::new(exits.into_words()), Table::new(found.unwrap_or_default()));
         SpliceTables { tour, loops, entered, hooks }
     }
 }

@@ -12,30 +12,31 @@ use crate::ground::Table;
 use crate::portals::layout::{NodeId, Slot};
 
 /// The spare table holds half a node. So columns 0 and 1 are the halves, and this is the last.
-pub(super) const TARGETS: u8 = 2;
+pub(super) const TARGETS: u32 = 2;
 
 /// Copies these words of the draft from the front of the arena, where the nodes will be, to the
 /// tables behind those. On the way it sets every slot's count of children to 0.
 #[inline(never)]
 pub(super) fn move_draft([nodes, ends, targets, counts, _]: [&mut [u32]; 5], range: Range<u32>) {
-    let (start, end, cities) = (range.start as usize, range.end as usize, ends.len());
-    copy(nodes, ends, start.min(cities)..end.min(cities));
-    let slots = start.saturating_sub(cities)..end.saturating_sub(cities);
-    copy(nodes.get(cities..).unwrap_or_default(), targets, slots.clone());
-    counts.get_mut(slots).unwrap_or_default().iter_mut().for_each(|count| *count = 0);
-}
-
-fn copy(from: &[u32], to: &mut [u32], range: Range<usize>) {
-    let (from, to) =
-        (from.get(range.clone()).unwrap_or_default(), to.get_mut(range).unwrap_or_default());
-    to.iter_mut().zip(from).for_each(|(to, &word)| *to = word);
+    let (draft, cities) = (Table::<u32, u32>::new(nodes), ends.len() as u32);
+    let (mut ends, mut targets, mut counts) =
+        (Table::new(ends), Table::new(targets), Table::new(counts));
+    for offset in range {
+        match offset.checked_sub(cities) {
+            None => ends.put(offset, draft.at(offset)),
+            Some(slot) => {
+                targets.put(Slot(slot), draft.at(offset));
+                counts.put(Slot(slot), 0_u32);
+            }
+        }
+    }
 }
 
 /// Scatters a column of the records in `range` into the spare table, or copies it back.
 #[inline(never)]
 pub(super) fn permute(
     [nodes, _, targets, positions, spare]: [&mut [u32]; 5],
-    column: u8,
+    column: u32,
     is_back: bool,
     range: Range<u32>,
 ) {
@@ -43,7 +44,7 @@ pub(super) fn permute(
     let this = Permutation { positions, is_back, range: range.start as usize..range.end as usize };
     match column {
         TARGETS => this.run::<u32, 1>(targets, 0, spare),
-        half => this.run::<[u32; 2], 2>(nodes, half.into(), spare),
+        half => this.run::<[u32; 2], 2>(nodes, half as usize, spare),
     }
 }
 

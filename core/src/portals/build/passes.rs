@@ -34,7 +34,7 @@ enum Pass {
     OrderParents,
     CountDescendants,
     Place,
-    Permute { column: u8, is_back: bool },
+    Permute { column: u32, is_back: bool },
     Store,
 }
 

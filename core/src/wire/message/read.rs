@@ -23,17 +23,13 @@ impl<'a> Request<'a> {
     #[inline(never)] // Its copies of a request leave the stack before the request is acted on.
     pub(in crate::wire) fn read(body: &'a [u8]) -> Option<Self> {
         let fields = &mut Fields { rest: Some(body) };
-        let request = match fields.next::<u32>() {
+        let mut request = match fields.next::<u32>() {
             0 => Self::Hello,
             1 => Self::Load { load: fields.next(), sizes: fields.sizes()? },
-            2 => Self::Piece {
-                load: fields.next(),
-                offset: fields.next(),
-                numbers: fields.list(Fields::next)?,
-            },
+            2 => Self::Piece { load: fields.next(), offset: fields.next(), numbers: Vec::new() },
             3 => Self::Build { load: fields.next() },
-            4 => Self::Trips { map: fields.next(), trips: fields.list(Fields::trip)? },
-            5 => Self::Steps { map: fields.next(), steps: fields.list(Fields::next)? },
+            4 => Self::Trips { map: fields.next(), trips: Vec::new() },
+            5 => Self::Steps { map: fields.next(), steps: Vec::new() },
             6 => Self::Store { store: fields.next(), len: fields.next(), overwrite: fields.next() },
             7 => {
                 Self::Bytes { store: fields.next(), offset: fields.next(), bytes: fields.bytes()? }
@@ -42,6 +38,13 @@ impl<'a> Request<'a> {
             9 => Self::Status,
             _ => return None,
         };
+        // A list is the last field, and is filled where it lies.
+        match &mut request {
+            Self::Piece { numbers, .. } => fields.list(numbers, Fields::next)?,
+            Self::Trips { trips, .. } => fields.list(trips, Fields::trip)?,
+            Self::Steps { steps, .. } => fields.list(steps, Fields::next)?,
+            _ => {}
+        }
         fields.rest?.is_empty().then_some(request)
     }
 }
@@ -75,12 +78,15 @@ impl<'a> Fields<'a> {
         Trip { city: self.next(), day: self.next(), moves: self.next() }
     }
 
-    fn list<T, const MOST: usize>(&mut self, item: fn(&mut Self) -> T) -> Option<Vec<T, MOST>> {
-        let mut items = Vec::new();
+    fn list<T, const MOST: usize>(
+        &mut self,
+        items: &mut Vec<T, MOST>,
+        item: fn(&mut Self) -> T,
+    ) -> Option<()> {
         for _ in 0..self.next::<u32>() {
             items.push(item(self)).ok()?;
         }
-        Some(items)
+        Some(())
     }
 
     fn bytes(&mut self) -> Option<&'a [u8]> {

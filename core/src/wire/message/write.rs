@@ -122,7 +122,6 @@ impl<'a> ReplyWriter<'a> {
             Error::ArenaTooSmall { needed_bytes, available_bytes, at_least } => {
                 self.put(&[0]).wide(needed_bytes).wide(available_bytes).put(&[at_least.into()])
             }
-            Error::OutOfMemory { needed_bytes } => self.put(&[1]).wide(needed_bytes),
             Error::PlaceCount { kind, places } => self.put(&[2, kind as u32]).wide(places),
             Error::TooManyLinks { kind, place } => self.put(&[3, kind as u32, place]),
             Error::NoLinks { kind, place } => self.put(&[4, kind as u32, place]),
@@ -141,9 +140,12 @@ impl<'a> ReplyWriter<'a> {
                 self.put(&[10, part as u32]).wide(expected).wide(given)
             }
             Error::WrongKind { held } => self.put(&[11, held as u32]),
-            Error::NotReceiving => self.put(&[12]),
-            // A device neither widens a map nor keeps a tally.
-            Error::TooWide { .. } | Error::NoSuchPlace { .. } | Error::NoTally => self,
+            // A device has no heap, pushes only while it receives, and neither widens nor tallies.
+            Error::OutOfMemory { .. }
+            | Error::NotReceiving
+            | Error::TooWide { .. }
+            | Error::NoSuchPlace { .. }
+            | Error::NoTally => self,
         }
     }
 
@@ -180,7 +182,7 @@ mod tests {
             let mut body = heapless::Vec::<u8, 23>::new();
             body.extend(choices.into_iter().chain(flags).chain(others).map(|field| field as u8));
             let Ok((reply, rest)) = postcard::take_from_bytes::<Reply>(&body) else { continue };
-            if matches!(choices, [4, 5, 13..=15]) {
+            if matches!(choices, [4, 5, 1 | 12..=15]) {
                 continue;
             }
             let mut buffer = [0; MAX_REPLY_LEN];
