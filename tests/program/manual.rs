@@ -12,6 +12,8 @@ const PAGES: &[&str] = &[
     "core/IMAGE.md",
     "core/PROTOCOL.md",
     "core/STORE.md",
+    "core/c/README.md",
+    "core/STORE.md",
     "host/README.md",
     "host/RECIPES.md",
     "firmware-example/README.md",
