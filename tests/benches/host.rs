@@ -33,8 +33,8 @@ fn main() -> io::Result<()> {
 
     println!(
         "| Workload | farwalk, ms | Baseline, ms | Speed-up | From a pipe | Reading alone, ms \
-         | farwalk, MiB | Baseline, MiB | Image query against text |\n|---{}|",
-        "|--:".repeat(8),
+         | farwalk, MiB | Baseline, MiB | Image query against text | `--visits` | `--until` |\n|---{}|",
+        "|--:".repeat(10),
     );
     for (kind, size) in [(Kind::Portals, contest::MAX_SLOTS), (Kind::Maze, contest::MAX_ROOMS)] {
         let speed_ups = |shapes: &[(Kind, &str)]| -> Vec<f64> {
@@ -43,7 +43,7 @@ fn main() -> io::Result<()> {
         };
         let logs: Vec<f64> = speed_ups(&WORKLOADS).into_iter().map(f64::ln).collect();
         let mean = (logs.iter().sum::<f64>() / logs.len() as f64).exp();
-        println!("| **{kind}, geometric mean** | | | **{mean:.1}×** | | | | | |");
+        println!("| **{kind}, geometric mean** | | | **{mean:.1}×** | | | | | | | |");
         speed_ups(others);
     }
     Ok(())
@@ -82,27 +82,41 @@ fn row(kind: Kind, shape: &str, size: u32) -> f64 {
             measure(&shell, &mut farwalk(&name), Input::Pipe("text"), "piped"),
             measure(&shell, &mut this(&["read"]), Input::File("text"), "nothing"),
             measure(&shell, farwalk("query").arg(&image), Input::File("query"), "answer"),
+            measure(
+                &shell,
+                &mut farwalk(&format!("{name} --visits 2")),
+                Input::File("text"),
+                "counts",
+            ),
+            measure(
+                &shell,
+                &mut farwalk(&format!("{name} --until 2")),
+                Input::File("text"),
+                "counts",
+            ),
         ]
     });
     // A child's peak memory counts from this process's own, so no file is read whole.
     let bytes = |name| BufReader::new(File::open(shell.path(name)).unwrap()).bytes().flatten();
     assert!(bytes("ours").eq(bytes("theirs")) && bytes("piped").eq(bytes("theirs")));
 
-    let median = |figure: fn(&[Cost; 5]) -> f64| {
+    let median = |figure: fn(&[Cost; 7]) -> f64| {
         let mut figures = runs.each_ref().map(figure);
         figures.sort_by(f64::total_cmp);
         figures[RUNS / 2]
     };
     let speed_up = median(|[ours, theirs, ..]| theirs.millis / ours.millis);
     println!(
-        "| {kind} {shape} | {:.1} | {:.0} | {speed_up:.1}× | {:.1}× | {:.1} | {:.1} | {:.0} | {:.2} |",
+        "| {kind} {shape} | {:.1} | {:.0} | {speed_up:.1}× | {:.1}× | {:.1} | {:.1} | {:.0} | {:.2} | {:.1} | {:.1} |",
         median(|[ours, ..]| ours.millis),
         median(|[_, theirs, ..]| theirs.millis),
         median(|[_, theirs, piped, ..]| theirs.millis / piped.millis),
-        median(|[.., reading, _]| reading.millis),
+        median(|[_, _, _, reading, ..]| reading.millis),
         median(|[ours, ..]| ours.mebibytes),
         median(|[_, theirs, ..]| theirs.mebibytes),
-        median(|[ours, .., query]| query.millis / ours.millis),
+        median(|[ours, .., query, _, _]| query.millis / ours.millis),
+        median(|[ours, .., visits, _]| visits.millis / ours.millis),
+        median(|[ours, .., until]| until.millis / ours.millis),
     );
     speed_up
 }
