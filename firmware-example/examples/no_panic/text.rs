@@ -48,6 +48,7 @@ pub fn cover() {
         Reader::<Port>::read_map::<[u32]>,
         Reader::<Port>::receive_map::<[u32]>,
         Reader::<Port>::expect_bare,
+        Reader::<Port>::expect_queries::<[u32]>,
         Reader::<Port>::queries,
         Reader::<Port>::input_mut,
         Reader::<Port>::expected_count,
