@@ -6,7 +6,7 @@
 use core::fmt;
 
 use super::dynamic::Records;
-use super::packing::{Bit, Packing, field, mask};
+use super::packing::{Bit, NARROW_BITS, Packing, field, mask};
 use super::tables::{TABLES, Tables};
 use crate::ground::cpu;
 use crate::ground::limits::FAST;
@@ -97,8 +97,9 @@ impl<'a> Packed<'a> {
             ];
         };
         let [second_mask, third_mask, fourth_mask] = self.later_masks;
+        let is_narrow = first <= NARROW_BITS;
         [
-            window.wide() & table.first_mask,
+            (if is_narrow { window.narrow() } else { window.wide() }) & table.first_mask,
             window.skip(first).narrow() & second_mask,
             window.skip(second).narrow() & third_mask,
             table.packing.unrotated(window.skip(third).narrow() & fourth_mask),
@@ -126,7 +127,7 @@ struct Window<'a, const LEN: usize> {
 }
 
 impl<const LEN: usize> Window<'_, LEN> {
-    /// The next 25 bits at least. `LEN` is 3 more than a power of two, so the remainder below
+    /// The next [`NARROW_BITS`] at least. `LEN` is 3 more than a power of two, so the remainder below
     /// changes nothing, but shows the compiler that the load stays within the window.
     #[inline(always)]
     fn narrow(&self) -> u32 {

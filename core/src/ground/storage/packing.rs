@@ -5,6 +5,9 @@
 
 use crate::ground::table::Extent;
 
+/// A field of this many bits lies within four bytes, wherever in the first it begins.
+pub(super) const NARROW_BITS: u8 = 25;
+
 /// The bits that it takes to hold `largest`.
 pub(crate) fn bits_for(largest: impl Into<u64>) -> u8 {
     (u64::BITS - largest.into().leading_zeros()) as u8
@@ -69,7 +72,7 @@ impl Packing {
         let [first, second, third, fourth] = self.widths;
         let are_whole_bytes = (first | second | third | fourth) % 8 == 0;
         let widest = if first == self.stride { first } else { second.max(third).max(fourth) };
-        are_whole_bytes || widest <= 25
+        are_whole_bytes || widest <= NARROW_BITS
     }
 
     #[inline(always)]
