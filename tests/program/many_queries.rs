@@ -53,6 +53,28 @@ fn a_fault_on_either_thread_comes_after_the_answers_before_it() {
 }
 
 #[test]
+fn so_does_one_that_is_read_while_the_maze_is_built() {
+    // Only a file is read ahead, and only for as long as the build takes.
+    let (shell, rooms) = (Shell::default(), 300_000);
+    shell.run(&format!("farwalk gen maze --size {rooms} --queries {QUERIES} >text")).output();
+    let answers = String::from_utf8(baseline::solve(Kind::Maze, shell.read("text"))).unwrap();
+    for before in [0, 20_000, QUERIES - 1] {
+        let line = rooms + 2 + before;
+        let ran = shell.run(&format!("sed '{line}s/.*/x/' text >bad; farwalk maze bad"));
+        assert_eq!(ran.message(), format!(r#"bad:{line}: expected a step count, found "x""#));
+        assert!(ran.stdout.lines().eq(answers.lines().take(before)));
+
+        let ran = shell.run(&format!("head -n {} text >cut; farwalk maze cut", line - 1));
+        assert!(ran.message().ends_with(&format!("ends after {before} of {QUERIES} queries")));
+        assert!(ran.stdout.lines().eq(answers.lines().take(before)));
+    }
+
+    // A fault that only the build finds comes first, and has the map's last line.
+    let ran = shell.run("sed '2s/.*/1 1/; $s/.*/x/' text >bad; farwalk maze bad");
+    assert!(ran.message().starts_with(&format!("bad:{}: ", rooms + 1)) && ran.stdout.is_empty());
+}
+
+#[test]
 fn a_full_disk_ends_it_while_the_input_is_still_open() {
     let mut command = farwalk("maze");
     command.stdin(Stdio::piped()).stdout(File::create("/dev/full").unwrap()).stderr(Stdio::piped());

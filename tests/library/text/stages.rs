@@ -126,3 +126,19 @@ fn any_periods_are_taken_only_on_request_and_shown_as_given() {
     reader.answer_all(&index, &mut output).unwrap();
     assert_eq!((index.links(), &output[..]), (38, &b"2\n1\n"[..]));
 }
+
+#[test]
+fn queries_can_be_read_before_the_map_is_built_but_not_before_it_is_complete() {
+    let (mut buffer, mut arena) = ([0; 64], [0; 20]);
+    let mut reader = Reader::new(&b"2 2  1 2  1 1  7 8\n"[..], &mut buffer);
+    let mut parser = MapParser::new(Kind::Maze, &mut arena);
+    assert!(!reader.expect_queries(&parser));
+    reader.receive_map(&mut parser).unwrap();
+    assert!(reader.expect_queries(&parser));
+    assert_eq!(reader.expected_count(), Some(2));
+
+    let (index, _) = parser.finish().unwrap();
+    let mut answers = Vec::new();
+    reader.answer_all(&index, &mut answers).unwrap();
+    assert_eq!(answers, b"2\n1\n");
+}
