@@ -43,8 +43,8 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
     /// some cities until they do, which changes no walk. The index then has the widened periods.
     ///
     /// [`Portals::widened_slots`] sizes the arena. The call that adds the last period counts them,
-    /// in O(cities × log slots) time that no budget bounds, and refuses more than `max_slots`. A map that needs no
-    /// widening is not held to that.
+    /// in O(cities × log slots) time that no budget bounds, and refuses more than `max_slots`. A map
+    /// that needs no widening is not held to that.
     ///
     /// ```
     /// use farwalk_core::{Portals, PortalsBuilder, Trip};
