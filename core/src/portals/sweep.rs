@@ -53,12 +53,6 @@ impl Sweep {
         swept
     }
 
-    /// Takes as many of the slots at hand as the budget pays for, in a sweep that needs no days.
-    #[inline(always)]
-    pub(super) fn take_slots(&mut self, budget: &mut Budget) -> impl Iterator<Item = Slot> + use<> {
-        budget.stretch(&mut self.next.slot.0, self.end.0).map(Slot)
-    }
-
     #[inline(never)] // All the passes of a build share one copy.
     fn find_run(&mut self, budget: &mut Budget, end_of: impl Fn(City) -> Slot) -> bool {
         // Copies stay in registers.

@@ -1,6 +1,6 @@
 //! Finds where the walk from each slot of a period next meets a period that is at least as long.
 
-use super::tables::Forests;
+use super::tables::{Forests, Rank};
 use crate::ground::{Budget, Busy, FAST, LANES, Wide, select};
 use crate::portals::layout::{Ascent, City, Node, Slot, Slots};
 use crate::portals::sweep::{Sweep, Swept};
@@ -24,28 +24,37 @@ impl Edge {
 }
 
 impl Forests<'_> {
-    /// Finds the edges of the sweep's next slots, and says how many those were. A slot and a hop
-    /// cost a unit each.
+    /// Finds the edges of the sweep's next slots, lists those in the order from `next` on, and gives
+    /// the rank behind them. A slot and a hop cost a unit each.
     #[inline(never)]
-    pub(super) fn find_edges(&mut self, sweep: &mut Sweep, budget: &mut Budget) -> u32 {
+    pub(super) fn find_edges(
+        &mut self,
+        mut next: Rank,
+        sweep: &mut Sweep,
+        budget: &mut Budget,
+    ) -> Rank {
         if FAST {
-            return self.find_edges_together(sweep, budget);
+            return self.find_edges_together(next, sweep, budget);
         }
-        let (period, mut found) = (sweep.period, 0);
+        let period = sweep.period;
         while self.seek_slot(sweep, budget) && budget.try_spend_one() {
             let mut edge = self.first_move(sweep.take_slot());
             while edge.slots.period < period && self.hop(&mut edge) {
                 budget.spend(1);
             }
-            self.record(period, &edge);
-            found += 1;
+            self.record(period, &edge, &mut next);
         }
-        found
+        next
     }
 
     /// The same in batches, whose cache misses overlap.
-    fn find_edges_together(&mut self, sweep: &mut Sweep, budget: &mut Budget) -> u32 {
-        let (period, mut edges, mut found) = (sweep.period, [Edge::default(); LANES], 0);
+    fn find_edges_together(
+        &mut self,
+        mut next: Rank,
+        sweep: &mut Sweep,
+        budget: &mut Budget,
+    ) -> Rank {
+        let (period, mut edges) = (sweep.period, [Edge::default(); LANES]);
         while !sweep.has_ended() && !budget.is_spent() {
             let mut len = 0;
             while let Some(edge) = edges.get_mut(len)
@@ -61,10 +70,9 @@ impl Forests<'_> {
                 budget.spend(open.len() as u32);
                 open.retain(&mut edges, |edge| self.hop(edge) & (edge.slots.period < period));
             }
-            edges.iter().take(len).for_each(|edge| self.record(period, edge));
-            found += len as u32;
+            edges.iter().take(len).for_each(|edge| self.record(period, edge, &mut next));
         }
-        found
+        next
     }
 
     #[inline(always)]
@@ -86,7 +94,9 @@ impl Forests<'_> {
 
     /// An edge that ends in its own period leads to a parent. Any other leaves the tree.
     #[inline(always)]
-    fn record(&mut self, period: u32, edge: &Edge) {
+    fn record(&mut self, period: u32, edge: &Edge, next: &mut Rank) {
+        self.order.put(*next, edge.from);
+        *next = *next + 1;
         let is_root = edge.slots.period != period;
         let parent = select(is_root, edge.from, edge.slot_reached());
         let node =

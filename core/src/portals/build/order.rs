@@ -2,6 +2,8 @@
 //!
 //! The order is a queue: it starts with the leaves, and a parent joins it behind its last child.
 
+use core::ops::Range;
+
 use super::tables::{Forests, Rank};
 use crate::ground::{Budget, Id};
 use crate::portals::layout::Slot;
@@ -15,18 +17,18 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    /// Adds the leaves among the sweep's next slots.
+    /// Adds the leaves among the slots that are listed at these offsets from `first`. The queue
+    /// takes the list's place, and never gets ahead of what has been read.
     #[inline(never)]
     pub(super) fn add_leaves(
         &mut self,
         forests: &mut Forests<'_>,
-        sweep: &mut Sweep,
-        budget: &mut Budget,
+        first: Rank,
+        offsets: Range<u32>,
     ) {
-        while forests.seek_slot(sweep, budget) && !budget.is_spent() {
-            for slot in sweep.take_slots(budget) {
-                self.push_if(forests.children_left(slot) == 0, slot, forests);
-            }
+        for onward in offsets {
+            let slot = forests.order.at(first + onward);
+            self.push_if(forests.children_left(slot) == 0, slot, forests);
         }
     }
 

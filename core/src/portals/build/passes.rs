@@ -58,10 +58,10 @@ impl Build {
         let Self { layout, first, end, ref mut sweep, ref mut queue, .. } = *self;
         let len = match self.pass {
             Pass::MoveDraft => layout.cities + layout.slots,
-            Pass::CountDescendants | Pass::Place => end - first,
+            Pass::OrderLeaves | Pass::CountDescendants | Pass::Place => end - first,
             Pass::Permute { .. } => layout.slots,
             // These have no range. They pay as they go, and say themselves when they have ended.
-            Pass::FindEdges | Pass::OrderLeaves | Pass::OrderParents | Pass::Store => 0,
+            Pass::FindEdges | Pass::OrderParents | Pass::Store => 0,
         };
         let (range, tables) = (budget.stretch(&mut self.done, len), carve(words, layout.arena()));
         let range_ends_pass = self.done == len;
@@ -76,13 +76,13 @@ impl Build {
         let forests = &mut Forests::new(tables);
         match self.pass {
             Pass::FindEdges => {
-                self.end = end + forests.find_edges(sweep, budget);
+                self.end = forests.find_edges(end, sweep, budget);
                 self.next_period = sweep.next_period();
                 sweep.has_ended()
             }
             Pass::OrderLeaves => {
-                queue.add_leaves(forests, sweep, budget);
-                sweep.has_ended()
+                queue.add_leaves(forests, first, range);
+                range_ends_pass
             }
             Pass::OrderParents => {
                 queue.add_parents(forests, end, sweep, budget);
