@@ -11,6 +11,7 @@ mod full_size;
 mod generate;
 mod images;
 mod judge;
+mod largest_images;
 mod manual;
 mod many_queries;
 mod pack;
