@@ -166,7 +166,7 @@ fn a_part_is_linked_only_if_it_is_called() {
         ("image_open room_after", "city_after", "city_after"),
         ("image_open city_after", "room_after", "maze::query"),
         ("image_open room_after", "image_open_flash", "InFlash"),
-        ("builder_begin builder_push builder_step", "builder_any_periods", "to_any_chain"),
+        ("builder_begin builder_push builder_step", "builder_any_periods", "Planning"),
         ("parser_begin parser_push parser_step parser_error", "error_message", "core::fmt"),
         (serving, "server_init", "portals::build"),
     ] {

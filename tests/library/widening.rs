@@ -21,11 +21,17 @@ pub fn build<'a>(
     builder.finish()
 }
 
+/// The message, which comes before the arena has grown for any widening.
 fn refusal(periods: &[u32], max_slots: u32) -> Option<String> {
-    let mut arena = Vec::new();
-    let mut builder =
-        PortalsBuilder::new(&mut arena, periods.len() as u32).unwrap().any_periods(max_slots);
-    builder.periods(periods.iter().copied()).err().map(|error| error.to_string())
+    let (map, mut arena) = (with_periods(periods), Vec::new());
+    let error = build(&map, &mut arena, max_slots).err()?;
+    assert!(arena.len() < map.arena_len());
+    Some(error.to_string())
+}
+
+/// Every target is city 1.
+fn with_periods(periods: &[u32]) -> Map {
+    Map::portals(periods.iter().map(|&period| vec![1; period as usize]).collect())
 }
 
 #[test]
@@ -37,6 +43,8 @@ fn any_periods_answer_as_simulated_in_exactly_the_stated_arena() {
             (0..Portals::arena_len(map.places(), slots)).map(|_| rng.u32(..)).collect();
         let too_short = build(&map, &mut arena[1..], slots);
         assert!(matches!(too_short, Err(Error::ArenaTooSmall { .. })), "{map:?}");
+        let draft_alone = &mut arena[..(map.places() + map.links()) as usize];
+        assert!(matches!(build(&map, draft_alone, slots), Err(Error::ArenaTooSmall { .. })));
 
         let portals = build(&map, &mut arena[..], slots).unwrap();
         assert_eq!(portals.slots(), slots);
@@ -85,7 +93,7 @@ fn periods_that_divide_each_other_keep_their_index_whatever_the_limit() {
 }
 
 #[test]
-fn too_many_slots_are_refused_with_the_last_period_and_the_periods_at_fault() {
+fn too_many_slots_are_refused_with_the_periods_at_fault() {
     let needs = "do not divide each other, and widening them needs";
     assert_eq!(refusal(&[5, 3, 2], 38), None);
     assert_eq!(refusal(&[5, 3, 2], 37), Some(format!("periods 2, 3 and 5 {needs} 38 slots")));
@@ -110,6 +118,26 @@ fn a_period_that_most_cities_have_is_not_widened_for_the_sake_of_a_few() {
     assert_eq!(Portals::widened_slots(&periods), 7 * 1000 + 14 + 42 + 210);
     assert_eq!(refusal(&periods, 7266), None);
     assert!(refusal(&periods, 7265).unwrap().ends_with("needs 7266 slots"));
+}
+
+#[test]
+fn half_of_the_cities_are_no_majority() {
+    // Period 7 has a majority only among the cities that are left once period 2 is taken up.
+    assert_eq!(Portals::widened_slots(&[7, 2, 7, 3]), 2 + 2 * 14 + 42);
+    assert_eq!(Portals::widened_slots(&[7, 2, 7, 3, 7]), 3 * 7 + 14 + 42);
+    // A majority does not go first if that costs more.
+    assert_eq!(Portals::widened_slots(&[6, 6, 6, 2, 3]), 2 + 4 * 6);
+    assert_eq!(refusal(&[6, 6, 6, 2, 3], 26), None);
+}
+
+#[test]
+#[cfg(feature = "fast")]
+fn a_workstation_refuses_the_last_period_and_takes_another() {
+    let mut arena = Vec::new();
+    let mut builder = PortalsBuilder::new(&mut arena, 3).unwrap().any_periods(14);
+    assert!(matches!(builder.periods([2, 3, 5]), Err(Error::TooWide { .. })));
+    builder.periods([6]).and_then(|()| builder.targets([1; 11])).unwrap();
+    assert_eq!(builder.finish().unwrap().slots(), 14);
 }
 
 /// A few cities of each of ten periods, and sometimes very many of one.

@@ -42,9 +42,9 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
     /// Takes periods that do not divide each other too, by *widening*: it repeats the lists of
     /// some cities until they do, which changes no walk. The index then has the widened periods.
     ///
-    /// [`Portals::widened_slots`] sizes the arena. The call that adds the last period counts them,
-    /// in O(cities × log slots) time that no budget bounds, and refuses more than `max_slots`. A map
-    /// that needs no widening is not held to that.
+    /// [`Portals::widened_slots`] sizes the arena. More than `max_slots` are refused before any is
+    /// made, unless the map needs no widening. With the `fast` feature, the call that adds the last
+    /// period counts them. Otherwise the build does, in steps.
     ///
     /// ```
     /// use farwalk_core::{Portals, PortalsBuilder, Trip};
@@ -108,8 +108,8 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
     ///
     /// # Errors
     ///
-    /// [`Error::Miscount`] if the map is incomplete; [`Error::ArenaTooSmall`] or
-    /// [`Error::OutOfMemory`].
+    /// [`Error::Miscount`] if the map is incomplete; [`Error::TooWide`], [`Error::ArenaTooSmall`]
+    /// or [`Error::OutOfMemory`].
     pub fn finish(self) -> Result<Portals<'a>, Error> {
         Ok(self.finish_with_rest()?.0)
     }

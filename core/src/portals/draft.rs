@@ -4,7 +4,8 @@
 use super::build::Build;
 use super::chain::{Chain, clash};
 use super::layout::Layout;
-use super::widen::{AnyPeriods, Widening};
+use super::planning::{AnyPeriods, Planning};
+use super::widen::Widening;
 use crate::ground::arena::{self, saturate};
 use crate::ground::{Arena, Budget, Error, FAST, Kind, MAX_LINKS, Part, Refused, from_1_to, life};
 
@@ -29,8 +30,8 @@ enum Harmony {
     Required,
     /// They do so far, but need not.
     Optional(AnyPeriods),
-    /// They do not, so the chain is void until all have come.
-    Broken(AnyPeriods),
+    /// They do not, so the chain is void until the planning has ended.
+    Broken(Planning),
     /// They will once the map is widened to the chain.
     Planned(Widening),
 }
@@ -45,7 +46,7 @@ impl Draft {
     pub(crate) fn allow(&mut self, any_periods: AnyPeriods) {
         self.harmony = match self.harmony {
             Harmony::Required | Harmony::Optional(_) => Harmony::Optional(any_periods),
-            Harmony::Broken(_) => Harmony::Broken(any_periods),
+            Harmony::Broken(_) => Harmony::Broken(Planning::new(any_periods)),
             planned @ Harmony::Planned(_) => planned,
         };
     }
@@ -176,10 +177,12 @@ impl Draft {
             self.check_harmony(words, period)?;
         }
         self.append(words, self.slots + period)?;
-        if let Harmony::Broken(any_periods) = self.harmony {
-            if place == self.cities {
+        if let Harmony::Broken(planning) = self.harmony {
+            // A workstation refuses too wide a map before its targets come. Firmware has no budget
+            // for that here, and leaves it to the build.
+            if FAST && place == self.cities {
                 let ends = words.get(..self.cities as usize).unwrap_or_default();
-                self.harmony = Harmony::Planned(any_periods.plan(ends, &mut self.chain)?);
+                self.harmony = Harmony::Planned(planning.finish(ends, &mut self.chain)?);
             }
         } else if is_new {
             self.chain.insert(period);
@@ -194,7 +197,7 @@ impl Draft {
         if !self.chain.periods().any(|other| clash(period, other)) {
             return Ok(());
         } else if let Harmony::Optional(any_periods) = self.harmony {
-            self.harmony = Harmony::Broken(any_periods);
+            self.harmony = Harmony::Broken(Planning::new(any_periods));
             return Ok(());
         }
         let mut earlier = (1..).zip(self.periods(words));
@@ -253,6 +256,12 @@ impl life::Draft for Draft {
             return Err(Error::miscount(Part::Targets, self.slots, self.targets));
         }
         let (cities, mut slots) = (self.cities, self.slots);
+        if let Harmony::Broken(planning) = &mut self.harmony {
+            arena.grow((cities + slots) as usize + Planning::STATE_LEN)?;
+            let planned = planning.step(arena.words(), cities, &mut self.chain, budget)?;
+            let Some(widening) = planned else { return Ok(None) };
+            self.harmony = Harmony::Planned(widening);
+        }
         if let Harmony::Planned(widening) = &mut self.harmony {
             slots = widening.slots;
             let words = arena::reserve(arena, saturate(Layout::arena_len(cities, slots)))?;

@@ -5,32 +5,12 @@
 
 use super::chain::Chain;
 use super::layout::{City, LEVELS, Slot, Slots};
-use super::plan::{Periods, Plan};
-use crate::ground::{Budget, Error, Extent, Id, MAX_LINKS, Table, carve};
+use crate::ground::{Budget, Extent, Id, MAX_LINKS, Table, carve};
 
 /// A shorter chain is worth one more slot for this many.
 const SLOTS_FOR_EACH_EXTRA: u32 = 4;
 /// With fewer periods than this, queries hop too little for a shorter chain to pay.
 const MANY_PERIODS: usize = 5;
-
-/// The wish to take any periods. The functions are reached only through this, so firmware that
-/// has no such wish links neither.
-#[derive(Clone, Copy)]
-pub(crate) struct AnyPeriods {
-    max_slots: u32,
-    plan: fn(&[u32], u32, &mut Chain) -> Result<Widening, Error>,
-}
-
-impl AnyPeriods {
-    pub(crate) fn up_to(max_slots: u32) -> Self {
-        Self { max_slots: max_slots.min(MAX_LINKS), plan: Widening::to_any_chain }
-    }
-
-    /// Puts a chain in place of the periods with these running sums, which clash.
-    pub(super) fn plan(self, ends: &[u32], chain: &mut Chain) -> Result<Widening, Error> {
-        (self.plan)(ends, self.max_slots, chain)
-    }
-}
 
 /// Widens a draft in place. It goes backward, so that no list is overwritten before it is read.
 #[derive(Clone, Copy)]
@@ -46,38 +26,9 @@ pub(super) struct Widening {
 }
 
 impl Widening {
-    fn new(cities: usize, slots: u32) -> Self {
+    pub(super) fn new(cities: usize, slots: u32) -> Self {
         let (written_from, city) = (Slot(slots), City(cities as u32));
         Self { slots, written_from, city, written: 0, run: Self::spread }
-    }
-
-    fn to_any_chain(ends: &[u32], max_slots: u32, chain: &mut Chain) -> Result<Self, Error> {
-        // The culprits are only for the message.
-        let (mut plan, mut culprits, mut more_culprits) =
-            (Plan::cheapest(Periods::Summed(ends)), [0; 3], 0);
-        let mut has_clashed = false;
-        *chain = Chain::EMPTY;
-        loop {
-            let (last, cities_before) = (plan.last, plan.covered);
-            let cause = plan.lengthen();
-            if plan.covered > cities_before && last <= MAX_LINKS.into() {
-                chain.insert(last as u32);
-            }
-            let Some(period) = cause else { break };
-            // Of the periods before the first clash, only the longest has a part in it.
-            has_clashed |= plan.last != period.into();
-            let [dropped, second, third] = culprits;
-            culprits = if has_clashed { [second, third, period] } else { [0, 0, period] };
-            more_culprits += u8::from(dropped != 0);
-        }
-        if plan.slots > max_slots.into() {
-            return Err(Error::TooWide {
-                periods: culprits,
-                others: more_culprits,
-                slots: plan.slots,
-            });
-        }
-        Ok(Self::new(ends.len(), plan.slots as u32))
     }
 
     /// Drops periods from a long chain, each time the one whose cities cost the fewest slots to

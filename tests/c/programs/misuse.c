@@ -335,7 +335,10 @@ static void maps_that_do_not_fit(void) {
     const uint32_t periods[] = {2, 3};
     farwalk_builder_begin(&builder, FARWALK_PORTALS, 2, arena, sizeof arena);
     farwalk_builder_any_periods(&builder, 5);
-    EXPECT(farwalk_builder_push(&builder, periods, 2), FARWALK_ERR_TOO_WIDE);
+    const uint32_t targets[] = {1, 1, 1, 1, 1};
+    EXPECT(farwalk_builder_push(&builder, periods, 2), FARWALK_OK);
+    EXPECT(farwalk_builder_push(&builder, targets, 5), FARWALK_OK);
+    EXPECT(farwalk_builder_step(&builder, FARWALK_NO_LIMIT, &index), FARWALK_ERR_TOO_WIDE);
 }
 
 static void text_and_messages(void) {
