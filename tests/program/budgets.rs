@@ -93,10 +93,7 @@ fn no_small_step_takes_over_20_000_instructions() {
         counts.iter().map(move |(work, count)| (map.as_str(), work.as_str(), count.most))
     });
     let over = steps.filter(|&(_, work, most)| work != "one-piece build" && most > 20_000);
-    // The manual states these two, and `budgets.md` holds them. A tally's step is at least one
-    // edge, whose reads of flash cost what they do. The last period of a map counts its widening.
-    let stated = [("portals worst", "flash tally"), ("portals, widened", "push")];
-    assert_eq!(over.map(|(map, work, _)| (map, work)).collect::<Vec<_>>(), stated);
+    assert_eq!(over.collect::<Vec<_>>(), []);
 }
 
 #[test]

@@ -92,8 +92,8 @@ impl<A: Arena> Tally<A> {
     }
 
     /// Takes a step towards the finished tally, as [`Progress`] describes. Over flash that is
-    /// not mapped a unit also pays for reads, so give it a tenth of the budget; a step may still
-    /// cost as much as a query. If a read fails, the work starts over.
+    /// not mapped a unit also pays for reads, so give it a tenth of the budget. If a read fails,
+    /// the work starts over.
     ///
     /// # Errors
     ///

@@ -2,6 +2,7 @@
 
 mod build;
 mod chain;
+mod counting;
 mod draft;
 mod fate;
 mod index;
@@ -19,7 +20,8 @@ pub use index::{Portals, Trip};
 pub use trail::PortalsTrail;
 
 pub(crate) use build::Build;
+pub(crate) use counting::Counting;
 pub(crate) use draft::Draft;
 pub(crate) use layout::Layout;
 pub(crate) use planning::AnyPeriods;
-pub(crate) use tally::{Counting, Counts};
+pub(crate) use tally::Counts;

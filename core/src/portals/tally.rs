@@ -5,15 +5,11 @@
 //! corrupt images.
 
 use super::index::{Portals, Trip};
-use super::layout::{City, LEVELS, Layout, Node, NodeId, phase};
-use super::sweep::{Sweep, Swept};
+use super::layout::{City, Layout, Node, NodeId};
 use super::walk::{Meter, Stop, Walker};
 use crate::ground::arena::saturate;
 use crate::ground::storage::Storage;
-use crate::ground::{Budget, Error, Extent, LANES, PlaceSet, Table, View, Wide, carve, view};
-
-/// Marks a count that covers only the node's own edge, and still lacks that of its parent.
-const OWN_EDGE_ONLY: u64 = 1 << 63;
+use crate::ground::{Error, Extent, LANES, PlaceSet, View, Wide, view};
 
 /// The watched cities, and each node's visits.
 const fn extents(cities: u32, slots: u32) -> [Extent; 4] {
@@ -32,115 +28,6 @@ impl Layout {
     pub(crate) fn tally(&self) -> [Extent; 4] {
         extents(self.cities, self.slots)
     }
-}
-
-/// The making of a tally, once the watched cities are in its arena. It goes through the periods
-/// from short to long, since an edge is one move and then a trip through shorter periods.
-#[derive(Clone, Copy)]
-pub(crate) struct Counting {
-    cleared: u32,
-    sweep: Sweep,
-    /// The periods before that of the sweep.
-    level: u32,
-    /// The nodes that the sweep has met lie within these. Once it has ended, `first` runs through them.
-    first: NodeId,
-    end: NodeId,
-    /// The slots that all sweeps have met, which only a corrupt image makes too many.
-    swept: u32,
-}
-
-impl Counting {
-    pub(crate) fn new(cities: u32) -> Self {
-        // No city has period 0, so the first sweep only finds the shortest.
-        let (sweep, first, end) = (Sweep::new(0, cities), NodeId(u32::MAX), NodeId(0));
-        Self { cleared: 0, sweep, level: 0, first, end, swept: 0 }
-    }
-
-    /// Says whether the tally is finished.
-    pub(crate) fn run(
-        &mut self,
-        portals: &Portals<'_, impl Storage>,
-        words: &mut [u32],
-        budget: &mut Budget,
-    ) -> bool {
-        let [cities, visits, ..] = carve(words, portals.layout.tally());
-        let mut visits = Table::<NodeId, Wide>::new(visits);
-        for id in budget.stretch(&mut self.cleared, portals.slots()) {
-            visits.put(NodeId(id), Wide::default());
-        }
-        while !budget.is_spent() {
-            if self.swept > portals.slots() {
-                return true;
-            } else if !self.sweep.has_ended() {
-                self.count_own_edge(portals, PlaceSet(cities), &mut visits, budget);
-            } else if self.first < self.end {
-                add_parent(portals, &mut visits, self.first);
-                self.first = self.first + 1;
-                budget.spend(1);
-            } else if let Some(period) = self.sweep.next_period().filter(|_| self.level < LEVELS) {
-                self.sweep = Sweep::new(period, portals.cities());
-                (self.level, self.first, self.end) = (self.level + 1, NodeId(u32::MAX), NodeId(0));
-            } else {
-                return true;
-            }
-        }
-        false
-    }
-
-    /// Counts the visits from the sweep's next slot to its parent, or from a root to its outlet.
-    #[inline]
-    fn count_own_edge(
-        &mut self,
-        portals: &Portals<'_, impl Storage>,
-        watched: PlaceSet<'_>,
-        visits: &mut Table<'_, NodeId, Wide>,
-        budget: &mut Budget,
-    ) {
-        if !self.sweep.seek_slot(budget, |city| portals.end_of(city)) {
-            return;
-        }
-        let Swept { slot, day } = self.sweep.take_slot();
-        self.swept += 1;
-        let id = portals.node_of(slot);
-        if id.0 >= visits.len() {
-            return;
-        }
-        let (node, target) = (portals.node(id), portals.target(id));
-        let beyond = parent(id, &node).map_or(0, |parent| portals.node(parent).days.get());
-        let more_moves = node.days.get().wrapping_sub(beyond).wrapping_sub(1);
-
-        let mut count = u64::from(watched.count(target));
-        if more_moves != 0 {
-            let meter = Visits { watched, visits: View::of(visits.records()) };
-            let walker =
-                Walker::new(target, phase(u64::from(day) + 1, self.sweep.period), more_moves);
-            count = count.wrapping_add(portals.walk(&meter, walker).count);
-            // It hops at most once for each shorter period.
-            budget.spend(2 * self.level);
-        }
-        budget.spend(2);
-        visits.put(id, Wide::new(count | OWN_EDGE_ONLY));
-        (self.first, self.end) = (self.first.min(id), self.end.max(id + 1));
-    }
-}
-
-/// Completes a node's count, if it is of the period at hand. A parent comes before its children.
-#[inline]
-fn add_parent(
-    portals: &Portals<'_, impl Storage>,
-    visits: &mut Table<'_, NodeId, Wide>,
-    id: NodeId,
-) {
-    if let Some(own) = visits.at(id).get().checked_sub(OWN_EDGE_ONLY) {
-        let beyond = parent(id, &portals.node(id)).map_or(0, |parent| visits.at(parent).get());
-        visits.put(id, Wide::new(own.wrapping_add(beyond) & !OWN_EDGE_ONLY));
-    }
-}
-
-#[inline(always)]
-fn parent(id: NodeId, node: &Node) -> Option<NodeId> {
-    let parent = if node.ascent.is_from_head() { node.ascent.node() } else { id - 1 };
-    (parent < id).then_some(parent)
 }
 
 /// Spends days, and counts visits.
