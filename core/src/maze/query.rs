@@ -5,7 +5,7 @@
 use super::index::Maze;
 use super::layout::{DIRECTORY, Position, SKIPS, SkipId, TOUR};
 use crate::ground::storage::Storage;
-use crate::ground::{Busy, Error, Fate, LANES, Part, select};
+use crate::ground::{Busy, Error, Fate, LANES, Part, last_passing, select};
 
 /// A moment of the walk, from which on it follows the tour until the next skip.
 #[derive(Clone, Copy, Default)]
@@ -54,9 +54,6 @@ impl<S: Storage> Maze<'_, S> {
         let mut moment = self.settled_moment_or_start(steps);
         if !self.is_settled(steps) {
             self.find_candidates(&mut moment);
-            while moment.skip < moment.last_candidate {
-                self.halve_candidates(&mut moment);
-            }
             self.find_position(&mut moment);
         }
         moment
@@ -83,15 +80,11 @@ impl<S: Storage> Maze<'_, S> {
                 self.storage.prefetch::<1>(DIRECTORY, bucket.0);
                 !self.is_settled(moment.steps)
             });
-            let mut searching = unsettled.clone();
-            searching.retain(&mut moments, |moment| {
+            unsettled.for_each(&mut moments, |moment| {
                 self.find_candidates(moment);
                 self.storage.prefetch::<2>(SKIPS, moment.skip.0);
                 self.storage.prefetch::<2>(SKIPS, moment.last_candidate.0);
-                moment.skip < moment.last_candidate
             });
-            // A round at a time for all, so that no probe waits for the one before.
-            while searching.retain(&mut moments, |moment| self.halve_candidates(moment)) {}
             unsettled.for_each(&mut moments, |moment| {
                 self.find_position(moment);
                 prefetch(moment);
@@ -133,21 +126,14 @@ impl<S: Storage> Maze<'_, S> {
         [moment.skip, moment.last_candidate] = self.skips_in(self.layout.bucket(moment.steps));
     }
 
-    /// One round of the binary search for the latest skip. Says whether it needs another.
-    #[inline(always)]
-    fn halve_candidates(&self, moment: &mut Moment) -> bool {
-        let Moment { skip: first, last_candidate: last, steps, .. } = *moment;
-        let probe = last - (last - first) / 2;
-        // A skip that is still to come makes the difference negative: its top bit is set.
-        let is_past = self.steps_since(self.skip(probe), steps as u32) <= self.time_mask() / 2;
-        moment.skip = select(is_past, probe, first);
-        moment.last_candidate = select(is_past, last, probe - 1);
-        moment.skip < moment.last_candidate
-    }
-
+    /// Searches the candidates for the latest skip, and goes on from there.
     #[inline(always)]
     fn find_position(&self, moment: &mut Moment) {
+        let Moment { skip: first, last_candidate: last, steps, .. } = *moment;
+        // A skip that is still to come makes the difference negative: its top bit is set.
+        let is_past = |id| self.steps_since(self.skip(id), steps as u32) <= self.time_mask() / 2;
+        moment.skip = last_passing(first, last, S::HAS_CHEAP_READS, is_past);
         let skip = self.skip(moment.skip);
-        moment.position = self.wrap(skip.resume + self.steps_since(skip, moment.steps as u32));
+        moment.position = self.wrap(skip.resume + self.steps_since(skip, steps as u32));
     }
 }
