@@ -7,6 +7,11 @@ use super::tables::{Cursor, SearchTables, Step};
 use crate::ground::{Budget, Error, Id, select};
 use crate::maze::layout::{Exit, Room, SkipId};
 
+/// In exits.
+const CACHE_LINE: u32 = 16;
+/// How many steps ahead the cursors of the entered rooms are prefetched.
+const AHEAD: u32 = 32;
+
 /// Puts each list in the order in which its exits are taken, and sets the room's cursor on it. The
 /// pointer starts on the first exit and turns before it is used, so the first goes to the end.
 #[derive(Clone, Copy)]
@@ -107,6 +112,9 @@ impl Search {
             let leads_to = select(is_last, Listed::default(), tables.exits.at(exit));
             tables.cursors.put(self.room, Cursor { leads_to, exit });
             tables.cursors.prefetch(leads_to.room());
+            // Rooms that are numbered alike are often near each other.
+            tables.exits.prefetch(exit + CACHE_LINE);
+            tables.exits.prefetch(exit - CACHE_LINE);
             self.room = cursor.leads_to.room();
             tables.entered.put(self.next_step, Listed::new(self.room, false));
             self.next_step = self.next_step + 1;
@@ -119,6 +127,7 @@ impl Search {
     fn find_next_home(&mut self, tables: &SearchTables<'_>, budget: &mut Budget) -> Option<Step> {
         while self.unchecked < self.next_step && budget.try_spend_one() {
             let (step, room) = (self.unchecked, tables.entered.at(self.unchecked).room());
+            tables.cursors.prefetch(tables.entered.at_or_zero(step + AHEAD).room());
             self.unchecked = step + 1;
             if tables.cursors.at(room).has_exit() {
                 (self.home, self.room) = (room, room);
