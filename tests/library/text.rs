@@ -1,5 +1,6 @@
 //! Texts that must be read.
 
+mod cores;
 mod line_check;
 mod stages;
 mod streams;

@@ -15,6 +15,7 @@ mod lanes;
 mod limits;
 mod place_set;
 mod search;
+mod shared;
 mod table;
 mod view;
 
@@ -33,5 +34,6 @@ pub(crate) use lanes::{Busy, LANES, select};
 pub(crate) use limits::{FAST, from_1_to};
 pub(crate) use place_set::PlaceSet;
 pub(crate) use search::last_passing;
+pub(crate) use shared::{Cores, Counter, Pieces, Shared};
 pub(crate) use table::{Extent, Table, Wide, carve};
 pub(crate) use view::{View, view};

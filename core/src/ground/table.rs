@@ -1,7 +1,6 @@
 //! The tables that a build cuts from its arena, and indexing that cannot panic.
 
 use core::marker::PhantomData;
-use core::mem;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -133,13 +132,6 @@ impl<'a, I: Id, T: Pod> Table<'a, I, T> {
     #[inline(always)]
     pub(crate) fn put(&mut self, id: I, record: T) {
         self.edit(id, |old| *old = record);
-    }
-
-    /// Puts a record, and gives the one that was there.
-    #[inline(always)]
-    pub(crate) fn replace(&mut self, id: I, mut record: T) -> T {
-        self.edit(id, |old| mem::swap(old, &mut record));
-        record
     }
 
     /// Starts loading a record that will be read soon. There need be no such record.

@@ -77,7 +77,8 @@ impl life::Draft for Draft {
                 // The tree build runs in one piece.
                 if FAST
                     && budget.is_unlimited()
-                    && let Some(build) = maze::Build::of_a_tree(draft.outline()?, arena)
+                    && let Some(build) =
+                        maze::Build::of_a_tree(draft.outline()?, arena, draft.cores)
                 {
                     return Ok(Some(Build::Maze(build)));
                 }

@@ -112,7 +112,7 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
     /// As [`finish`](Self::finish).
     pub fn finish_tree(mut self) -> Result<Maze<'a>, Error> {
         if let Life::Receiving(draft) = &self.life
-            && let Some(build) = Build::of_a_tree(draft.outline()?, self.arena)
+            && let Some(build) = Build::of_a_tree(draft.outline()?, self.arena, draft.cores)
         {
             self.life = Life::Building(build);
         }

@@ -7,7 +7,8 @@ use super::build::{self, Build, Listed, Outline};
 use super::layout::{Exit, Room};
 use crate::ground::arena::{self, saturate};
 use crate::ground::{
-    Arena, Budget, Error, FAST, Kind, MAX_LINKS, Part, Refused, Table, from_1_to, life, select,
+    Arena, Budget, Cores, Error, FAST, Kind, MAX_LINKS, Part, Refused, Table, from_1_to, life,
+    select,
 };
 
 const KIND: Kind = Kind::Maze;
@@ -21,12 +22,15 @@ pub(crate) struct Draft {
     complete_lists: u32,
     /// The exits that the current list was announced to have, and that are still to come.
     awaited_exits: u32,
+    /// For the tree build.
+    pub(crate) cores: Cores,
 }
 
 impl Draft {
     pub(crate) fn new(rooms: u64) -> Result<Self, Error> {
         let rooms = Error::check_places(KIND, rooms)?;
-        Ok(Self { rooms, start: Room(1), exits: 0, complete_lists: 0, awaited_exits: 0 })
+        let (start, cores) = (Room(1), Cores::default());
+        Ok(Self { rooms, start, exits: 0, complete_lists: 0, awaited_exits: 0, cores })
     }
 
     pub(crate) fn start_at(&mut self, room: u32) -> Result<(), Error> {

@@ -4,9 +4,10 @@ use core::fmt;
 
 use super::error::TextError;
 use super::map_text::MapText;
+use super::prescan::Prescan;
 use super::queries::QueryParser;
 use crate::ground::life::Life;
-use crate::ground::{Arena, Kind, Progress, arena};
+use crate::ground::{Arena, Cores, Kind, Progress, arena};
 use crate::map::{Draft, Index, Layout};
 use crate::portals::AnyPeriods;
 
@@ -71,6 +72,27 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
         self
     }
 
+    /// Lets the build of a large tree use several cores, with the `fast` feature. The index is the
+    /// same.
+    ///
+    /// `on_each_core` should call the function that it is given on a few threads at the same time.
+    ///
+    /// ```
+    /// # use farwalk_core::{Kind, text::MapParser};
+    /// let mut arena = [0; 20];
+    /// let parser = MapParser::new(Kind::Maze, &mut arena).on_cores(|work| {
+    ///     std::thread::scope(|scope| {
+    ///         scope.spawn(work);
+    ///         work();
+    ///     })
+    /// });
+    /// ```
+    #[must_use]
+    pub fn on_cores(mut self, on_each_core: fn(&(dyn Fn() + Sync))) -> Self {
+        self.text.cores = Cores::new(on_each_core);
+        self
+    }
+
     /// The periods of a portal map so far, as they were given. There are none once the build has
     /// begun, which may widen them.
     pub fn periods(&mut self) -> impl Iterator<Item = u32> {
@@ -94,6 +116,15 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// The first fault in the text, now and on every later call.
     pub fn push(&mut self, bytes: &[u8]) -> Result<usize, TextError> {
         self.text.push(self.arena, bytes)
+    }
+
+    /// [`push`](Self::push) for the chunk that was scanned ahead.
+    ///
+    /// # Errors
+    ///
+    /// As `push`.
+    pub fn push_prescanned(&mut self, chunk: &Prescan<'_>) -> Result<usize, TextError> {
+        self.text.push_prescanned(self.arena, chunk)
     }
 
     /// Takes a step of the build, as [`Progress`] describes. Call it when the map is complete, or

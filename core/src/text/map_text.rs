@@ -3,10 +3,11 @@
 
 use super::batch::BATCH;
 use super::error::{Cause, Expected, TextError, refused_on};
+use super::prescan::Prescan;
 use super::queries::QueryParser;
-use super::scanner::Scanner;
+use super::scanner::{Scanned, Scanner};
 use crate::ground::life::Life;
-use crate::ground::{Arena, Error, FAST, Kind, Progress};
+use crate::ground::{Arena, Cores, Error, FAST, Kind, Progress};
 use crate::map::{Draft, Layout};
 use crate::portals::AnyPeriods;
 
@@ -17,6 +18,7 @@ pub(super) struct MapText {
     any_periods: Option<AnyPeriods>,
     /// Whether the index is for nothing but the announced queries.
     pub(super) is_for_answers_only: bool,
+    pub(super) cores: Cores,
     pub(super) scanner: Scanner,
     pub(super) life: Life<Draft>,
     /// The header's second number.
@@ -31,6 +33,7 @@ impl MapText {
             start: 1,
             any_periods: None,
             is_for_answers_only: false,
+            cores: Cores::default(),
             scanner: Scanner::with_header(),
             life: Life::Empty,
             queries: None,
@@ -75,9 +78,29 @@ impl MapText {
         let mut numbers = [0; BATCH];
         while self.failure.is_none() && !rest.is_empty() && !self.is_complete() {
             let numbers = numbers.get_mut(..BATCH.min(self.wanted())).unwrap_or_default();
-            self.failure = self.take_batch(arena, &mut rest, numbers).err();
+            let scanned = self.scanner.scan(&mut rest, numbers);
+            self.failure = self.take_numbers(arena, &scanned, numbers).err();
         }
         self.check().map(|()| bytes.len() - rest.len())
+    }
+
+    /// As [`push`](Self::push), which it falls back on wherever the scan ahead is of no use.
+    pub(super) fn push_prescanned(
+        &mut self,
+        arena: &mut (impl Arena + ?Sized),
+        Prescan { head, body, tail, numbers, scanner }: &Prescan<'_>,
+    ) -> Result<usize, TextError> {
+        let mut taken = self.push(arena, head)?;
+        // Within the header, only one number is wanted.
+        if (1..self.wanted()).contains(&numbers.len())
+            && let Some(scanned) = self.scanner.catch_up(scanner, body, numbers.len())
+        {
+            self.failure = self.take_numbers(arena, &scanned, numbers).err();
+            taken += body.len();
+        } else {
+            taken += self.push(arena, body)?;
+        }
+        Ok(taken + self.push(arena, tail)?)
     }
 
     /// Takes a step of the build. The first says that the map's text has ended.
@@ -120,11 +143,14 @@ impl MapText {
         if !self.is_complete() {
             let cause = Cause::MapCut { expected: self.expected(arena.words()) };
             self.failure = Some(TextError { line: self.scanner.line(), cause });
-        } else if FAST
-            && self.is_for_answers_only
-            && let Ok(Draft::Portals(draft)) = self.life.draft()
-        {
-            draft.shorten_chain_for(self.queries.unwrap_or(0), arena);
+        } else if FAST {
+            match self.life.draft() {
+                Ok(Draft::Portals(draft)) if self.is_for_answers_only => {
+                    draft.shorten_chain_for(self.queries.unwrap_or(0), arena);
+                }
+                Ok(Draft::Maze(draft)) => draft.cores = self.cores,
+                _ => {}
+            }
         }
         self.check()
     }
@@ -138,13 +164,12 @@ impl MapText {
         }
     }
 
-    fn take_batch(
+    fn take_numbers(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
-        bytes: &mut &[u8],
-        numbers: &mut [u64],
+        scanned: &Scanned<'_>,
+        numbers: &[u64],
     ) -> Result<(), TextError> {
-        let scanned = self.scanner.scan(bytes, numbers);
         match (&mut self.life, self.queries, numbers.get(..scanned.count).unwrap_or_default()) {
             (_, _, []) => {}
             (Life::Receiving(draft), Some(_), numbers) => draft
@@ -186,5 +211,22 @@ impl MapText {
             }
             _ => Expected::PlaceCount(self.kind),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plain_chunk_is_not_scanned_twice() {
+        let (mut text, mut arena, mut numbers) = (MapText::new(Kind::Maze), [0; 400], [0; 400]);
+        text.push(&mut arena, b"500 0\n").unwrap();
+        let chunk = "1 7\r\n".repeat(200);
+        let mut prescan = Prescan::new(chunk.as_bytes(), &mut numbers);
+        // Scanning this instead would fail.
+        prescan.body = b"no numbers";
+        assert!(text.push_prescanned(&mut arena, &prescan).is_ok());
+        assert_eq!((text.wanted(), text.scanner.line()), (600, 201));
     }
 }

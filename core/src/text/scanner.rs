@@ -75,6 +75,26 @@ impl Scanner {
         Self { separator: Separator::BeforeHeader, ..Self::default() }
     }
 
+    /// For a scan ahead, from behind a space or a line feed somewhere after the header.
+    pub(super) fn after_a_blank() -> Self {
+        Self { separator: Separator::Neither, previous: b' ', ..Self::default() }
+    }
+
+    /// Passes over `bytes`, in which a scan ahead found `count` numbers and ended as `ahead`. It
+    /// refuses unless it stands where that scan took it to.
+    pub(super) fn catch_up<'a>(
+        &mut self,
+        ahead: &Self,
+        bytes: &'a [u8],
+        count: usize,
+    ) -> Option<Scanned<'a>> {
+        (self.state == State::Between).then(|| {
+            let line_breaks = self.line_breaks + ahead.line_breaks;
+            let after = Self { separator: self.separator, line_breaks, ..ahead.clone() };
+            Scanned { count, word: None, before: mem::replace(self, after), bytes }
+        })
+    }
+
     /// Unless it has begun, goes on where `earlier` stopped: on its line, and in its comment.
     pub(super) fn follow(&mut self, earlier: &Self) {
         // A zero that was really pushed is part of a word or a comment.

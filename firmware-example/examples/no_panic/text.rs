@@ -2,8 +2,8 @@ use core::fmt::Display;
 
 use embedded_io::ErrorKind;
 use farwalk_core::text::{
-    self, Cause, Excerpt, Expected, LineCheck, MapParser, OffLine, QueryParser, Reader, Scanner,
-    Solver, StreamError, TextError,
+    self, Cause, Excerpt, Expected, LineCheck, MapParser, OffLine, Prescan, QueryParser, Reader,
+    Scanner, Solver, StreamError, TextError,
 };
 
 use crate::unknown::{Port, Words, any, callback, drain};
@@ -16,7 +16,10 @@ pub fn cover() {
         MapParser::<[u32]>::is_complete,
         MapParser::<[u32]>::any_periods,
         MapParser::<[u32]>::for_answers_only,
+        MapParser::<[u32]>::on_cores,
         MapParser::<[u32]>::push,
+        Prescan::new,
+        MapParser::<[u32]>::push_prescanned,
         MapParser::<[u32]>::step,
         || drain(MapParser::<[u32]>::periods(any())),
         MapParser::<[u32]>::finish,

@@ -9,7 +9,7 @@ use super::tables::{self, Outline, SearchTables};
 use super::tree;
 use crate::ground::arena::{self, saturate};
 use crate::ground::storage::store_in_steps;
-use crate::ground::{Arena, Budget, Error, Extent, life};
+use crate::ground::{Arena, Budget, Cores, Error, Extent, life};
 use crate::maze::layout::Layout;
 
 pub(crate) struct Build {
@@ -46,12 +46,16 @@ impl Build {
 
     /// Lays out the tour of a tree in one piece, and gives the rest of its build. If the maze is
     /// no tree or the arena is too short, the draft stays as it is.
-    pub(crate) fn of_a_tree(maze: Outline, arena: &mut (impl Arena + ?Sized)) -> Option<Self> {
+    pub(crate) fn of_a_tree(
+        maze: Outline,
+        arena: &mut (impl Arena + ?Sized),
+        cores: Cores,
+    ) -> Option<Self> {
         if maze.exits != 2 * (maze.rooms - 1) {
             return None;
         }
         let arena_len = saturate(tree::arena_len(maze.rooms));
-        let loops = tree::build(arena::reserve(arena, arena_len).ok()?, maze)?;
+        let loops = tree::build(arena::reserve(arena, arena_len).ok()?, maze, cores)?;
         Some(Self {
             arena_len,
             pass: Pass::Time(Timing::default()),

@@ -1,12 +1,13 @@
 //! Finds a room's list among the exits.
 
 use super::onward::Onward;
-use crate::ground::{Extent, Id, Table, select};
+use crate::ground::{Extent, Id, Table, cpu, select};
 use crate::maze::build::listed::Listed;
 use crate::maze::layout::{Exit, Room};
 
 /// Each room's first exit, and then the end of the last list.
-pub(super) struct Lists<'a>(Table<'a, Room, Exit>);
+#[derive(Clone, Copy)]
+pub(super) struct Lists<'a>(&'a [Exit]);
 
 /// The exits of one room.
 #[derive(Clone, Copy, Default)]
@@ -21,45 +22,36 @@ impl<'a> Lists<'a> {
     }
 
     /// On the way, it starts each exit's `onward` with the room that it leads to.
-    pub(super) fn new(
-        words: &'a mut [u32],
-        draft: &Table<'_, Exit, Listed>,
-        onward: &mut Table<'_, Exit, Onward>,
-    ) -> Self {
+    #[inline(never)]
+    pub(super) fn new(words: &'a mut [u32], draft: &[Listed], onward: &mut [Onward]) -> Self {
         let (mut firsts, mut next_room) = (Table::new(words), Room(2));
         firsts.put(Room(1), Exit(0));
-        for ((listed, onward), end) in draft.records().iter().zip(onward.records_mut()).zip(1..) {
+        for ((listed, onward), end) in draft.iter().zip(onward).zip(1..) {
             *onward = Onward::to_room(listed.room());
             // Every exit of a list writes this, and the last is right.
             firsts.put(next_room, Exit(end));
             next_room = next_room + u32::from(listed.is_last());
         }
-        Self(firsts)
+        Self(bytemuck::must_cast_slice(words))
     }
 
-    #[inline]
-    pub(super) fn of(&self, room: Room) -> List {
+    pub(super) fn rooms(self) -> u32 {
+        self.0.len() as u32 - 1
+    }
+
+    #[inline(always)]
+    pub(super) fn of(self, room: Room) -> List {
         let offset = room.offset() as usize;
-        debug_assert!(offset + 1 < self.0.records().len(), "a build read outside its table");
-        match self.0.records().get(offset..offset + 2) {
+        debug_assert!(offset + 1 < self.0.len(), "a build read outside its table");
+        match self.0.get(offset..offset + 2) {
             Some(&[first, end]) => List { first, end },
             _ => List::default(),
         }
     }
 
-    #[inline]
-    pub(super) fn prefetch(&self, room: Room) {
-        self.0.prefetch(room);
-    }
-
-    pub(super) fn iter(&self) -> impl Iterator<Item = (Room, List)> {
-        let firsts = self.0.records();
-        let lists = firsts.iter().zip(firsts.iter().skip(1));
-        (1..).zip(lists).map(|(room, (&first, &end))| (Room(room), List { first, end }))
-    }
-
-    pub(super) fn into_words(self) -> &'a mut [u32] {
-        self.0.into_words()
+    #[inline(always)]
+    pub(super) fn prefetch(self, room: Room) {
+        self.0.get(room.offset() as usize).map(cpu::prefetch);
     }
 }
 

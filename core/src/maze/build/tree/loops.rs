@@ -4,14 +4,19 @@
 //! A room's loop starts where the tour first leaves the room, and ends where it takes the exit
 //! that the walk takes first. If those are the same, the room has no loop.
 
+use core::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::lists::Lists;
-use crate::ground::{Extent, Table, id};
+use crate::ground::{Cores, Extent, Id, Pieces, Shared, Table, View, id};
 use crate::maze::layout::{Exit, Position, Room};
 
 /// How many exits ahead the tour is prefetched.
 const AHEAD: u32 = 32;
+/// Flags beside a room in the tour. No two cores write the same word there, as they would in the marks.
+const STARTS_LOOP: u32 = 1 << 31;
+const ENDS_LOOP: u32 = 1 << 30;
 
 id! {
     /// The number of loops around a loop.
@@ -34,31 +39,56 @@ pub(super) const fn extent(exits: u32) -> Extent {
     Extent::of::<Marks>(exits.div_ceil(32))
 }
 
-/// Writes each room into the tour at the positions of its exits, and marks its loop.
-pub(super) fn lay_out<'a>(
-    positions: &Table<'_, Exit, Position>,
-    lists: &Lists<'_>,
-    mut tour: Table<'_, Position, Room>,
-    marks: &'a mut [u32],
-) -> Table<'a, u32, Marks> {
-    marks.fill(0);
-    let mut marks = Table::<u32, Marks>::new(marks);
-    for (room, list) in lists.iter() {
+/// Writes each room into the tour at the positions of its exits, and flags the bounds of its loop.
+pub(super) fn lay_out(
+    positions: View<'_, Exit, Position>,
+    lists: Lists<'_>,
+    tour: Shared<'_, Position, u32>,
+    cores: Cores,
+) {
+    let pieces = Pieces::of(lists.rooms());
+    cores.run(|| (&pieces).for_each(|rooms| lay_out_rooms(rooms, positions, lists, tour)));
+}
+
+#[inline(never)]
+fn lay_out_rooms(
+    offsets: Range<u32>,
+    positions: View<'_, Exit, Position>,
+    lists: Lists<'_>,
+    tour: Shared<'_, Position, u32>,
+) {
+    for room in offsets.map(Room::at_offset) {
+        let list = lists.of(room);
         let (mut start, end) = (Position(u32::MAX), positions.at(list.first_taken()));
         for exit in list.exits() {
-            tour.prefetch(positions.at_or_zero(exit + AHEAD));
-            tour.put(positions.at(exit), room);
+            tour.prefetch(positions.at(exit + AHEAD));
+            tour.put(positions.at(exit), room.0);
             start = start.min(positions.at(exit));
         }
         let has_loop = u32::from(start != end);
-        marks.edit(start.0 / 32, |marks| marks.starts |= has_loop << (start.0 % 32));
-        marks.edit(end.0 / 32, |marks| marks.ends |= has_loop << (end.0 % 32));
+        tour.put(start, room.0 | (has_loop * STARTS_LOOP));
+        tour.put(end, room.0 | (has_loop * ENDS_LOOP));
+    }
+}
+
+/// Moves the flags out of the tour.
+#[inline(never)]
+pub(super) fn take_marks<'a>(tour: &mut [u32], marks: &'a mut [u32]) -> Table<'a, u32, Marks> {
+    let mut marks = Table::<u32, Marks>::new(marks);
+    for (words, marks) in tour.chunks_mut(32).zip(marks.records_mut()) {
+        *marks = Marks::default();
+        for word in words.iter_mut().rev() {
+            marks.starts = marks.starts << 1 | u32::from(*word & STARTS_LOOP != 0);
+            marks.ends = marks.ends << 1 | u32::from(*word & ENDS_LOOP != 0);
+            *word &= !(STARTS_LOOP | ENDS_LOOP);
+        }
     }
     marks
 }
 
 /// Writes each loop's start and end into `bounds`, and says how many loops there are. It is a
 /// counting sort: loops of one depth never overlap, so their starts and ends alternate.
+#[inline(never)]
 pub(super) fn sort(
     marks: &Table<'_, u32, Marks>,
     mut counts: Table<'_, Depth, u32>,

@@ -34,12 +34,6 @@ impl Onward {
         self.0.checked_sub(Self::IS_EXIT).map(Exit)
     }
 
-    /// Right only before the exit is paired.
-    #[inline(always)]
-    pub(super) fn room(self) -> Room {
-        Room(self.0)
-    }
-
     /// Right only once the tour has been followed through the exit.
     #[inline(always)]
     pub(super) fn ticket(self) -> u32 {

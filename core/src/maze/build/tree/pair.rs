@@ -1,11 +1,14 @@
 //! Pairs each exit with its reverse, and so finds the exit that the tour takes next.
 //!
 //! A corridor is paired from the room with the lower number, by a search of the other's list. If
-//! that list is long, and the longer of the two, a second sweep pairs it from there instead.
+//! that list is long, and the longer of the two, a second sweep pairs it from there instead. So in
+//! a sweep only one room has a use for a corridor's exits, and cores can share the rooms.
+
+use core::ops::Range;
 
 use super::lists::{List, Lists};
 use super::onward::Onward;
-use crate::ground::{Id, Table, cpu};
+use crate::ground::{Cores, Counter, Id, Pieces, Shared, cpu};
 use crate::maze::build::listed::Listed;
 use crate::maze::layout::{Exit, Room};
 
@@ -24,49 +27,70 @@ struct Unpaired {
 }
 
 /// Gives `None` unless every exit finds its reverse.
-pub(super) fn pair<'a>(
-    draft: &Table<'_, Exit, Listed>,
-    onward: &mut Table<'a, Exit, Onward>,
-    lists: &Lists<'a>,
+pub(super) fn pair(
+    draft: &[Listed],
+    onward: Shared<'_, Exit, Onward>,
+    lists: Lists<'_>,
+    cores: Cores,
 ) -> Option<()> {
-    let mut pairing = Pairing { onward, lists, unpaired: draft.len(), comparisons: draft.len() };
-    pairing.sweep(draft.records(), |from, to| to > from)?;
-    if pairing.unpaired > 0 {
-        pairing.sweep(draft.records(), |from, to| to < from)?;
+    let (paired, comparisons) = (&Counter::new(0), &Counter::new(0));
+    let pairing = Pairing { draft, onward, lists, paired, comparisons };
+    pairing.sweep(cores, |from, to| to > from);
+    if paired.get() < onward.len() {
+        pairing.sweep(cores, |from, to| to < from);
     }
-    (pairing.unpaired == 0).then_some(())
+    (paired.get() == onward.len()).then_some(())
 }
 
-struct Pairing<'t, 'a> {
-    onward: &'t mut Table<'a, Exit, Onward>,
-    lists: &'t Lists<'a>,
-    unpaired: u32,
-    /// Those left for searching long lists. On a tree, the shorter lists at each corridor add up
+#[derive(Clone, Copy)]
+struct Pairing<'a> {
+    draft: &'a [Listed],
+    onward: Shared<'a, Exit, Onward>,
+    lists: Lists<'a>,
+    paired: &'a Counter,
+    /// Those spent on searching long lists. On a tree, the shorter lists at each corridor add up
     /// to less than the number of exits. Elsewhere they could add up to its square.
-    comparisons: u32,
+    comparisons: &'a Counter,
 }
 
-impl Pairing<'_, '_> {
-    /// Pairs the exits that `picks`, given the rooms at their ends.
-    fn sweep(&mut self, draft: &[Listed], picks: impl Fn(Room, Room) -> bool) -> Option<()> {
-        let (mut batch, mut from) = ([Unpaired::default(); BATCH], Room(1));
-        for (first, draft) in (0..).step_by(BATCH).zip(draft.chunks(BATCH)) {
+impl Pairing<'_> {
+    /// Pairs the exits that `picks`, given the rooms at their ends. A core stops at the first sign
+    /// that the maze is no tree, which leaves an exit unpaired.
+    fn sweep(self, cores: Cores, picks: impl Fn(Room, Room) -> bool + Sync) {
+        let pieces = Pieces::of(self.lists.rooms());
+        cores.run(|| {
+            let mut batch = [Unpaired::default(); BATCH];
+            (&pieces).try_for_each(|rooms| self.sweep_rooms(rooms, &picks, &mut batch));
+        });
+    }
+
+    fn sweep_rooms(
+        self,
+        offsets: Range<u32>,
+        picks: impl Fn(Room, Room) -> bool,
+        batch: &mut [Unpaired; BATCH],
+    ) -> Option<()> {
+        let (mut from, last) = (Room::at_offset(offsets.start), Room::at_offset(offsets.end - 1));
+        let (mut exit, end) = (self.lists.of(from).first, self.lists.of(last).end);
+        for draft in self.draft.get(exit.offset() as usize..end.offset() as usize)?.chunks(BATCH) {
             let mut len = 0;
-            let exits = draft.iter().zip(self.onward.records().get(first as usize..)?);
-            for (offset, (listed, onward)) in exits.enumerate() {
+            for listed in draft {
                 // Every exit is written behind those picked, and then counted or not.
-                let (exit, to) = (Exit(first + offset as u32), onward.room());
+                let (to, is_unpaired) = (listed.room(), self.onward.at(exit).next_exit().is_none());
                 *batch.get_mut(len % BATCH)? = Unpaired { exit, from, to };
-                len += usize::from(onward.next_exit().is_none() & picks(from, to));
-                from = from + u32::from(listed.is_last());
+                len += usize::from(is_unpaired & picks(from, to));
+                (exit, from) = (exit + 1, from + u32::from(listed.is_last()));
             }
-            self.pair_all(batch.get(..len)?)?;
+            self.paired.add(self.pair_all(batch.get(..len)?)?);
         }
         Some(())
     }
 
-    /// Three stages follow each other through the batch, each asking for what the next reads.
-    fn pair_all(&mut self, batch: &[Unpaired]) -> Option<()> {
+    /// Three stages follow each other through the batch, each asking for what the next reads. Says
+    /// how many exits it has paired.
+    #[inline(never)]
+    fn pair_all(self, batch: &[Unpaired]) -> Option<u32> {
+        let mut paired = 0;
         for lead in 0..batch.len() + 2 * AHEAD {
             let behind = |distance| batch.get(lead.wrapping_sub(distance));
             if let Some(entry) = behind(0) {
@@ -78,36 +102,34 @@ impl Pairing<'_, '_> {
                 self.onward.prefetch(first + 3);
             }
             if let Some(&entry) = behind(2 * AHEAD) {
-                self.pair_one(entry)?;
+                paired += self.pair_one(entry)?;
             }
         }
-        Some(())
+        Some(paired)
     }
 
-    #[inline]
-    fn pair_one(&mut self, Unpaired { exit, from, to }: Unpaired) -> Option<()> {
+    #[inline(always)]
+    fn pair_one(self, Unpaired { exit, from, to }: Unpaired) -> Option<u32> {
         let (here, there) = (self.lists.of(from), self.lists.of(to));
         if there.len() > SHORT {
             if there.len() > here.len() {
-                return Some(());
+                return Some(0);
+            } else if self.comparisons.add(there.len()) > self.onward.len() {
+                return None;
             }
-            self.comparisons = self.comparisons.checked_sub(there.len())?;
         }
         let reverse = self.find(there, from)?;
         self.onward.put(exit, Onward::to_exit(there.after(reverse)));
         self.onward.put(reverse, Onward::to_exit(here.after(exit)));
-        self.unpaired -= 2;
-        Some(())
+        Some(2)
     }
 
     /// The first unpaired exit of `list` that leads to `room`.
-    #[inline]
-    fn find(&self, list: List, room: Room) -> Option<Exit> {
+    #[inline(always)]
+    fn find(self, list: List, room: Room) -> Option<Exit> {
         let wanted = Onward::to_room(room);
         // Most lists are searched in one comparison, with no branch to mispredict.
-        let from_first = self.onward.records().get(list.first.offset() as usize..);
-        let first_four = from_first.and_then(<[Onward]>::first_chunk);
-        match first_four.map_or(0, |four| cpu::which_equal(four, wanted)) {
+        match self.onward.several(list.first).map_or(0, |four| cpu::which_equal(&four, wanted)) {
             0 => list.exits().find(|&exit| self.onward.at(exit) == wanted),
             matches => Some(list.first + matches.trailing_zeros()).filter(|&exit| exit < list.end),
         }

@@ -2,19 +2,18 @@
 //!
 //! Every [`STRIDE`]th exit begins a run, which ends where another begins or when it is full. An
 //! exit first gets a *ticket*: its run times [`RUN_LEN`], plus the exits before it in that run.
-//! Once the runs are put in order, tickets become positions.
-
-use bytemuck::{Pod, Zeroable};
+//! Once the runs are put in order, tickets become positions. Each exit is on one run, so cores can
+//! share the runs.
 
 use super::onward::Onward;
-use crate::ground::{Extent, Id, Table, id};
+use crate::ground::{Cores, Counter, Extent, Id, Pieces, Shared, Table, View, carve, id};
 use crate::maze::layout::{Exit, Position};
 
 /// A prime, so that runs begin at all places of the lists, however regular those are.
 const STRIDE: u32 = 509;
 /// The most exits in a run. That makes about three tickets for each exit, which fit an [`Onward`].
 const RUN_LEN: u32 = 1024;
-/// The runs that are followed at once.
+/// The runs that a core follows at once.
 const LANES: usize = 32;
 
 id! {
@@ -22,30 +21,19 @@ id! {
     RunId, from 0
 }
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-struct Run {
-    /// The exit after its first, whose own word already holds a ticket.
-    second: Exit,
-    len: u32,
-    next_run: RunId,
-}
-
-/// What takes the place of a [`Run`] once they are in order.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-struct PlacedRun {
-    start: Position,
-    unused: [u32; 2],
-}
-
-type Runs<'a> = Table<'a, RunId, Run>;
-
 /// An exit, and the ticket that it is to get.
 #[derive(Clone, Copy, Default)]
 struct Lane {
     exit: Exit,
     ticket: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Runs<'a> {
+    /// The exit after a run's first, whose own word already holds a ticket.
+    seconds: Shared<'a, RunId, Exit>,
+    lens: Shared<'a, RunId, u32>,
+    next_runs: Shared<'a, RunId, RunId>,
 }
 
 fn first_ticket(run: RunId) -> u32 {
@@ -56,91 +44,114 @@ fn run_of(ticket: u32) -> RunId {
     RunId(ticket / RUN_LEN)
 }
 
-pub(super) const fn extent(exits: u32) -> Extent {
-    Extent::of::<Run>(exits.div_ceil(STRIDE) + exits / RUN_LEN)
+const fn most_runs(exits: u32) -> u32 {
+    exits.div_ceil(STRIDE) + exits / RUN_LEN
 }
 
-/// Replaces each paired exit's word with its position, if the tour from `first` passes them all.
+/// The three tables of [`Runs`].
+pub(super) const fn extent(exits: u32) -> Extent {
+    Extent::of::<[u32; 3]>(most_runs(exits))
+}
+
+/// Replaces each paired exit's [`Onward`] with its position, if the tour from `first` passes them all.
 pub(super) fn rank<'a>(
-    mut onward: Table<'a, Exit, Onward>,
+    words: &'a mut [u32],
     runs: &mut [u32],
     first: Exit,
+    cores: Cores,
 ) -> Option<Table<'a, Exit, Position>> {
-    let (mut runs, mut begun) = (Runs::new(runs), RunId(0));
+    let onward = Shared::<Exit, Onward>::new(words);
+    let [seconds, lens, next_runs] = carve(runs, [Extent::of::<u32>(most_runs(onward.len())); 3]);
+    let (lens, next_runs) = (Shared::new(lens), Shared::new(next_runs));
+    let (runs, mut begun) = (Runs { seconds: Shared::new(seconds), lens, next_runs }, RunId(0));
     for exit in (first.0 % STRIDE..onward.len()).step_by(STRIDE as usize).map(Exit) {
-        let second = onward.replace(exit, Onward::with_ticket(first_ticket(begun))).next_exit()?;
-        runs.edit(begun, |run| run.second = second);
+        runs.seconds.put(begun, onward.at(exit).next_exit()?);
+        onward.put(exit, Onward::with_ticket(first_ticket(begun)));
         begun = begun + 1;
     }
-    follow(&mut onward, &mut runs, begun)?;
-    if put_in_order(&mut runs, RunId(first.0 / STRIDE)) != onward.len() {
+    let (taken, used) = (Counter::new(0), Counter::new(begun.0));
+    let take_run = || Some(RunId(taken.add(1))).filter(|&run| run < begun);
+    cores.run(|| runs.follow(onward, take_run, &used));
+
+    let (mut starts, mut position) = (Table::<RunId, Position>::new(seconds), Position(0));
+    // Paired exits make a permutation, so the runs come back to the first.
+    let first_run = RunId(first.0 / STRIDE);
+    let next = |&run: &RunId| Some(next_runs.at(run)).filter(|&run| run != first_run);
+    for run in core::iter::successors(Some(first_run), next) {
+        starts.put(run, position);
+        position = position + lens.at(run);
+    }
+    if position.offset() != onward.len() {
         return None;
     }
-
-    let (runs, words) = (Table::<RunId, PlacedRun>::new(runs.into_words()), onward.into_words());
-    for word in &mut *words {
-        let ticket = *word;
-        *word = (runs.at(run_of(ticket)).start + ticket % RUN_LEN).0;
-    }
+    redeem_tickets(Shared::new(words), View::of(starts.records()), cores);
     Some(Table::new(words))
 }
 
-/// Gives each run on the tour from `first` its start, and says how long that tour is. Paired exits
-/// make a permutation, so the runs come back to the first.
-fn put_in_order(runs: &mut Runs<'_>, first: RunId) -> u32 {
-    let (mut id, mut position) = (first, Position(0));
-    loop {
-        let placed = PlacedRun { start: position, ..PlacedRun::default() };
-        let Run { len, next_run, .. } = runs.replace(id, bytemuck::must_cast(placed));
-        (position, id) = (position + len, next_run);
-        if id == first {
-            return position.offset();
+fn redeem_tickets(words: Shared<'_, u32, u32>, starts: View<'_, RunId, Position>, cores: Cores) {
+    let pieces = Pieces::of(words.len());
+    cores.run(|| {
+        let (words, starts) = (words, starts);
+        for exits in &pieces {
+            for exit in exits {
+                let ticket = words.at(exit);
+                words.put(exit, (starts.at(run_of(ticket)) + ticket % RUN_LEN).0);
+            }
         }
-    }
+    });
 }
 
-/// Hands out tickets along the runs before `unused`, and along those that they overflow into.
-fn follow(
-    onward: &mut Table<'_, Exit, Onward>,
-    runs: &mut Runs<'_>,
-    mut unused: RunId,
-) -> Option<()> {
-    let resume =
-        |runs: &Runs<'_>, id| Lane { exit: runs.at(id).second, ticket: first_ticket(id) + 1 };
-    let end = |runs: &mut Runs<'_>, last_ticket: u32, next_run| {
-        let len = last_ticket % RUN_LEN + 1;
-        runs.edit(run_of(last_ticket), |run| (run.len, run.next_run) = (len, next_run));
-    };
-    let (mut lanes, mut waiting) = ([Lane::default(); LANES], (0..unused.0).map(RunId));
-    let mut lanes = lanes.get_mut(..LANES.min(waiting.len()))?;
-    lanes.iter_mut().zip(&mut waiting).for_each(|(lane, id)| *lane = resume(runs, id));
-
-    while !lanes.is_empty() {
-        let mut idle = None;
-        for (number, lane) in lanes.iter_mut().enumerate() {
-            let word = onward.records_mut().get_mut(lane.exit.offset() as usize)?;
-            let Some(next) = word.next_exit() else {
-                // This exit begins another run.
-                end(runs, lane.ticket - 1, run_of(word.ticket()));
-                match waiting.next() {
-                    Some(id) => *lane = resume(runs, id),
-                    None => idle = Some(number),
-                }
-                continue;
-            };
-            if lane.ticket.is_multiple_of(RUN_LEN) {
-                end(runs, lane.ticket - 1, unused);
-                (lane.ticket, unused) = (first_ticket(unused), unused + 1);
-            }
-            *word = Onward::with_ticket(lane.ticket);
-            *lane = Lane { exit: next, ticket: lane.ticket + 1 };
-            onward.prefetch(next);
+impl Runs<'_> {
+    /// Hands out tickets along the runs that it can take, and along those that they overflow into.
+    #[inline(never)]
+    fn follow(
+        self,
+        onward: Shared<'_, Exit, Onward>,
+        take_run: impl Fn() -> Option<RunId>,
+        used: &Counter,
+    ) {
+        let resume = |run| Lane { exit: self.seconds.at(run), ticket: first_ticket(run) + 1 };
+        let (mut lanes, mut len) = ([Lane::default(); LANES], 0);
+        for (lane, run) in lanes.iter_mut().zip(core::iter::from_fn(&take_run)) {
+            (*lane, len) = (resume(run), len + 1);
         }
-        // Until its turn to be dropped, an idle lane only ends the same run again.
-        if let Some(number) = idle {
-            *lanes.get_mut(number)? = *lanes.last()?;
-            lanes.split_off_last_mut();
+        let mut lanes = lanes.get_mut(..len).unwrap_or_default();
+
+        while !lanes.is_empty() {
+            let mut idle = None;
+            for (number, lane) in lanes.iter_mut().enumerate() {
+                let Lane { exit, mut ticket } = *lane;
+                let word = onward.at(exit);
+                let Some(next) = word.next_exit() else {
+                    // This exit begins another run.
+                    self.end(ticket - 1, run_of(word.ticket()));
+                    match take_run() {
+                        Some(run) => *lane = resume(run),
+                        None => idle = Some(number),
+                    }
+                    continue;
+                };
+                if ticket.is_multiple_of(RUN_LEN) {
+                    let overflow = RunId(used.add(1));
+                    self.end(ticket - 1, overflow);
+                    ticket = first_ticket(overflow);
+                }
+                onward.put(exit, Onward::with_ticket(ticket));
+                *lane = Lane { exit: next, ticket: ticket + 1 };
+                onward.prefetch(next);
+            }
+            // Until its turn to be dropped, an idle lane only ends the same run again.
+            if let Some(number) = idle
+                && let Some(&mut last) = lanes.split_off_last_mut()
+                && let Some(lane) = lanes.get_mut(number)
+            {
+                *lane = last;
+            }
         }
     }
-    Some(())
+
+    fn end(self, last_ticket: u32, next_run: RunId) {
+        self.lens.put(run_of(last_ticket), last_ticket % RUN_LEN + 1);
+        self.next_runs.put(run_of(last_ticket), next_run);
+    }
 }

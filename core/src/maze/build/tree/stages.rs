@@ -1,11 +1,15 @@
 //! The stages of the tree build, and its arena.
 
+use bytemuck::{must_cast_slice, must_cast_slice_mut};
+
 use super::lists::Lists;
 use super::{loops, pair, rank};
-use crate::ground::{Extent, Table, carve};
+use crate::ground::{Cores, Extent, Shared, Table, View, carve};
 use crate::maze::build::listed::Listed;
 use crate::maze::build::tables::Outline;
-use crate::maze::layout::Exit;
+
+/// With fewer, a stage is over before another core has started.
+const ROOMS_WORTH_SHARING: u32 = 50_000;
 
 const fn extents(rooms: u32, exits: u32) -> [Extent; 5] {
     let draft_then_tour = Extent::of::<Listed>(exits);
@@ -20,15 +24,17 @@ pub(in crate::maze) const fn arena_len(rooms: u32) -> u64 {
 
 /// Replaces a draft of 2 × (rooms − 1) exits with the tour and its loops, and says how many loops
 /// there are, unless the maze is no tree.
-pub(in crate::maze::build) fn build(words: &mut [u32], maze: Outline) -> Option<u32> {
-    let [draft, work, lists, runs, marks] = carve(words, extents(maze.rooms, maze.exits));
-    let (draft, mut onward) = (Table::<Exit, Listed>::new(draft), Table::new(work));
-    let lists = Lists::new(lists, &draft, &mut onward);
-    pair::pair(&draft, &mut onward, &lists)?;
+pub(in crate::maze::build) fn build(words: &mut [u32], maze: Outline, cores: Cores) -> Option<u32> {
+    let cores = if maze.rooms < ROOMS_WORTH_SHARING { Cores::default() } else { cores };
+    let [tour, work, firsts, runs, marks] = carve(words, extents(maze.rooms, maze.exits));
+    let draft: &[Listed] = must_cast_slice(tour);
+    let lists = Lists::new(firsts, draft, must_cast_slice_mut(work));
+    pair::pair(draft, Shared::new(work), lists, cores)?;
     // A tour through all the corridors makes the maze connected, and it has one corridor fewer
     // than rooms.
-    let positions = rank::rank(onward, runs, lists.of(maze.start).first_taken())?;
+    let positions = rank::rank(work, runs, lists.of(maze.start).first_taken(), cores)?;
 
-    let marks = loops::lay_out(&positions, &lists, Table::new(draft.into_words()), marks);
-    Some(loops::sort(&marks, Table::new(lists.into_words()), Table::new(positions.into_words())))
+    loops::lay_out(View::of(positions.records()), lists, Shared::new(tour), cores);
+    let marks = loops::take_marks(tour, marks);
+    Some(loops::sort(&marks, Table::new(firsts), Table::new(work)))
 }
