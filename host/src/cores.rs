@@ -7,12 +7,28 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
+use crate::memory;
+
+/// For a stage of a build, which is over before many could start.
+const MOST_HELPERS: usize = 3;
 /// How long a thread waits awake for another. Waiting for input takes longer, and then it sleeps.
 const PATIENCE: Duration = Duration::from_millis(1);
 
 /// The cores beside that of the caller.
 pub fn spare() -> usize {
     thread::available_parallelism().map_or(0, |cores| cores.get() - 1)
+}
+
+/// Calls `work` on a few cores at the same time. Under a limit on memory it keeps to the caller's,
+/// since a thread could take what a build needs.
+pub fn on_each(work: &(dyn Fn() + Sync)) {
+    let helpers = if memory::is_unlimited() { spare().min(MOST_HELPERS) } else { 0 };
+    thread::scope(|scope| {
+        for _ in 0..helpers {
+            spawn(scope, work);
+        }
+        work();
+    });
 }
 
 /// Starts `work` on another core, unless no thread can be had.

@@ -23,6 +23,7 @@ mod relay;
 mod serial;
 mod shapes;
 mod subject;
+mod turns;
 
 use std::process::ExitCode;
 

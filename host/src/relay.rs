@@ -4,12 +4,13 @@
 //! when its turn comes. So the text keeps its order, and none of it waits for a later job.
 
 use std::process;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, MutexGuard};
 use std::thread::{self, Scope};
 
 use crate::failure::Outcome;
 use crate::output::Text;
+use crate::turns::Turns;
 use crate::{cores, memory};
 
 /// With fewer, another core has barely woken and warmed its cache when they are done.
@@ -36,14 +37,13 @@ fn run_with<Job: Default>(
     let relay = Relay {
         source: Mutex::new(Source { take: &mut take, taken: 0, has_ended: false }),
         work: &work,
-        sink: Mutex::new(Sink { deliver: &mut deliver, delivered: 0 }),
-        next_turn: Condvar::new(),
+        sink: Turns::new(&mut deliver),
         idle_runners: AtomicUsize::new(1),
         spare_cores: AtomicUsize::new(0),
     };
     let mut runner = Runner::default();
     for _ in 0..JOBS_ALONE {
-        if !relay.do_job(&mut runner, || ())? {
+        if !relay.do_job(&mut runner, || ()) {
             return Ok(());
         }
     }
@@ -55,8 +55,7 @@ fn run_with<Job: Default>(
 struct Relay<'a, Job> {
     source: Mutex<Source<'a, Job>>,
     work: &'a (dyn Fn(&mut Job, &mut Text) -> Outcome + Sync),
-    sink: Mutex<Sink<'a>>,
-    next_turn: Condvar,
+    sink: Turns<&'a mut Deliver<'a>>,
     /// Those that are starting, or wait for a job.
     idle_runners: AtomicUsize,
     spare_cores: AtomicUsize,
@@ -68,10 +67,7 @@ struct Source<'a, Job> {
     has_ended: bool,
 }
 
-struct Sink<'a> {
-    deliver: &'a mut (dyn FnMut(&[u8]) -> Outcome + Send),
-    delivered: u64,
-}
+type Deliver<'a> = dyn FnMut(&[u8]) -> Outcome + Send + 'a;
 
 /// The buffers that a runner keeps from job to job.
 #[derive(Default)]
@@ -82,21 +78,14 @@ struct Runner<Job> {
 
 impl<'a, Job: Default> Relay<'a, Job> {
     fn do_jobs<'scope>(&'scope self, mut runner: Runner<Job>, scope: &'scope Scope<'scope, '_>) {
-        loop {
-            match self.do_job(&mut runner, || self.recruit(scope)) {
-                Ok(true) => {}
-                Ok(false) => return,
-                // Another runner may be waiting for input that never comes.
-                Err(failure) => process::exit(failure.report().into()),
-            }
-        }
+        while self.do_job(&mut runner, || self.recruit(scope)) {}
     }
 
     /// Says whether more are to come. It calls `recruit` if no runner is ready for the next.
-    fn do_job(&self, runner: &mut Runner<Job>, recruit: impl FnOnce()) -> Outcome<bool> {
+    fn do_job(&self, runner: &mut Runner<Job>, recruit: impl FnOnce()) -> bool {
         let mut source = cores::lock(&self.source);
         if source.has_ended {
-            return Ok(false);
+            return false;
         }
         let (turn, more) = (source.taken, (source.take)(&mut runner.job));
         source.taken += 1;
@@ -110,23 +99,13 @@ impl<'a, Job: Default> Relay<'a, Job> {
         runner.text.clear();
         let worked = (self.work)(&mut runner.job, &mut runner.text);
 
-        let mut sink = self.wait_for(turn);
-        (sink.deliver)(runner.text.as_bytes())?;
-        let more = worked.and(more)?;
-        sink.delivered += 1;
-        drop(sink);
-        self.next_turn.notify_all();
+        let more = self.sink.take(turn, |deliver| {
+            let more = deliver(runner.text.as_bytes()).and(worked).and(more);
+            // No later text may follow, and another runner may be waiting for input that never comes.
+            more.unwrap_or_else(|failure| process::exit(failure.report().into()))
+        });
         self.idle_runners.fetch_add(1, Relaxed);
-        Ok(more)
-    }
-
-    fn wait_for(&self, turn: u64) -> MutexGuard<'_, Sink<'a>> {
-        let if_its_turn = || self.sink.try_lock().ok().filter(|sink| sink.delivered == turn);
-        cores::wait_awake(if_its_turn).unwrap_or_else(|| {
-            let sink =
-                self.next_turn.wait_while(cores::lock(&self.sink), |sink| sink.delivered != turn);
-            sink.expect("no runner panics")
-        })
+        more
     }
 
     /// Starts another runner, if there is a core for it.

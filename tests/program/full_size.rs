@@ -108,3 +108,31 @@ fn query_needs_its_image_and_8_mib() {
     let ran = shell.run(&format!("{queries} | (ulimit -v {limit}; farwalk query image) | uniq -c"));
     assert_eq!(ran.output().trim(), "300000 1");
 }
+
+/// Several cores share the chunks of a file, but not those of a pipe.
+#[test]
+fn a_large_maze_in_a_file_ends_as_it_does_through_a_pipe() {
+    let shell = Shell::default();
+    shell.run("farwalk gen maze --shape deep --size 80000 --queries 9000 >clean").output();
+    for (edit, line_at_fault) in [
+        ("", None),
+        (r"s/$/\r/", None),
+        ("s/ /, /g", None),
+        ("s/$/ # 1 2 3 4 5 6 7/", None),
+        ("60000s/$/ x/", Some(60_000)),
+        ("70000s/ [0-9]*$/ 80001/", Some(70_000)),
+        ("50000q", Some(50_000)),
+    ] {
+        shell.run(&format!("sed '{edit}' clean >text")).output();
+        for command in ["farwalk maze", "farwalk info maze"] {
+            let from_file = shell.run(&format!("{command} <text"));
+            let piped = shell.run(&format!("cat text | {command}"));
+            if let Some(line) = line_at_fault {
+                assert!(from_file.message().starts_with(&format!("<stdin>:{line}: ")), "{edit}");
+                assert_eq!(from_file.message(), piped.message());
+            } else {
+                assert!(from_file.output() == piped.output(), "{command}: {edit}");
+            }
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! A file or standard input: as bytes, as text, and as a map with its queries.
 
 mod ahead;
+mod chunks;
 mod foreign;
 mod proofreader;
 mod source;

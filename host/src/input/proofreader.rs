@@ -1,5 +1,6 @@
 //! Reads a text on its way to the parser, to name the typos that the parser cannot see.
 
+use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use farwalk_core::Kind;
@@ -27,12 +28,19 @@ pub struct Proofreader {
     lines: Option<(LineCheck<Vec<u32>>, Purpose)>,
     head: Vec<u8>,
     len: u64,
+    /// These have been checked, and are to be read again.
+    put_back: VecDeque<u8>,
 }
 
 impl Proofreader {
     pub fn new(text: Box<dyn Read + Send>, map: Option<(Kind, Purpose)>) -> Self {
         let lines = map.map(|(kind, purpose)| (LineCheck::new(kind, Vec::new()), purpose));
-        Self { text, lines, head: Vec::new(), len: 0 }
+        Self { text, lines, head: Vec::new(), len: 0, put_back: VecDeque::new() }
+    }
+
+    /// Has the latest bytes read again.
+    pub fn put_back(&mut self, bytes: Vec<u8>) {
+        self.put_back = bytes.into();
     }
 
     /// The first bytes.
@@ -66,7 +74,9 @@ impl Proofreader {
 
 impl Read for Proofreader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if matches!(self.lines, Some((_, Purpose::MapAlone))) && self.map_agrees() {
+        if !self.put_back.is_empty() {
+            return self.put_back.read(buffer);
+        } else if matches!(self.lines, Some((_, Purpose::MapAlone))) && self.map_agrees() {
             return Ok(0);
         }
         let len = self.text.read(buffer)?;

@@ -9,9 +9,9 @@ use farwalk_core::text::{Cause, Expected, MapParser, OffLine, Reader, StreamErro
 use farwalk_core::{Error, Index, Kind, MAX_LINKS, Queries};
 
 use super::ahead::{Ahead, MANY_QUERIES};
-use super::foreign;
 use super::proofreader::{Proofreader, Purpose};
 use super::source::Source;
+use super::{chunks, foreign};
 use crate::args::Map;
 use crate::cores;
 use crate::failure::{Failure, Name, Outcome};
@@ -46,13 +46,13 @@ impl Input {
         let mut input = Self::new(source, kind, Some(Purpose::MapAndQueries))?;
         let parser = input.parser(map, arena);
         let mut parser = if is_shown { parser } else { parser.for_answers_only() };
-        input.reader.receive_map(&mut parser).map_err(|error| input.explain(error))?;
+        input.receive_map(&mut parser)?;
         if !input.reader.expect_queries(&parser) {
             let index = input.read_map(parser)?;
             return Ok((input, index));
         }
         let built;
-        if input.is_worth_reading_ahead() {
+        if input.expected_count() >= Some(MANY_QUERIES) && input.is_worth_more_cores() {
             (built, input.ahead) =
                 Ahead::during(|| parser.finish(), &mut |take| input.read_once(take));
         } else {
@@ -72,7 +72,7 @@ impl Input {
     ) -> Outcome<(Index<'a>, Vec<u32>)> {
         let mut input = Self::new(source, kind, Some(Purpose::MapAlone))?;
         let mut parser = input.parser(map, arena);
-        input.reader.receive_map(&mut parser).map_err(|error| input.explain(error))?;
+        input.receive_map(&mut parser)?;
         let periods = parser.periods().collect();
         let index = input.read_map(parser)?;
         input.confirm_map().map(|()| (index, periods))
@@ -107,16 +107,22 @@ impl Input {
         MapParser::new(self.kind, arena)
             .start_at(map.start.room.unwrap_or(1))
             .any_periods(self.max_slots)
+            .on_cores(cores::on_each)
     }
 
-    /// A portal map is built too soon for it. Under a limit, the thread could take memory that the
-    /// build needs.
-    fn is_worth_reading_ahead(&self) -> bool {
-        self.kind == Kind::Maze
-            && self.is_file
-            && self.expected_count() >= Some(MANY_QUERIES)
-            && memory::is_unlimited()
-            && cores::spare() > 0
+    fn receive_map(&mut self, parser: &mut MapParser<'_, Pages>) -> Outcome {
+        if self.is_worth_more_cores() {
+            let beyond = chunks::push_map(self.proofreader(), parser);
+            let beyond = beyond.map_err(|error| self.name.unreadable(error))?;
+            self.proofreader().put_back(beyond);
+        }
+        self.reader.receive_map(parser).map_err(|error| self.explain(error))
+    }
+
+    /// A portal map is read and built too soon for them. Under a limit, a thread could take memory
+    /// that the build needs.
+    fn is_worth_more_cores(&self) -> bool {
+        self.kind == Kind::Maze && self.is_file && memory::is_unlimited() && cores::spare() > 0
     }
 
     fn read_map<'a>(&mut self, parser: MapParser<'a, Pages>) -> Outcome<Index<'a>> {
