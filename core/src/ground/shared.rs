@@ -14,9 +14,6 @@ use super::table::zeros;
 pub(crate) use word::Cores;
 use word::Word;
 
-/// Calls a function on each of some cores at the same time, and returns when all have ended.
-pub(crate) type OnEachCore = fn(&(dyn Fn() + Sync));
-
 /// As a [`Table`](super::Table), for records of one word. A core is sure to see another's writes
 /// only after the [`Cores::run`] in which they were made.
 #[derive(Clone, Copy)]
@@ -116,9 +113,10 @@ mod word {
 
     use zerocopy::{FromBytes, IntoBytes};
 
-    use super::OnEachCore;
-
     pub(super) type Word = AtomicU32;
+
+    /// Calls a function on each of some cores at the same time, and returns when all have ended.
+    type OnEachCore = fn(&(dyn Fn() + Sync));
 
     /// The caller's core, and any others that it has offered.
     #[derive(Clone, Copy, Default)]
@@ -162,15 +160,13 @@ mod word {
 mod word {
     use core::cell::Cell;
 
-    use super::OnEachCore;
-
     pub(super) type Word = Cell<u32>;
 
     #[derive(Clone, Copy, Default)]
     pub(crate) struct Cores(());
 
     impl Cores {
-        pub(crate) fn new(_: OnEachCore) -> Self {
+        pub(crate) fn new(_: fn(&(dyn Fn() + Sync))) -> Self {
             Self(())
         }
 

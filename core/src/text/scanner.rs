@@ -88,7 +88,8 @@ impl Scanner {
         bytes: &'a [u8],
         count: usize,
     ) -> Option<Scanned<'a>> {
-        (self.state == State::Between).then(|| {
+        // What was the beginning of a word to that scan may hold a separator of this one.
+        (self.state == State::Between && ahead.state != State::Word).then(|| {
             let line_breaks = self.line_breaks + ahead.line_breaks;
             let after = Self { separator: self.separator, line_breaks, ..ahead.clone() };
             Scanned { count, word: None, before: mem::replace(self, after), bytes }

@@ -62,19 +62,25 @@ fn what_only_counts_like_a_tree_ends_alike_on_four_threads() {
     }
 }
 
-/// The bytes that a parser takes of each chunk, and the line and the image that it ends with.
+#[derive(PartialEq)]
+struct Parsed {
+    taken: Vec<Result<usize, TextError>>,
+    /// The image, and an error that tells the line where the queries begin.
+    ending: Result<(Vec<u32>, TextError), TextError>,
+}
+
 fn parse(
     kind: Kind,
     chunks: &[&[u8]],
     mut push: impl FnMut(&mut MapParser<'_, Vec<u32>>, &[u8]) -> Result<usize, TextError>,
-) -> (Vec<Result<usize, TextError>>, Result<(TextError, Vec<u32>), TextError>) {
+) -> Parsed {
     let mut arena = Vec::new();
     let mut parser = MapParser::new(kind, &mut arena);
     let taken = chunks.iter().map(|chunk| push(&mut parser, chunk)).collect();
     let ending = parser.finish().map(|(index, mut queries)| {
-        (queries.push(b"\nx\n", |_| Ok::<(), TextError>(())).unwrap_err(), image_of(index))
+        (image_of(index), queries.push(b"\nx\n", |_| Ok::<(), TextError>(())).unwrap_err())
     });
-    (taken, ending)
+    Parsed { taken, ending }
 }
 
 #[test]
