@@ -14,16 +14,22 @@ use crate::portals::layout::{NodeId, Slot};
 /// The spare table holds half a node. So columns 0 and 1 are the halves, and this is the last.
 pub(super) const TARGETS: u32 = 2;
 
-/// Copies the draft's ends and targets at these offsets from the front of the arena, where the
-/// nodes will be, to the tables behind those. It also sets the counts of children to 0.
+/// Copies these words of the draft from the front of the arena, where the nodes will be, to the
+/// tables behind those. On the way it sets every slot's count of children to 0.
 #[inline(never)]
-pub(super) fn move_draft([draft, ends, targets, counts, _]: [&mut [u32]; 5], offsets: Range<u32>) {
-    let (draft_ends, draft_targets) = draft.split_at_checked(ends.len()).unwrap_or_default();
-    let (skipped, len) = (offsets.start as usize, offsets.len());
-    for (to, from) in [(ends, draft_ends), (targets, draft_targets)] {
-        to.iter_mut().zip(from).skip(skipped).take(len).for_each(|(to, &word)| *to = word);
+pub(super) fn move_draft([nodes, ends, targets, counts, _]: [&mut [u32]; 5], range: Range<u32>) {
+    let (draft, cities) = (Table::<u32, u32>::new(nodes), ends.len() as u32);
+    let (mut ends, mut targets, mut counts) =
+        (Table::new(ends), Table::new(targets), Table::new(counts));
+    for offset in range {
+        match offset.checked_sub(cities) {
+            None => ends.put(offset, draft.at(offset)),
+            Some(slot) => {
+                targets.put(Slot(slot), draft.at(offset));
+                counts.put(Slot(slot), 0_u32);
+            }
+        }
     }
-    counts.get_mut(skipped..skipped + len).unwrap_or_default().fill(0);
 }
 
 /// Scatters a column of the records in `range` into the spare table, or copies it back.

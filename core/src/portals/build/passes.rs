@@ -57,8 +57,9 @@ impl Build {
     fn run_pass(&mut self, words: &mut [u32], budget: &mut Budget) -> bool {
         let Self { layout, first, end, ref mut sweep, ref mut queue, .. } = *self;
         let len = match self.pass {
+            Pass::MoveDraft => layout.cities + layout.slots,
             Pass::OrderLeaves | Pass::CountDescendants | Pass::Place => end - first,
-            Pass::MoveDraft | Pass::Permute { .. } => layout.slots,
+            Pass::Permute { .. } => layout.slots,
             // These have no range. They pay as they go, and say themselves when they have ended.
             Pass::FindEdges | Pass::OrderParents | Pass::Store => 0,
         };
