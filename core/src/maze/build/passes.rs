@@ -141,7 +141,7 @@ impl Build {
             Pass::Measure(measuring) => {
                 measuring.run(&mut tables.for_splicing(self.loops), range);
                 if range_ends_pass {
-                    self.begin(Pass::LayOut(LayingOut::new(start)));
+                    self.begin(Pass::LayOut(LayingOut::START));
                 }
             }
             Pass::LayOut(laying_out) => {

@@ -3,14 +3,14 @@
 use core::ops::Range;
 
 use super::listed::Listed;
-use super::tables::{Cursor, SearchTables, Step};
+use super::tables::{Cursor, Discovery, SearchTables, Step};
 use crate::ground::{Budget, Error, Id, select};
 use crate::maze::layout::{Exit, Room, SkipId};
 
 /// In exits.
 const CACHE_LINE: u32 = 16;
-/// How many steps ahead the cursors of the entered rooms are prefetched.
-const AHEAD: u32 = 32;
+/// How many discoveries ahead the cursors of their rooms are prefetched.
+const AHEAD: u32 = 16;
 
 /// Puts each list in the order in which its exits are taken, and sets the room's cursor on it. The
 /// pointer starts on the first exit and turns before it is used, so the first goes to the end.
@@ -37,23 +37,24 @@ impl Turning {
                 continue;
             }
             tables.exits.put(exit, Listed::new(self.first_led_to, true));
-            let cursor = Cursor { leads_to: tables.exits.at(self.first), exit: self.first };
+            let cursor = Cursor::on_first(self.first, tables.exits.at(self.first));
             tables.cursors.put(self.room, cursor);
             (self.room, self.first) = (self.room + 1, exit + 1);
         }
     }
 }
 
-/// Runs a loop from the start room, then goes over the rooms that were entered and runs another
-/// from each that still has an unused exit.
+/// Runs a loop from the start room, then goes over the rooms as they were discovered, and runs
+/// another from each that still has an unused exit.
 #[derive(Clone, Copy)]
 pub(super) struct Search {
     /// Where the current loop began, and where it is now.
     home: Room,
     room: Room,
     next_step: Step,
-    /// The first step whose room has not been looked at for unused exits.
-    unchecked: Step,
+    next_discovery: Discovery,
+    /// The first room that has not been looked at for unused exits.
+    unchecked: Discovery,
 }
 
 /// Where a [`Search`] stands.
@@ -68,7 +69,8 @@ pub(super) enum Found {
 
 impl Search {
     pub(super) fn new(start: Room) -> Self {
-        Self { home: start, room: start, next_step: Step(0), unchecked: Step(0) }
+        let (next_discovery, unchecked) = (Discovery(0), Discovery(0));
+        Self { home: start, room: start, next_step: Step(0), next_discovery, unchecked }
     }
 
     /// Adds to the `loops` those that it finds.
@@ -85,15 +87,17 @@ impl Search {
             } else if self.room != self.home {
                 return Found::Stuck(self.room);
             }
-            tables.entered.put(self.next_step - 1, Listed::new(self.home, true));
+            tables
+                .departures
+                .edit(self.next_step - 1, |last| *last = Listed::new(last.room(), true));
             if self.next_step.offset() == tables.exits.len() {
                 return Found::AllExits;
             }
             let Some(hook) = self.find_next_home(tables, budget) else {
-                let has_checked_all = self.unchecked == self.next_step;
+                let has_checked_all = self.unchecked == self.next_discovery;
                 return if has_checked_all { Found::NoWayOn } else { Found::NotYet };
             };
-            tables.hooks.put(SkipId(*loops), hook);
+            tables.set_hook(SkipId(*loops), hook);
             *loops += 1;
         }
     }
@@ -107,28 +111,33 @@ impl Search {
             if !budget.try_spend_one() {
                 return false;
             }
+            tables.departures.put(self.next_step, Listed::new(self.room, false));
+            if cursor.is_on_first() {
+                tables.discoveries.put(self.next_discovery, self.next_step);
+                self.next_discovery = self.next_discovery + 1;
+            }
+
             let is_last = cursor.leads_to.is_last();
-            let exit = cursor.exit + u32::from(!is_last);
+            let exit = cursor.exit() + u32::from(!is_last);
             let leads_to = select(is_last, Listed::default(), tables.exits.at(exit));
-            tables.cursors.put(self.room, Cursor { leads_to, exit });
-            tables.cursors.prefetch(leads_to.room());
+            tables.cursors.put(self.room, Cursor::on_later(exit, leads_to));
             // Rooms that are numbered alike are often near each other.
             tables.exits.prefetch(exit + CACHE_LINE);
             tables.exits.prefetch(exit - CACHE_LINE);
-            self.room = cursor.leads_to.room();
-            tables.entered.put(self.next_step, Listed::new(self.room, false));
-            self.next_step = self.next_step + 1;
+            (self.room, self.next_step) = (cursor.leads_to.room(), self.next_step + 1);
         }
         true
     }
 
-    /// Moves to the next entered room that has an unused exit, and gives the step that entered it.
+    /// Moves to the next discovered room that has an unused exit, and gives its first departure.
     #[inline(always)]
     fn find_next_home(&mut self, tables: &SearchTables<'_>, budget: &mut Budget) -> Option<Step> {
-        while self.unchecked < self.next_step && budget.try_spend_one() {
-            let (step, room) = (self.unchecked, tables.entered.at(self.unchecked).room());
-            tables.cursors.prefetch(tables.entered.at_or_zero(step + AHEAD).room());
-            self.unchecked = step + 1;
+        while self.unchecked < self.next_discovery && budget.try_spend_one() {
+            let step = tables.discoveries.at(self.unchecked);
+            let room = tables.departures.at(step).room();
+            let ahead = tables.discoveries.at_or_zero(self.unchecked + AHEAD);
+            tables.cursors.prefetch(tables.departures.at_or_zero(ahead).room());
+            self.unchecked = self.unchecked + 1;
             if tables.cursors.at(room).has_exit() {
                 (self.home, self.room) = (room, room);
                 return Some(step);

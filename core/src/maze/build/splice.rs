@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use super::tables::{SpliceTables, Step};
 use crate::ground::Id;
-use crate::maze::layout::{Loop, Position, Room, SkipId};
+use crate::maze::layout::{Loop, Position, SkipId};
 
 /// Finds each loop's length, with all the loops that hang in it. It goes backward, so that theirs
 /// are known by then.
@@ -28,9 +28,9 @@ impl Measuring {
     /// `from_last` counts the steps backward.
     #[inline(never)]
     pub(super) fn run(&mut self, tables: &mut SpliceTables<'_>, from_last: Range<u32>) {
-        let (last, mut hook) = (Step(tables.entered.len() - 1), tables.hook(self.child));
+        let (last, mut hook) = (Step(tables.departures.len() - 1), tables.hook(self.child));
         for step in from_last.map(|back| last - back) {
-            if tables.entered.at(step).is_last() && step != last {
+            if tables.departures.at(step).is_last() && step != last {
                 tables
                     .loops
                     .put(self.current, Loop { start: Position(0), end: Position(self.len) });
@@ -53,15 +53,13 @@ pub(super) struct LayingOut {
     current: SkipId,
     /// The first loop that has no gap yet.
     child: SkipId,
-    /// Where the next step goes, and the room that it leaves.
+    /// Where the next step goes.
     position: Position,
-    from: Room,
 }
 
 impl LayingOut {
-    pub(super) fn new(start: Room) -> Self {
-        Self { current: SkipId(0), child: SkipId(1), position: Position(0), from: start }
-    }
+    pub(super) const START: Self =
+        Self { current: SkipId(0), child: SkipId(1), position: Position(0) };
 
     #[inline(never)]
     pub(super) fn run(&mut self, tables: &mut SpliceTables<'_>, steps: Range<u32>) {
@@ -69,24 +67,21 @@ impl LayingOut {
         tables.loops.put(SkipId(0), Loop::default());
         let mut hook = tables.hook(self.child);
         for step in steps.map(Step) {
-            let entered = tables.entered.at(step);
-            tables.tour.put(self.position, self.from);
-            (self.position, self.from) = (self.position + 1, entered.room());
             if hook == step {
                 let gap = Loop {
                     start: self.position,
                     end: self.position + tables.loops.at(self.child).len(),
                 };
                 tables.loops.put(self.child, gap);
-                // When that loop's turn comes, it finds here the room that it starts in.
-                tables.tour.put(gap.start, self.from);
                 (self.position, self.child) = (gap.end, self.child + 1);
                 hook = tables.hook(self.child);
             }
-            if entered.is_last() && self.current.offset() + 1 < tables.loops.len() {
+            let departure = tables.departures.at(step);
+            tables.tour.put(self.position, departure.room());
+            self.position = self.position + 1;
+            if departure.is_last() && self.current.offset() + 1 < tables.loops.len() {
                 self.current = self.current + 1;
                 self.position = tables.loops.at(self.current).start;
-                self.from = tables.tour.at(self.position);
             }
         }
     }

@@ -10,6 +10,10 @@ id! {
     /// A step of the search, which takes each exit once, loop after loop.
     Step, from 0
 }
+id! {
+    /// A room by the order in which the search first leaves them.
+    Discovery, from 0
+}
 
 /// The sizes of a complete draft.
 #[derive(Clone, Copy)]
@@ -26,10 +30,33 @@ pub(super) struct Cursor {
     /// Where it leads: a copy, so that a step of the search waits for one load and not for two.
     /// This is no room once all the exits are used.
     pub(super) leads_to: Listed,
-    pub(super) exit: Exit,
+    /// With the bit `ON_FIRST`, until the room is first left.
+    exit: u32,
 }
 
 impl Cursor {
+    const ON_FIRST: u32 = 1 << 31;
+
+    #[inline(always)]
+    pub(super) fn on_first(exit: Exit, leads_to: Listed) -> Self {
+        Self { leads_to, exit: exit.0 | Self::ON_FIRST }
+    }
+
+    #[inline(always)]
+    pub(super) fn on_later(exit: Exit, leads_to: Listed) -> Self {
+        Self { leads_to, exit: exit.0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn exit(self) -> Exit {
+        Exit(self.exit & !Self::ON_FIRST)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_on_first(self) -> bool {
+        self.exit & Self::ON_FIRST != 0
+    }
+
     #[inline(always)]
     pub(super) fn has_exit(self) -> bool {
         self.leads_to != Listed::default()
@@ -53,10 +80,10 @@ pub(super) struct SearchTables<'a> {
     /// The draft.
     pub(super) exits: Table<'a, Exit, Listed>,
     pub(super) cursors: Table<'a, Room, Cursor>,
-    /// The room that each step enters, with a list for each loop.
-    pub(super) entered: Table<'a, Step, Listed>,
-    /// For each loop but the first, the step that enters the room where it hangs.
-    pub(super) hooks: Table<'a, SkipId, Step>,
+    /// The room that each step leaves, with a list for each loop.
+    pub(super) departures: Table<'a, Step, Listed>,
+    /// The step that first leaves each room. The hooks take the place of those that are dealt with.
+    pub(super) discoveries: Table<'a, Discovery, Step>,
 }
 
 /// The arena once they are found, and the exits and cursors are of no more use.
@@ -64,7 +91,8 @@ pub(super) struct SpliceTables<'a> {
     pub(super) tour: Table<'a, Position, Room>,
     /// At first, each only has the right length.
     pub(super) loops: Table<'a, SkipId, Loop>,
-    pub(super) entered: Table<'a, Step, Listed>,
+    pub(super) departures: Table<'a, Step, Listed>,
+    /// For each loop but the first, the step of an earlier loop that it comes before.
     hooks: Table<'a, SkipId, Step>,
 }
 
@@ -79,16 +107,23 @@ impl SpliceTables<'_> {
 impl<'a> SearchTables<'a> {
     #[inline]
     pub(super) fn new(words: &'a mut [u32], maze: Outline) -> Self {
-        let [exits, cursors, entered, hooks] = carve(words, extents(maze.rooms, maze.exits));
-        let (entered, hooks) = (Table::new(entered), Table::new(hooks));
-        Self { exits: Table::new(exits), cursors: Table::new(cursors), entered, hooks }
+        let [exits, cursors, departures, discoveries] =
+            carve(words, extents(maze.rooms, maze.exits));
+        let (departures, discoveries) = (Table::new(departures), Table::new(discoveries));
+        Self { exits: Table::new(exits), cursors: Table::new(cursors), departures, discoveries }
+    }
+
+    /// Each loop begins in a room of its own, so this overwrites a discovery that is dealt with.
+    #[inline(always)]
+    pub(super) fn set_hook(&mut self, id: SkipId, hook: Step) {
+        self.discoveries.put(Discovery(id.0), hook);
     }
 
     #[inline]
     pub(super) fn for_splicing(self, loops: u32) -> SpliceTables<'a> {
-        let Self { exits, cursors, entered, hooks } = self;
+        let Self { exits, cursors, departures, discoveries } = self;
         let found = cursors.into_words().get_mut(..Extent::of::<Loop>(loops).words() as usize);
         let (tour, loops) = (Table::new(exits.into_words()), Table::new(found.unwrap_or_default()));
-        SpliceTables { tour, loops, entered, hooks }
+        SpliceTables { tour, loops, departures, hooks: Table::new(discoveries.into_words()) }
     }
 }
