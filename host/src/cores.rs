@@ -3,6 +3,7 @@
 //! A whole run takes milliseconds. A scheduler may take as long to move a new or woken thread off
 //! the core of the one that woke it, so neither is left to the scheduler.
 
+use std::hint;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
@@ -11,8 +12,10 @@ use crate::memory;
 
 /// For a stage of a build, which is over before many could start.
 const MOST_HELPERS: usize = 3;
-/// How long a thread waits awake for another. Waiting for input takes longer, and then it sleeps.
-const PATIENCE: Duration = Duration::from_millis(1);
+/// How long a thread waits for a new one to start.
+const START_PATIENCE: Duration = Duration::from_millis(1);
+/// How long a thread waits awake for another's work. More would hold up one that shares its core.
+const PATIENCE: Duration = Duration::from_micros(100);
 
 /// The cores beside that of the caller.
 pub fn spare() -> usize {
@@ -44,16 +47,21 @@ pub fn spawn<'scope, T: Send + 'scope>(
         work()
     });
     // If it was put on this core, it needs a turn here to leave.
-    wait_awake(|| (watched.strong_count() == 0).then_some(()));
+    let start = Instant::now();
+    while watched.strong_count() > 0 && start.elapsed() < START_PATIENCE {
+        thread::yield_now();
+    }
     handle.ok()
 }
 
-/// Gives what `attempt` does, if that comes soon. Other threads get the core meanwhile.
+/// Gives what `attempt` does, if that comes soon.
+///
+/// It does not yield: on a busy machine, each yield would give another program a whole time slice.
 pub fn wait_awake<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     loop {
         match attempt() {
-            None if start.elapsed() < PATIENCE => thread::yield_now(),
+            None if start.elapsed() < PATIENCE => hint::spin_loop(),
             outcome => return outcome,
         }
     }
