@@ -1,32 +1,60 @@
 //! The command line: arguments, files and the serial port around `farwalk-core`.
+//!
+//! The main job, text in and answers out, is all in `solve`.
 
 #![deny(unsafe_code)]
 
-mod answers;
 mod args;
-mod c_array;
-mod commands;
-mod cores;
-mod destination;
+mod contest;
 mod device;
 mod failure;
-mod image_file;
-mod input;
-mod judge;
+mod inspect;
 mod lists;
-mod memory;
-mod number;
-mod output;
-mod probing;
 mod progress;
-mod relay;
-mod serial;
-mod shapes;
-mod subject;
-mod turns;
+mod solve;
 
 use std::process::ExitCode;
 
+use farwalk_core::Kind;
+
+use args::{Asking, Command, Map};
+use failure::Outcome;
+
 fn main() -> ExitCode {
-    commands::run(args::parse()).unwrap_or_else(|failure| failure.report().into())
+    run(args::parse()).unwrap_or_else(|failure| failure.report().into())
+}
+
+fn run(command: Command) -> Outcome<ExitCode> {
+    match command {
+        Command::Portals { text, widening, asking } => {
+            answer(Kind::Portals, &Map::of_portals(text, widening), &asking)?
+        }
+        Command::Maze { text, start, asking } => {
+            answer(Kind::Maze, &Map::of_maze(text, start), &asking)?
+        }
+        // With a device there is no image, so the first path names the queries.
+        Command::Query { image, asking, .. } if asking.port.is_named() => {
+            device::query(image.as_deref(), &asking)?
+        }
+        Command::Query { image, file, asking } => {
+            solve::query(image.as_deref(), file.as_deref(), &asking)?
+        }
+        Command::Store(store) => device::store(&store)?,
+        Command::Info { port, json, .. } if port.is_named() => device::info(&port, json)?,
+        Command::Info { kind, map, json, .. } => {
+            inspect::info(kind.unwrap_or(args::Subject::Image), &map, json)?
+        }
+        Command::Pack { kind, map, options } => inspect::pack(kind.into(), &map, &options)?,
+        Command::Snapshot { text, start, after, exits } => {
+            inspect::snapshot(&Map::of_maze(text, start), after, exits)?
+        }
+        Command::Draw { kind, map, after } => inspect::draw(kind, &map, after)?,
+        Command::Contest(command) => return command.run(),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn answer(kind: Kind, map: &Map, asking: &Asking) -> Outcome {
+    let solve = if asking.port.is_named() { device::solve } else { solve::solve };
+    solve(kind, map, asking)
 }

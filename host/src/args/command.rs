@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use super::generate::Gen;
-use super::options::{Asking, KindArg, Map, Pack, Port, Start, Subject, Text, Widening};
-use crate::number;
+use super::number;
+use super::options::{Asking, KindArg, Map, Pack, Start, Subject, Text, Widening};
+use crate::contest;
+use crate::device::{Port, Store};
 
 const PORTALS_FORMAT: &str = "\
 Portals: on day t, a city with period T sends the walker to its target number
@@ -83,22 +84,16 @@ pub enum Command {
     },
     /// Writes an image to a device's flash, where it stays over a reset
     #[command(override_usage = "farwalk store [OPTIONS] <IMAGE> --device <PORT>")]
-    Store {
-        /// An image from `farwalk pack`
-        #[arg(requires = "device")]
-        image: PathBuf,
-        #[command(flatten)]
-        port: Port,
-        /// If it does not fit beside the old image, erase that first. A power cut may leave neither
-        #[arg(long)]
-        overwrite: bool,
-    },
+    Store(Store),
     /// Prints the sizes and facts of a map or an image
     Info {
         /// What the file holds
-        kind: Subject,
+        #[arg(required_unless_present = "device", conflicts_with = "device")]
+        kind: Option<Subject>,
         #[command(flatten)]
         map: Map,
+        #[command(flatten)]
+        port: Port,
         /// Print one JSON object
         #[arg(long)]
         json: bool,
@@ -128,17 +123,6 @@ pub enum Command {
         #[arg(value_parser = number::within(0..=u64::MAX))]
         after: Option<u64>,
     },
-    /// Says whether a file is a legal input to the original contest problem
-    Check {
-        /// The kind of input
-        kind: KindArg,
-        #[command(flatten)]
-        text: Text,
-        /// Exit with 42 if it is and 43 if not, as a Kattis validator does
-        #[arg(long)]
-        kattis: bool,
-    },
-    /// Writes a test input, the same for the same options on every platform
-    #[command(subcommand)]
-    Gen(Gen),
+    #[command(flatten)]
+    Contest(contest::Command),
 }

@@ -1,11 +1,12 @@
 //! The commands and their options. The comments here are the text of `--help`.
 
 mod command;
-mod generate;
+pub mod number;
 mod options;
+mod places;
 mod usage;
 
 pub use command::Command;
-pub use generate::{Gen, Recipe, Seed};
-pub use options::{Asking, Map, Pack, Port, Subject, Text};
+pub use options::{Asking, KindArg, Map, Pack, Question, Subject, Text};
+pub use places::Places;
 pub use usage::parse;

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, ValueEnum};
 use farwalk_core::{Kind, MAX_LINKS};
 
-use crate::{c_array, number};
+use super::places::Places;
+use crate::args::number;
+use crate::device::Port;
+use crate::inspect::c_array;
 
 #[derive(Args)]
 pub struct Text {
@@ -57,29 +60,48 @@ impl Widening {
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("question").conflicts_with("device"))]
+#[command(group = ArgGroup::new("question"))]
 pub struct Asking {
     /// Print N places a line: the answer, and those after it
     #[arg(long, value_name = "N", group = "question", conflicts_with = "expect")]
     #[arg(value_parser = number::within(1..=u64::MAX), allow_negative_numbers = true)]
-    pub trail: Option<u64>,
-    /// Print how many of the steps ended in one of these cities or rooms, such as 2 or 2,5,7
-    #[arg(long, value_name = "PLACES", group = "question", value_delimiter = ',')]
-    #[arg(value_parser = number::within(0..=u32::MAX), allow_negative_numbers = true)]
-    pub visits: Option<Vec<u32>>,
+    trail: Option<u64>,
+    /// Print how many of the steps ended in one of these cities or rooms, such as 2 or 2,5,7-9
+    #[arg(long, value_name = "PLACES", group = "question", allow_negative_numbers = true)]
+    visits: Vec<Places>,
     /// Print how many more steps, at least 1, until one ends in one of these; or `never`
-    #[arg(long, value_name = "PLACES", group = "question", value_delimiter = ',')]
-    #[arg(value_parser = number::within(0..=u32::MAX), allow_negative_numbers = true)]
-    pub until: Option<Vec<u32>>,
+    #[arg(long, value_name = "PLACES", group = "question", allow_negative_numbers = true)]
+    until: Vec<Places>,
     /// Print LEAD CYCLE: the steps until the walk is in a state that comes again, and how often
     /// that comes
     #[arg(long, group = "question")]
-    pub fate: bool,
+    fate: bool,
     /// Judge another program's output instead, naming the first wrong query
     #[arg(long, value_name = "ANSWERS")]
     pub expect: Option<PathBuf>,
     #[command(flatten)]
     pub port: Port,
+}
+
+/// What each query's line is to hold.
+pub enum Question {
+    Place,
+    Trail(u64),
+    Visits(Places),
+    Until(Places),
+    Fate,
+}
+
+impl Asking {
+    pub fn question(&self) -> Question {
+        match self {
+            Self { trail: Some(len), .. } => Question::Trail(*len),
+            Self { visits, .. } if !visits.is_empty() => Question::Visits(Places::join(visits)),
+            Self { until, .. } if !until.is_empty() => Question::Until(Places::join(until)),
+            Self { fate: true, .. } => Question::Fate,
+            _ => Question::Place,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -93,17 +115,6 @@ pub struct Pack {
     /// Write it as C or C++ source that defines NAME and NAME_len
     #[arg(long, value_name = "NAME", value_parser = c_array::name)]
     pub c_array: Option<String>,
-}
-
-#[derive(Args)]
-pub struct Port {
-    /// Have the device on this serial port do the work
-    #[arg(long, value_name = "PORT")]
-    pub device: Option<String>,
-    /// The speed of the serial port
-    #[arg(long, value_name = "N", default_value_t = 115_200, requires = "device")]
-    #[arg(value_parser = number::within(1..=u32::MAX), allow_negative_numbers = true)]
-    pub baud: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser};
 
 use super::command::{Cli, Command};
 use super::options::{Asking, KindArg, Subject};
-use crate::input::file_path;
+use crate::solve::input::file_path;
 
 /// Exits with status 2 on wrong usage.
 pub fn parse() -> Command {
@@ -24,14 +24,14 @@ fn conflict(command: &Command) -> Option<&'static str> {
     match command {
         Pack { kind: KindArg::Portals, map, .. }
         | Draw { kind: Subject::Portals | Subject::Image, map, .. }
-        | Info { kind: Subject::Portals | Subject::Image, map, .. }
+        | Info { kind: Some(Subject::Portals | Subject::Image), map, .. }
             if map.start.room.is_some() =>
         {
             Some("--start is only for the text of a maze")
         }
         Pack { kind: KindArg::Maze, map, .. }
         | Draw { kind: Subject::Maze | Subject::Image, map, .. }
-        | Info { kind: Subject::Maze | Subject::Image, map, .. }
+        | Info { kind: Some(Subject::Maze | Subject::Image), map, .. }
             if map.widening.max_slots.is_some() =>
         {
             Some("--max-slots is only for the text of a portal map")

@@ -1,0 +1,38 @@
+//! The serial port, and the commands that use it.
+
+mod answers;
+mod options;
+mod serial;
+mod session;
+mod store;
+
+use std::path::Path;
+
+use farwalk_core::Kind;
+
+use crate::args::{Asking, Map};
+use crate::failure::{Failure, Outcome};
+use crate::solve::input::Input;
+use crate::solve::memory::Pages;
+pub use options::{Port, Store};
+use session::Device;
+pub use store::run as store;
+
+pub fn solve(kind: Kind, map: &Map, asking: &Asking) -> Outcome {
+    let mut device = Device::open(&asking.port)?;
+    // The map is built here first, so that its faults get their lines.
+    let mut arena = Pages::default();
+    let (input, index) = Input::contest(kind, map, &mut arena, true)?;
+    let map = device.load(&index)?;
+    answers::on_device(input, device, &map, asking)
+}
+
+pub fn query(queries: Option<&Path>, asking: &Asking) -> Outcome {
+    let mut device = Device::open(&asking.port)?;
+    let map = device.held_map()?;
+    answers::on_device(Input::bare(queries, map.kind, map.places)?, device, &map, asking)
+}
+
+pub fn info(_port: &Port, _json: bool) -> Outcome {
+    Err(Failure::new("a device cannot yet say what it holds"))
+}

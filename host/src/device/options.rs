@@ -1,0 +1,36 @@
+//! The options of the commands that use a device.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::args::number;
+
+#[derive(Args)]
+pub struct Port {
+    /// Have the device on this serial port do the work
+    #[arg(long, value_name = "PORT")]
+    pub device: Option<String>,
+    /// The speed of the serial port
+    #[arg(long, value_name = "N", default_value_t = 115_200, requires = "device")]
+    #[arg(value_parser = number::within(1..=u32::MAX), allow_negative_numbers = true)]
+    pub baud: u32,
+}
+
+impl Port {
+    pub fn is_named(&self) -> bool {
+        self.device.is_some()
+    }
+}
+
+#[derive(Args)]
+pub struct Store {
+    /// An image from `farwalk pack`
+    #[arg(requires = "device")]
+    pub image: PathBuf,
+    #[command(flatten)]
+    pub port: Port,
+    /// If it does not fit beside the old image, erase that first. A power cut may leave neither
+    #[arg(long)]
+    pub overwrite: bool,
+}

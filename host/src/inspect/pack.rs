@@ -1,0 +1,29 @@
+//! `farwalk pack`.
+
+use farwalk_core::{AnyImage, Image, Kind};
+
+use crate::args::{Map, Pack};
+use crate::failure::{Failure, Outcome};
+use crate::inspect::c_array;
+use crate::inspect::destination::Destination;
+use crate::solve::input::{Input, Source};
+use crate::solve::memory::Pages;
+
+pub fn run(kind: Kind, map: &Map, options: &Pack) -> Outcome {
+    let destination = Destination::open(&options.output, map.text.file.as_deref())?;
+    let mut arena = Pages::default();
+    let source = Source::open(map.text.file.as_deref())?;
+    let (index, _) = Input::map_alone(source, kind, map, &mut arena)?;
+    let write = |parts: &[&[u8]]| {
+        destination.write(|to| match &options.c_array {
+            Some(name) => c_array::write(name, parts, to),
+            None => parts.iter().try_for_each(|part| to.write_all(part)),
+        })
+    };
+    if options.compact {
+        write(&[AnyImage::pack_compact(index, &mut Pages::default()).map_err(Failure::new)?])
+    } else {
+        let (header, body) = Image::pack(index);
+        write(&[header.as_ref(), body])
+    }
+}

@@ -1,0 +1,30 @@
+use farwalk_core::text::{MapParser, Reader};
+use farwalk_core::{Kind, contest};
+
+use crate::{Case, solve};
+
+/// Every chunking agrees, a message is one printable line, and what the validator accepts gets
+/// the simulator's answers.
+pub fn text(bytes: &[u8]) {
+    for kind in [Kind::Portals, Kind::Maze] {
+        let (output, message) = solve(kind, bytes, 4096);
+        for chunk_len in [1, 97] {
+            assert_eq!(solve(kind, bytes, chunk_len), (output.clone(), message.clone()));
+        }
+        assert!(!message.iter().any(|message| message.contains(char::is_control)));
+        if contest::check(kind, bytes.iter().copied(), &mut [0; 4096]) == Ok(None) {
+            let case = Case::parse(kind, str::from_utf8(bytes).unwrap());
+            assert_eq!((output, message), (case.output(), None));
+        }
+
+        // In a small arena, and with bare queries behind the map.
+        let (mut arena, mut buffer) = ([u32::MAX; 200], [0; 80]);
+        let mut reader = Reader::new(bytes, &mut buffer);
+        if let Ok(index) =
+            reader.read_map(MapParser::new(kind, &mut arena).start_at(2).any_periods(99))
+        {
+            reader.expect_bare(kind, index.places());
+            let _ = reader.answer_all(&index, Vec::new());
+        }
+    }
+}
