@@ -1,4 +1,4 @@
-//! Every figure of the firmware, in the tables that the manual gives and the budgets hold.
+//! Every figure of the firmware, in the tables that `tests/measure-firmware` prints.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -13,7 +13,6 @@ use crate::{Map, OTHER_SHAPES, WORKLOADS, stack};
 pub static TABLES: [(&str, &LazyLock<Table>); 3] =
     [("programs", &PROGRAMS), ("queries", &QUERIES), ("steps", &STEPS)];
 
-#[derive(Clone)]
 pub struct Table {
     /// The heading of the rows' names, and then those of the figures.
     pub columns: &'static [&'static str],
