@@ -9,6 +9,7 @@ use crate::portals::Trip;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub enum Query {
     /// A trip through a portal map.
     Portals(Trip),
