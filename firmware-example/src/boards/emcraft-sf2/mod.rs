@@ -4,6 +4,7 @@
 mod clock;
 mod flash;
 mod spi;
+mod system;
 mod uart;
 
 pub use flash::Flash;
@@ -16,6 +17,9 @@ pub const ARENA_LEN: usize = 60 * 1024 / size_of::<u32>();
 pub fn take() -> Option<(Uart, Flash)> {
     crate::cpu::guard_stack(cortex_m::Peripherals::take()?.MPU);
     // SAFETY: the line above lets only one call get here.
-    let (uart, spi) = unsafe { (Uart::new(), spi::Spi::new()) };
+    let (uart, spi) = unsafe {
+        system::start();
+        (Uart::new(), spi::Spi::new())
+    };
     Some((uart, Flash::new(spi)))
 }

@@ -24,6 +24,7 @@ const CONTROL_MASTER: u32 = 1 << 1;
 const CONTROL_COUNT_SHIFT: u32 = 8;
 const CONTROL_HOLD_SELECT: u32 = 1 << 26;
 const CONTROL_BIG_FIFO: u32 = 1 << 29;
+const MODE: u32 = CONTROL_MASTER | CONTROL_HOLD_SELECT | CONTROL_BIG_FIFO;
 const STATUS_RX_EMPTY: u32 = 1 << 6;
 
 /// SPI 0, with the chip on its first select line.
@@ -39,7 +40,7 @@ impl Spi {
     pub unsafe fn new() -> Self {
         // SAFETY: these are the controller's registers, and nothing else uses them.
         let registers = unsafe { &*SPI_0 };
-        registers.control.set(0);
+        registers.control.set(MODE);
         registers.frame_bits.set(u8::BITS);
         registers.clock_divider.set(BUS_HZ.div_ceil(2 * MAX_HZ) - 1);
         registers.select.set(1);
@@ -49,8 +50,10 @@ impl Spi {
     /// Sends `command` and `data` and then fills `reply`, with the chip selected throughout.
     pub fn transact(&mut self, command: &[u8], data: &[u8], reply: &mut [u8]) {
         let count = ((command.len() + data.len() + reply.len()) as u32) << CONTROL_COUNT_SHIFT;
-        let mode = CONTROL_ENABLE | CONTROL_MASTER | CONTROL_HOLD_SELECT | CONTROL_BIG_FIFO;
-        self.0.control.set(mode | count);
+        // The controller ignores a count that is written while it is enabled.
+        self.0.control.set(self.0.control.get() & !CONTROL_ENABLE);
+        self.0.control.set(MODE | count);
+        self.0.control.set(MODE | count | CONTROL_ENABLE);
         for &byte in command.iter().chain(data) {
             self.exchange(byte);
         }

@@ -19,7 +19,9 @@ struct Registers {
 
 const UART_0: *const Registers = 0x4000_0000 as _;
 const INTERRUPT: Interrupt = Interrupt(10);
-const DIVISOR: u32 = BUS_HZ.div_ceil(16 * 115_200);
+const BAUD: u32 = 115_200;
+/// The nearest, at 16 ticks a bit.
+const DIVISOR: u32 = (BUS_HZ + 8 * BAUD) / (16 * BAUD);
 
 const INTERRUPT_RX: u32 = 1 << 0;
 const LINE_8_BITS: u32 = 0b11;
