@@ -18,13 +18,14 @@ usage() {
     exit 2
 }
 
-# Reads a board's memory.x into `target`, `capacity` for an image, and the image's `address`, which
-# is empty if images go on a flash chip.
+# Reads a board's memory.x into `target`, `model` if it names one, `capacity` for an image, and the
+# image's `address`, which is empty if images go on a flash chip.
 read_board() {
     board=$1
     local memory=$here/src/boards/$board/memory.x
     [ -f "$memory" ] || usage
     target=$(sed -n 's,^/\* target: \(.*\) \*/$,\1,p' "$memory")
+    model=$(sed -n 's,^/\* model: \(.*\) \*/$,\1,p' "$memory")
     address=$(sed -n 's/^ *IMAGE *: *ORIGIN *= *\(.*\),.*/\1/p' "$memory")
     capacity=$(sed -n 's/^ *IMAGE *:.*LENGTH *= *//p; s,^/\* chip: \(.*\) \*/$,\1,p' "$memory")
     capacity=${capacity//M/*1024K}

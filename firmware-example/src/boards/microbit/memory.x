@@ -1,4 +1,5 @@
 /* target: thumbv6m-none-eabi */
+/* model: the micro:bit v1 (nRF51822), and not the v2 */
 MEMORY
 {
   FLASH : ORIGIN = 0x00000000, LENGTH = 64K
