@@ -38,7 +38,7 @@ $(OUT)/libfarwalk.a: always
 
 $(OUT)/maze_image.c: always
 	mkdir -p $(OUT)
-	cd $(TOP) && cargo build --quiet --release --package farwalk --target-dir target
+	+cd $(TOP) && cargo build --quiet --release --package farwalk --target-dir target
 	$(TOP)/target/release/farwalk pack maze $(TOP)/tests/samples/maze-1.in --c-array maze_image -o $@
 
 clean:

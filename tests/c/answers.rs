@@ -1,6 +1,8 @@
 //! Every query on every source of an index, against the simulators. And every misuse.
 
 use std::fmt::Display;
+use std::ops::Range;
+use std::process::Command;
 
 use farwalk_core::{AnyImage, Holder, Kind};
 use farwalk_tests::program::Ran;
@@ -9,7 +11,7 @@ use farwalk_tests::{Case, Map, image_of, path, random};
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::tools::program;
+use crate::tools::{program, under_valgrind};
 
 const TRAIL_LEN: u128 = 5;
 
@@ -61,10 +63,9 @@ fn exchange(rng: &mut Rng, map: Map, is_widened: bool) -> (String, String) {
     (input, output)
 }
 
-#[test]
-fn every_source_gives_the_simulators_answers_or_says_that_a_read_failed() {
+fn assert_walks(mut walk: Command, seeds: Range<u64>) {
     let (mut input, mut output) = (String::new(), String::new());
-    for mut rng in random::seeds(0..300) {
+    for mut rng in random::seeds(seeds) {
         let is_widened = rng.u8(..5) == 0;
         let map =
             if is_widened { random::any_periods(&mut rng) } else { random::map(&mut rng, 150) };
@@ -72,10 +73,21 @@ fn every_source_gives_the_simulators_answers_or_says_that_a_read_failed() {
         (input, output) = (input + &asked, output + &answered);
     }
     assert!(output.contains("never"));
-    let printed = Ran::of(&mut program("walk"), input).output();
+    let printed = Ran::of(&mut walk, input).output();
     for (line, (printed, expected)) in printed.lines().zip_eq(output.lines()).enumerate() {
         assert_eq!(printed, expected, "line {line}");
     }
+}
+
+#[test]
+fn every_source_gives_the_simulators_answers_or_says_that_a_read_failed() {
+    assert_walks(program("walk"), 0..240);
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn no_call_reads_what_an_arena_or_a_struct_held_before() {
+    assert_walks(under_valgrind("walk"), 240..300);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The parts that the example leaves out, on the M0 and the hard-float M4, and their stack.
+//! The parts that the example leaves out, on the M0, the hard-float M4 and RISC-V, and their stack.
 
 use std::fs;
 
@@ -8,8 +8,11 @@ use farwalk_tests::simulate::Walk;
 use farwalk_tests::{Map, path, sample};
 use itertools::Itertools;
 
-use crate::tools::{CORTEX_M0, CORTEX_M4F, HARD_FLOAT, M0, QEMU, STRICT};
-use crate::tools::{golden_frames, library, need_arm_tools};
+use crate::tools::{CORTEX_M0, CORTEX_M4F, HARD_FLOAT, M0, QEMU, RISC_V, STRICT};
+use crate::tools::{golden_frames, library, need, need_arm_tools};
+
+/// The lines that `parts.c` prints.
+const PARTS: usize = 7;
 
 /// The data of `parts.c`, and what it must find by the simulator.
 fn expected() -> String {
@@ -52,7 +55,11 @@ fn every_part_works_there_within_the_stack_that_the_manual_gives() {
                 {source:?} {example:?}/{{board,string}}.c image.c open.a -lgcc -o elf
             {QEMU} -M {board} -kernel elf"
         ));
-        assert_eq!((printed.status, printed.stdout.lines().count()), (Some(0), 7), "{printed:?}");
+        assert_eq!(
+            (printed.status, printed.stdout.lines().count()),
+            (Some(0), PARTS),
+            "{printed:?}"
+        );
         for (part, hex) in printed.stdout.lines().map(|line| line.split_once(": ").unwrap()) {
             let row = manual.lines().find_map(|line| line.strip_prefix(&format!("| {part} |")));
             let most: u32 = row.unwrap().replace([' ', ',', '|'], "").parse().unwrap();
@@ -61,4 +68,24 @@ fn every_part_works_there_within_the_stack_that_the_manual_gives() {
             assert!(board != "microbit" || (100..=most).contains(&bytes), "{part}: {bytes}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs QEMU and RISC-V's GCC"]
+fn every_part_works_on_risc_v() {
+    need("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf");
+    need("qemu-riscv32", "qemu-user");
+    let (shell, library) = (Shell::default(), library(RISC_V));
+    let (example, programs) = (path("firmware-example/c"), path("tests/c/programs"));
+    shell.write("expected.h", expected());
+    let printed = shell.run(&format!(
+        "set -e
+        farwalk pack portals portals-1.in --compact --c-array image -o image.c
+        riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32 -std=c99 -Os {STRICT} -ffreestanding \
+            -nostdlib -I . -I {library:?} -I {example:?} \
+            -Wl,--gc-sections,--fatal-warnings,--no-warn-rwx-segments \
+            {programs:?}/{{parts,risc_v}}.c {example:?}/string.c image.c -L {library:?} -lfarwalk -lgcc
+        qemu-riscv32 a.out"
+    ));
+    assert_eq!(printed.output().lines().count(), PARTS);
 }

@@ -1,4 +1,4 @@
-//! The header: its languages, all that it has promised, and the script that delivers it.
+//! The header: its languages, and all that it has promised.
 
 use std::fs;
 use std::process::Command;
@@ -56,18 +56,4 @@ fn it_refuses_an_option_that_would_misalign_the_structs() {
     compile.args(["-fpack-struct", "-fsyntax-only"]).arg(path("core/c/farwalk.h"));
     let ran = Ran::of(&mut compile, "");
     assert!(ran.status != Some(0) && ran.stderr.contains("farwalk_index_is_as_built"), "{ran:?}");
-}
-
-#[test]
-fn the_script_writes_two_files_into_any_folder_or_says_what_is_wrong() {
-    let (shell, build) = (Shell::default(), path("core/c/build"));
-    library("host");
-    let built = shell.run(&format!("{build:?} host 'new/a b' && ls 'new/a b'"));
-    assert_eq!((built.status, built.stdout.as_str()), (Some(0), "farwalk.h\nlibfarwalk.a\n"));
-
-    let refused = shell.run(&format!("{build:?} thumbv6 out"));
-    assert!(refused.status == Some(1) && refused.stderr.contains("there is no target 'thumbv6'"));
-    let misused = shell.run(&format!("{build:?} host"));
-    assert!(misused.status == Some(2) && misused.stderr.starts_with("usage: build TARGET DIR"));
-    assert!(!shell.path("out").exists());
 }

@@ -8,9 +8,10 @@ use std::process::Command;
 use farwalk_tests::path;
 use farwalk_tests::program::{Ran, Shell};
 
-use crate::tools::{CORTEX_M0, CORTEX_M4F, HARD_FLOAT, M0, library, need_arm_tools, succeed};
+use crate::tools::{CORTEX_M0, CORTEX_M4F, HARD_FLOAT, M0, RISC_V};
+use crate::tools::{building, library, need_arm_tools, succeed};
 
-const TARGETS: [&str; 4] = [M0, "thumbv7m-none-eabi", HARD_FLOAT, "riscv32imac-unknown-none-elf"];
+const TARGETS: [&str; 4] = [M0, "thumbv7m-none-eabi", HARD_FLOAT, RISC_V];
 
 fn symbols(file: &Path, options: &str) -> BTreeSet<String> {
     let mut nm = Command::new("nm");
@@ -138,7 +139,7 @@ fn a_c_array_opens_among_odd_neighbours_at_every_level_of_optimisation() {
 #[ignore = "needs Arm's GCC"]
 fn opening_and_one_kind_of_query_take_at_most_6_kib_of_the_m0s_flash() {
     need_arm_tools();
-    let table = succeed(&mut Command::new(path("core/c/measure")));
+    let table = succeed(&mut building(path("core/c/measure")));
     let first =
         table.lines().find_map(|line| line.strip_prefix("| Opening and one kind of query |"));
     let sizes = first.unwrap().split_terminator('|').map(|cell| cell.trim().parse().unwrap());

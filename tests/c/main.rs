@@ -2,8 +2,9 @@
 
 mod answers;
 mod boards;
-mod example;
+mod building;
 mod header;
 mod linking;
+mod manual;
 mod server;
 mod tools;

@@ -31,11 +31,11 @@ static inline void expect(long long value, long long expected, int line, const c
     }
 }
 
-// Exactly this many bytes, which hold anything but zeros.
+// Exactly this many bytes, which are not initialised.
 static inline void *allocate(size_t size) {
     void *memory = malloc(size);
     EXPECT(memory != NULL, true);
-    return memset(memory, 0xa5, size);
+    return memory;
 }
 
 // A flash with an image at an odd offset, and nothing else that may be read.

@@ -1,5 +1,5 @@
-// Runs each part of the library on a Cortex-M, and prints the stack that it took. boards.rs makes
-// expected.h.
+// Runs each part of the library on a small processor, and prints the stack that it took. boards.rs
+// makes expected.h.
 
 #include "board.h"
 #include "farwalk.h"
@@ -11,17 +11,17 @@
 #define EXPECT(condition) ((condition) ? (void)0 : fail("line " LINE(__LINE__) "\n"))
 #define CHECK(call) EXPECT((call) == FARWALK_OK)
 
-#define RAM_START ((volatile uint32_t *)0x20000000)
+#ifdef __arm__
+#define READ_STACK_POINTER "mov %0, sp"
+#define STACK_BOTTOM(top) ((volatile uint32_t *)0x20000000)
+#else
+#define READ_STACK_POINTER "mv %0, sp"
+#define STACK_BOTTOM(top) ((top) - 1000)
+#endif
 #define PAINT 0xccccccccu
 
 extern const unsigned char *const image;
 extern const size_t image_len;
-
-// The archive's own, which the test has made global.
-void __aeabi_memcpy4(void *to, const void *from, size_t size);
-void __aeabi_memmove(void *to, const void *from, size_t size);
-void __aeabi_memset8(void *to, size_t size, int byte);
-void __aeabi_memclr(void *to, size_t size);
 
 static farwalk_index index;
 static farwalk_parser parser;
@@ -40,6 +40,13 @@ static bool is_same(const void *left, const void *right, size_t size) {
     return size == 0;
 }
 
+#ifdef __arm__
+// The archive's own, which the test has made global.
+void __aeabi_memcpy4(void *to, const void *from, size_t size);
+void __aeabi_memmove(void *to, const void *from, size_t size);
+void __aeabi_memset8(void *to, size_t size, int byte);
+void __aeabi_memclr(void *to, size_t size);
+
 static void forward_to_c(void) {
     __attribute__((aligned(8))) char text[] = "abcdefgh";
     __aeabi_memcpy4(text + 4, text, 2);
@@ -48,6 +55,7 @@ static void forward_to_c(void) {
     __aeabi_memclr(text + 2, 1);
     EXPECT(is_same(text, "xx\0daabh", sizeof text));
 }
+#endif
 
 static void ask(void) {
     uint32_t city, trail[2];
@@ -136,12 +144,12 @@ static void serve(void) {
 
 static void run(const char *name, void (*volatile part)(void)) {
     volatile uint32_t *top, *word;
-    __asm__ volatile("mov %0, sp" : "=r"(top));
-    for (word = RAM_START; word < top; word++) {
+    __asm__ volatile(READ_STACK_POINTER : "=r"(top));
+    for (word = STACK_BOTTOM(top); word < top; word++) {
         *word = PAINT;
     }
     part();
-    for (word = RAM_START; *word == PAINT; word++) {
+    for (word = STACK_BOTTOM(top); *word == PAINT; word++) {
     }
     size_t bytes = (uintptr_t)top - (uintptr_t)word;
     char text[] = ": 000\n";
@@ -153,7 +161,9 @@ static void run(const char *name, void (*volatile part)(void)) {
 }
 
 int main(void) {
+#ifdef __arm__
     forward_to_c();
+#endif
     run("An image in memory", in_memory);
     run("An image behind a callback", behind_a_callback);
     run("A tally", count);

@@ -173,7 +173,9 @@ static void run(job *map) {
     uint32_t *arena = allocate(4 * words);
     build_from_numbers(map, arena, 4 * words, &index);
     answer_all(map, &index, false);
-    build_from_text(map, memset(arena, 0xff, 4 * words), 4 * words, &index);
+    free(arena);
+    arena = allocate(4 * words);
+    build_from_text(map, arena, 4 * words, &index);
     answer_all(map, &index, false);
     free(arena);
 
