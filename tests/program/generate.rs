@@ -4,12 +4,26 @@ mod mistakes;
 mod probing;
 
 use farwalk_core::Kind;
-use farwalk_tests::program::run;
-use farwalk_tests::{Case, OTHER_SHAPES, WORKLOADS, path};
+use farwalk_tests::program::{Shell, run};
+use farwalk_tests::{Case, path};
 
 fn shapes() -> impl Iterator<Item = (Kind, &'static str)> {
-    let beyond_the_contests = [(Kind::Portals, "harmonic"), (Kind::Maze, "grid")];
-    WORKLOADS.into_iter().chain(OTHER_SHAPES).chain(beyond_the_contests)
+    let portals =
+        ["random", "short", "flat", "ladder", "wide", "harmonic", "worst", "shares", "slowest"];
+    let mazes = [
+        "random",
+        "deep",
+        "line",
+        "worst",
+        "star",
+        "caterpillar",
+        "broom",
+        "binary",
+        "hubs",
+        "grid",
+    ];
+    let portals = portals.into_iter().map(|shape| (Kind::Portals, shape));
+    portals.chain(mazes.map(|shape| (Kind::Maze, shape)))
 }
 
 #[test]
@@ -32,7 +46,7 @@ fn every_shape_comes_in_every_size_and_gets_the_simulated_answers() {
 #[test]
 fn max_steps_bounds_every_query() {
     for (kind, shape) in shapes() {
-        let options = format!("--shape {shape} --size 50 --queries 200 --max-steps 5");
+        let options = format!("--uniform --shape {shape} --size 50 --queries 200 --max-steps 5");
         let case = Case::parse(kind, &run(&format!("gen {kind} {options}"), "").output());
         let moves = || case.trips.iter().map(|trip| trip.moves);
         assert_eq!((moves().min(), moves().max()), (Some(1), Some(5)));
@@ -54,19 +68,31 @@ fn checksums(options: &str) -> String {
 }
 
 #[test]
-fn a_seed_gives_the_same_bytes_for_good() {
+fn a_seed_gives_the_same_bytes() {
     let golden = |name| std::fs::read_to_string(path("tests/golden").join(name)).unwrap();
-    assert_eq!(checksums("--size 1000"), golden("gen-checksums.txt"));
+    assert_eq!(checksums("--size 1000 --uniform"), golden("gen-checksums.txt"));
+    assert_eq!(checksums("--size 1000"), golden("gen-probing-checksums.txt"));
     assert_eq!(checksums("--size 1000 --probing"), golden("gen-probing-checksums.txt"));
 }
 
 #[test]
 fn a_random_seed_is_said_and_gives_the_same_input_again() {
-    for recipe in ["gen maze --size 50", "gen portals --size 50 --probing"] {
+    for recipe in ["gen maze --size 50", "gen portals --size 50 --uniform"] {
         let [first, second] = [(); 2].map(|()| run(&format!("{recipe} --seed random"), ""));
         assert_ne!(first.stdout, second.stdout);
         let option = first.stderr.strip_prefix("farwalk: ").unwrap();
         assert_eq!(run(&format!("{recipe} {option}"), "").output(), first.stdout);
+    }
+}
+
+#[test]
+fn too_large_a_maze_is_refused_before_it_takes_memory() {
+    for (options, exits) in
+        [("--size 134217730", 268_435_458), ("--shape grid --size 100000000", 399_960_000)]
+    {
+        let ran = Shell::default().run(&format!("ulimit -v 65536 && farwalk gen maze {options}"));
+        let cause = format!("this maze would have {exits} exits, and a map may have 268435456");
+        assert!(ran.message().ends_with(&cause), "{ran:?}");
     }
 }
 

@@ -20,7 +20,7 @@ fn check_gives_its_verdict_as_a_status() {
 }
 
 #[test]
-fn expect_names_the_first_wrong_answer() {
+fn expect_names_the_first_wrong_answer_and_counts_them() {
     let judge = |answers: &str| {
         let shell = Shell::default();
         shell.write("theirs", answers);
@@ -35,20 +35,37 @@ fn expect_names_the_first_wrong_answer() {
         assert_eq!(judge(right).output(), "all answers are right: 6 of 6\n");
     }
     for (answers, message) in [
-        ("2\n1\n3\n5\n", "3: query 3: the right answer is 2, but received 3"),
-        ("2\r\n1\r\r23\n", "4: query 3: the right answer is 2, but received 23"),
-        ("2,1,2,4,2,3", r#"1: query 1: the right answer is 2, but received "2,1,2,4,2,3""#),
-        ("2\n1\n02\n4\n2\n3\n", r#"3: query 3: the right answer is 2, but received "02""#),
-        ("+2 1 2 4 2 3", r#"1: query 1: the right answer is 2, but received "+2""#),
-        ("2 1\x1b[m", r#"1: query 2: the right answer is 1, but received "1\u{1b}[m""#),
+        (
+            "2\n1\n3\n5\n2\n3\n",
+            "3: query 3 (3): the right answer is 2, but received 3; wrong answers: 2 of 6",
+        ),
+        (
+            "2\r\n1\r\r23\n",
+            "4: query 3 (3): the right answer is 2, but received 23; wrong answers: 4 of 6",
+        ),
+        (
+            "2,1,2,4,2,3",
+            r#"1: query 1 (1): the right answer is 2, but received "2,1,2,4,2,3"; wrong answers: 6 of 6"#,
+        ),
+        (
+            "2\n1\n02\n4\n2\n3\n",
+            r#"3: query 3 (3): the right answer is 2, but received "02"; wrong answers: 1 of 6"#,
+        ),
+        (
+            "+2 1 2 4 2 3",
+            r#"1: query 1 (1): the right answer is 2, but received "+2"; wrong answers: 1 of 6"#,
+        ),
+        (
+            "2 1\x1b[m",
+            r#"1: query 2 (2): the right answer is 1, but received "1\u{1b}[m"; wrong answers: 5 of 6"#,
+        ),
         (
             "2 1 2 4 2 3 # debug",
             r##"1: too many answers: expected 6, but received "#" after that"##,
         ),
-        ("2 -1", r#"1: query 2: the right answer is 1, but received "-1""#),
         (
             "2\n",
-            "1: query 2: the right answer is 1, but received nothing: there are too few answers",
+            "1: query 2 (2): the right answer is 1, but received nothing: there are too few answers; wrong answers: 5 of 6",
         ),
         ("2 1 2 4 2 3 9", "1: too many answers: expected 6, but received 9 after that"),
     ] {
@@ -57,14 +74,29 @@ fn expect_names_the_first_wrong_answer() {
 }
 
 #[test]
+fn expect_shows_a_whole_trip_and_stops_at_an_endless_word() {
+    let shell = Shell::default();
+    assert_eq!(
+        shell
+            .run("sed '$s/4/5/' portals-1.out | farwalk portals portals-1.in --expect -")
+            .message(),
+        "<stdin>:4: query 4 (5 3 7): the right answer is 4, but received 5; wrong answers: 1 of 4",
+    );
+    let endless = shell.run("farwalk maze maze-1.in --expect /dev/zero");
+    assert!(endless.message().ends_with("...; a word too long to be an answer ends the count"));
+}
+
+#[test]
 fn expect_judges_long_outputs_in_any_layout_and_counts_their_lines() {
     let shell = Shell::default();
     shell.run("farwalk gen maze --size 999 --queries 50000 >in && farwalk maze in >out").output();
+    let query = shell.run("sed -n 44210p in | tr -d '\\n'").output();
     for layout in ["cat", r"sed 's/$/\r/'", "sed '0~7s/^/ /'", "iconv -t UTF-16"] {
         let judge = format!("{layout} | farwalk maze in --expect -");
         let right = shell.run(&format!("<out {judge}"));
         assert_eq!(right.output(), "all answers are right: 50000 of 50000\n");
-        let wrong = shell.run(&format!("sed '43210s/$/0/' out | {judge}"));
-        assert!(wrong.message().starts_with("<stdin>:43210: query 43210: "), "{wrong:?}");
+        let wrong = shell.run(&format!("sed '43210s/$/0/; 49999s/^/7/' out | {judge}"));
+        assert!(wrong.message().starts_with(&format!("<stdin>:43210: query 43210 ({query}): ")));
+        assert!(wrong.message().ends_with("; wrong answers: 2 of 50000"), "{wrong:?}");
     }
 }

@@ -1,5 +1,6 @@
 //! For those who set or solve the contest problems: `gen`, `check` and the judge of `--expect`.
 
+mod case;
 mod check;
 mod generate;
 pub mod judge;
@@ -10,10 +11,12 @@ mod shapes;
 use std::process::ExitCode;
 
 use clap::Subcommand;
+use farwalk_core::{Kind, contest};
 
 use crate::args::{KindArg, Text};
 use crate::failure::Outcome;
 use options::Gen;
+use shapes::Shape;
 
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -35,9 +38,27 @@ pub enum Command {
 
 impl Command {
     pub fn run(self) -> Outcome<ExitCode> {
-        match self {
-            Self::Check { kind, text, kattis } => check::run(kind.into(), &text, kattis),
-            Self::Gen(input) => generate::run(&input).map(|()| ExitCode::SUCCESS),
+        let (shape, recipe) = match self {
+            Self::Check { kind, text, kattis } => return check::run(kind.into(), &text, kattis),
+            Self::Gen(Gen::Portals { shape, options }) => (Shape::Portals(shape), options),
+            Self::Gen(Gen::Maze { shape, options }) => (Shape::Maze(shape), options),
+        };
+        generate::run(shape, &recipe).map(|()| ExitCode::SUCCESS)
+    }
+}
+
+/// The most that a contest's input has.
+struct Limits {
+    /// Slots or rooms.
+    size: u32,
+    moves: u64,
+}
+
+impl Limits {
+    fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Portals => Self { size: contest::MAX_SLOTS, moves: contest::MAX_DAYS },
+            Kind::Maze => Self { size: contest::MAX_ROOMS, moves: contest::MAX_STEPS },
         }
     }
 }

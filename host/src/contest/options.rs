@@ -36,7 +36,7 @@ pub struct Recipe {
     #[arg(long, value_name = "Q", allow_negative_numbers = true)]
     #[arg(value_parser = number::within(0..=u64::MAX))]
     pub queries: Option<u64>,
-    /// The most moves or steps in a query [default: what suits the shape]
+    /// The most moves or steps in a query [default: the contest's limit]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     #[arg(value_parser = number::within(1..=u64::MAX))]
     pub max_steps: Option<u64>,
@@ -44,10 +44,12 @@ pub struct Recipe {
     #[arg(long, value_name = "X", default_value = "1", allow_negative_numbers = true)]
     #[arg(value_parser = seed)]
     pub seed: Seed,
-    /// Ask about 1, the limit, and the moments where the walk changes, half of them before it
-    /// settles
+    /// Ask about 1, the limit, and the moments where the walk changes [the default]
     #[arg(long)]
-    pub probing: bool,
+    probing: bool,
+    /// Draw the queries without a look at the walk: good for timing, but they miss mistakes
+    #[arg(long, conflicts_with = "probing")]
+    pub uniform: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -1,11 +1,11 @@
-//! Mistakes that solutions are known to make. `--probing` and `--expect` must catch each.
+//! Mistakes that solutions are known to make. Plain `gen` and `--expect` must catch each.
 
 use farwalk_core::{Kind, Trip};
 use farwalk_tests::program::Shell;
 use farwalk_tests::simulate::Walk;
 use farwalk_tests::{Case, Map};
 
-use super::probing::{generated, limit, walk_of};
+use super::probing::{generated, limit, round_ends, walk_of};
 
 /// What a solution knows as it answers a query.
 struct Query<'a> {
@@ -35,12 +35,18 @@ const OF_BOTH: [Mistake; 6] = [
     }),
 ];
 
-const OF_MAZES: [Mistake; 1] =
-    [("finds the last room one step late", |Query { map, trip, walk }| {
+const OF_MAZES: [Mistake; 2] = [
+    ("stays behind at the end of the last round before it settles", |Query { map, trip, walk }| {
+        let mut ends = round_ends(map, walk).into_iter();
+        let end = ends.rfind(|&end| end <= walk.settles_after).unwrap();
+        walk.after(trip.moves - u64::from(trip.moves == end))
+    }),
+    ("finds the last room one step late", |Query { map, trip, walk }| {
         let first_visit = |room| walk.places.iter().position(|&place| place == room);
         let covered_after = (1..=map.places()).filter_map(first_visit).max().unwrap() as u64;
         walk.after(trip.moves - u64::from(trip.moves == covered_after))
-    })];
+    }),
+];
 
 const OF_PORTALS: [Mistake; 3] = [
     ("counts days from 1", |query| query.leaving_on(query.trip.day - 1)),
@@ -82,27 +88,13 @@ fn survivors(case: &Case, mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
 }
 
 #[test]
-fn probing_catches_each_known_mistake() {
-    // A random portal map's cycles may all divide 2^59, and then no query shows a lost doubling.
-    for (kind, shapes, own) in [
-        (Kind::Maze, &["random"][..], &OF_MAZES[..]),
-        (Kind::Portals, &["random", "flat"], &OF_PORTALS),
-    ] {
-        for seed in 1..=3 {
-            let mut left = [&OF_BOTH, own].concat();
-            for shape in shapes {
-                let options = format!("--shape {shape} --size 400 --queries 400 --seed {seed}");
-                left = survivors(&generated(kind, &format!("--probing {options}")), left);
-            }
+fn the_default_shape_and_queries_catch_each_known_mistake() {
+    for (kind, own) in [(Kind::Maze, &OF_MAZES[..]), (Kind::Portals, &OF_PORTALS)] {
+        for seed in 1..=10 {
+            let case = generated(kind, &format!("--size 400 --seed {seed}"));
+            let left = survivors(&case, [&OF_BOTH, own].concat());
             let names: Vec<&str> = left.iter().map(|(name, _)| *name).collect();
             assert!(names.is_empty(), "{kind}, seed {seed}: {names:?}");
         }
     }
-}
-
-#[test]
-fn blind_queries_miss_what_comes_before_a_maze_settles() {
-    let case = generated(Kind::Maze, "--size 400");
-    let answers: Vec<u32> = queries(&case).iter().map(|query| query.if_settled_after(0)).collect();
-    assert_eq!(answers, case.simulated());
 }

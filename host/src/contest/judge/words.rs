@@ -11,6 +11,7 @@ pub struct Words {
     line_of_last_word: u64,
     /// A line feed that follows a carriage return begins no further line.
     is_after_return: bool,
+    has_stopped: bool,
 }
 
 impl Words {
@@ -20,11 +21,17 @@ impl Words {
             line: 1,
             line_of_last_word: 1,
             is_after_return: false,
+            has_stopped: false,
         }
     }
 
     pub fn line_of_last_word(&self) -> u64 {
         self.line_of_last_word
+    }
+
+    /// Whether a word was too long to hold. It may be endless, so nothing is read after it.
+    pub fn has_stopped(&self) -> bool {
+        self.has_stopped
     }
 
     /// The fastest way: takes lines off `lines` that come next byte for byte. Says how many.
@@ -54,7 +61,6 @@ impl Words {
         is_next
     }
 
-    /// Reads no further into a word than [`Word`] holds, so an endless one is judged at once.
     pub fn next_word(&mut self) -> io::Result<Option<Word>> {
         let (mut word, mut line) = (Word::default(), self.line);
         while !word.is_full() {
@@ -70,6 +76,10 @@ impl Words {
         }
         if word.len == 0 {
             return Ok(None);
+        }
+        if word.is_full() {
+            self.text = BufReader::new(Box::new(io::empty()));
+            self.has_stopped = true;
         }
         self.line_of_last_word = line;
         Ok(Some(word))

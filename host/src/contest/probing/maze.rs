@@ -1,47 +1,60 @@
-//! A maze's walk changes where it enters a room for the first time, and where it settles.
+//! A maze's walk changes where it enters a room for the first time, and where it returns to the
+//! start room. A *round* ends with the return that finds all of that room's exits used.
 
-use farwalk_core::{Error, Maze, MazeBuilder, RoomState};
+use farwalk_core::{Error, Index, Maze, RoomState, Tally, Trip};
 
-use super::moments::Moments;
+use super::walk::{Probe, Walk};
 use crate::contest::shapes::Random;
-use crate::failure::{Failure, Outcome};
 use crate::lists::Lists;
 use crate::solve::memory::Pages;
 
-pub struct MazeProbe {
-    moments: Moments,
+pub struct Landmarks<'a> {
+    maze: Maze<'a>,
     rooms: Vec<RoomState>,
-    covered_after: u64,
-    limit: u64,
+    returns: Tally<Pages>,
+    returns_a_round: u64,
+    /// The first round that ends after the walk has settled. Every later one is a whole tour.
+    settled_round: u64,
 }
 
-impl MazeProbe {
-    pub fn new(lists: &Lists, limit: u64) -> Outcome<Self> {
-        let mut arena = Pages::default();
-        let maze = build(lists, &mut arena).map_err(Failure::new)?;
+impl<'a> Landmarks<'a> {
+    pub fn new(maze: Maze<'a>, lists: &Lists) -> Result<Self, Error> {
         let mut rooms = vec![RoomState::default(); maze.rooms() as usize];
-        maze.snapshot(0, &mut rooms).map_err(Failure::new)?;
-        let covered_after = rooms.iter().map(RoomState::first_visit).max().unwrap_or(0);
-        let moments = Moments { settles_after: maze.settles_after(), cycle: maze.exits().into() };
-        Ok(Self { moments, rooms, covered_after, limit })
+        maze.snapshot(maze.settles_after() + u64::from(maze.exits()), &mut rooms)?;
+        let mut returns = Tally::new(Pages::default());
+        returns.prepare(&Index::from(maze), [1])?;
+        let returns_a_round = lists.iter().next().map_or(1, <[u32]>::len) as u64;
+        let settled_round = rooms[0].visits() / returns_a_round;
+        Ok(Self { maze, rooms, returns, returns_a_round, settled_round })
     }
 
-    /// The steps of this query, counted from 0.
-    pub fn steps(&self, query: u64, random: &mut Random) -> u64 {
-        let room = &self.rooms[random.below(self.rooms.len() as u64) as usize];
-        let steps = match query {
-            // One step in the whole walk finds the last room, so that is not left to chance.
-            9 => self.covered_after,
-            11 => self.covered_after.saturating_sub(1),
-            13 => self.covered_after + 1,
-            _ => self.moments.steps(query, room.first_visit(), self.limit, random),
-        };
-        steps.clamp(1, self.limit)
+    /// The step of the return that comes `before` returns before the end of a round.
+    fn return_in(&self, round: u64, before: u64) -> u64 {
+        let nth = round * self.returns_a_round - before;
+        let arrival = self.returns.arrival(&Index::from(self.maze), 0, nth);
+        arrival.expect("the tally is this maze's").unwrap_or(u64::MAX)
     }
 }
 
-fn build<'a>(lists: &Lists, arena: &'a mut Pages) -> Result<Maze<'a>, Error> {
-    let mut builder = MazeBuilder::new(arena, lists.places())?;
-    lists.iter().try_for_each(|exits| builder.room(exits.iter().map(|to| to + 1)))?;
-    builder.finish()
+impl Probe for Landmarks<'_> {
+    fn walk(&self, is_early: bool, random: &mut Random) -> Walk {
+        let round = match random.below(2) {
+            0 if !is_early => random.any_magnitude(u64::MAX / u64::from(self.maze.exits())),
+            _ => random.up_to(self.settled_round + 1),
+        };
+        let landmark = match random.below(4) {
+            0 => self.return_in(round, 0),
+            1 => self.return_in(round, random.below(self.returns_a_round)),
+            _ => self.rooms[random.index(self.maze.rooms()) as usize].first_visit(),
+        };
+        Walk { start: Trip::default(), fate: self.maze.fate(0), landmark }
+    }
+
+    fn fixed(&self, _: u64, _: &mut Random) -> Vec<Trip> {
+        let last_room = self.rooms.iter().map(RoomState::first_visit).max();
+        let rounds = [self.settled_round - 1, self.settled_round, self.settled_round + 1, 1];
+        let moments = last_room.into_iter().chain(rounds.map(|round| self.return_in(round, 0)));
+        let steps = moments.flat_map(|step| [step, step.saturating_sub(1), step + 1]);
+        steps.map(|moves| Trip { moves, ..Trip::default() }).collect()
+    }
 }

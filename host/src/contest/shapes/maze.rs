@@ -1,10 +1,10 @@
 //! Mazes of a given number of rooms.
 
 use clap::ValueEnum;
-use farwalk_core::contest;
+use farwalk_core::{MAX_LINKS, contest};
 
 use super::Random;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::lists::Lists;
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -34,10 +34,15 @@ pub enum MazeShape {
 
 impl MazeShape {
     pub fn lists(self, rooms: u32, random: &mut Random) -> Outcome<Lists> {
-        if rooms == 1 {
+        let exits = 2 * self.corridors(rooms);
+        if exits > MAX_LINKS {
+            return Err(Failure::new(format_args!(
+                "--size {rooms} is too large: this maze would have {exits} exits, and a map may \
+                 have {MAX_LINKS}"
+            )));
+        } else if rooms == 1 {
             return Lists::new(1, |link| link(0, 0));
-        }
-        if self == Self::Grid {
+        } else if self == Self::Grid {
             return grid(rooms, random);
         }
         let parents: Vec<u32> = (1..rooms).map(|room| self.parent(room, rooms, random)).collect();
@@ -52,6 +57,12 @@ impl MazeShape {
             _ => random.shuffle(exits),
         });
         if self == Self::Line { Ok(lists) } else { lists.relabelled(&random.labels(rooms, 1)) }
+    }
+
+    fn corridors(self, rooms: u32) -> u32 {
+        // In a grid each room has one to the west and one to the north, but for those at an edge.
+        let width = rooms.isqrt();
+        if self == Self::Grid { 2 * rooms - rooms.div_ceil(width) - width } else { rooms - 1 }
     }
 
     fn parent(self, room: u32, rooms: u32, random: &mut Random) -> u32 {

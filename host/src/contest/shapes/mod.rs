@@ -4,6 +4,42 @@ mod maze;
 mod portals;
 mod random;
 
+use farwalk_core::contest::MAX_DAYS;
+use farwalk_core::{Kind, Trip};
+
+use crate::failure::Outcome;
+use crate::lists::Lists;
 pub use maze::MazeShape;
 pub use portals::PortalsShape;
 pub use random::Random;
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Portals(PortalsShape),
+    Maze(MazeShape),
+}
+
+impl Shape {
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Portals(_) => Kind::Portals,
+            Self::Maze(_) => Kind::Maze,
+        }
+    }
+
+    /// A map of at most `size` slots, or of `size` rooms.
+    pub fn lists(self, size: u32, random: &mut Random) -> Outcome<Lists> {
+        match self {
+            Self::Portals(shape) => shape.lists(size, random),
+            Self::Maze(shape) => shape.lists(size, random),
+        }
+    }
+
+    /// A query that is drawn without a look at the walk.
+    pub fn uniform(self, size: u32, places: u32, max: Option<u64>, random: &mut Random) -> Trip {
+        match self {
+            Self::Portals(shape) => shape.trip(size, places, max.unwrap_or(MAX_DAYS), random),
+            Self::Maze(shape) => Trip { moves: shape.steps(size, max, random), ..Trip::default() },
+        }
+    }
+}

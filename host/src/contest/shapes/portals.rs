@@ -1,16 +1,20 @@
 //! Portal maps of at most a given number of slots.
 
 use clap::ValueEnum;
+use farwalk_core::Trip;
+use farwalk_core::contest::MAX_DAYS;
 
 use super::Random;
 use crate::failure::Outcome;
 use crate::lists::Lists;
 
-#[derive(Clone, Copy, Default, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum PortalsShape {
     /// Periods up to 64, and targets anywhere
     #[default]
     Random,
+    /// Periods up to 4, and targets anywhere
+    Short,
     /// Every period is 1: a long tail that runs into a long cycle
     Flat,
     /// An equal share of the slots for every period, rarely left upward
@@ -19,21 +23,35 @@ pub enum PortalsShape {
     Wide,
     /// Periods 1, 5, 10 and 100, which no contest allows
     Harmonic,
-    /// Every descent climbs back through all the periods: the most hops
+    /// Every descent climbs back through all the periods
     Worst,
+    /// The same, with its cities copied until each period has a like share of the slots
+    Shares,
+    /// Shares, whose --uniform trips each take the most hops that there can be
+    Slowest,
 }
 
 impl PortalsShape {
     pub fn lists(self, slots: u32, random: &mut Random) -> Outcome<Lists> {
         let lists = match self {
             Self::Random => scattered(slots, &[1, 2, 4, 8, 16, 32, 64], random),
+            Self::Short => scattered(slots, &[1, 2, 4], random),
             Self::Harmonic => scattered(slots, &[1, 5, 10, 100], random),
             Self::Flat => flat(slots),
             Self::Ladder => ladder(slots, random),
             Self::Wide => wide(slots),
-            Self::Worst => worst(slots),
+            Self::Worst => Counter::within(slots).map_or_else(|| flat(slots), Counter::lists),
+            Self::Shares | Self::Slowest => shares(slots, random),
         }?;
-        lists.relabelled(&random.labels(lists.places(), 0))
+        lists.relabelled(&random.labels(lists.places(), (self == Self::Slowest).into()))
+    }
+
+    pub fn trip(self, size: u32, cities: u32, max: u64, random: &mut Random) -> Trip {
+        let is_any_length = random.below(4) == 0;
+        let moves = if is_any_length { random.any_magnitude(max) } else { random.up_to(max) };
+        let trip = Trip { city: 1 + random.index(cities), day: random.up_to(MAX_DAYS), moves };
+        let counter = (self == Self::Slowest).then(|| Counter::of_shares(size)).flatten();
+        counter.and_then(|counter| counter.slowest_near(trip)).unwrap_or(trip)
     }
 }
 
@@ -93,18 +111,65 @@ fn wide(slots: u32) -> Outcome<Lists> {
     map(cities, |city| if city == 0 { period } else { 1 }, |city, _| (city + 1) % cities)
 }
 
-/// City `i` of the first few has period 2^i and one slot that leads up. Its other slots lead into
-/// a chain that comes back to city 0, and from there up to city `i`, after an odd `lap` of days.
-fn worst(slots: u32) -> Outcome<Lists> {
-    let lap_of = |levels: u32| (levels + 1) | 1;
-    let fits = |&levels: &u32| (1 << levels) - 1 + lap_of(levels) - 1 <= slots;
-    let Some(levels) = (1..).take_while(fits).last() else { return flat(slots) };
-    let lap = lap_of(levels);
-    let cities = levels + lap - 1;
-    let target = |city: u32, day| match city + 1 {
-        next if next > levels => next % cities,
-        next if next < levels && day == city.wrapping_sub(lap) % (1 << city) => next,
-        _ => levels + city,
+/// City `i` of the first `levels` has period 2^i and one slot that leads up. Its other slots lead
+/// into a chain that comes back to city 0, and from there up to city `i`, after an odd `lap` of
+/// days. So the climbs go as high as the carries of a binary counter.
+#[derive(Clone, Copy)]
+struct Counter {
+    levels: u32,
+    lap: u32,
+}
+
+impl Counter {
+    fn within(slots: u32) -> Option<Self> {
+        let counters = (1..).map(|levels| Self { levels, lap: (levels + 1) | 1 });
+        counters.take_while(|counter| (1 << counter.levels) + counter.lap - 2 <= slots).last()
+    }
+
+    /// With more levels the short periods would have few slots, and be cheap to widen away.
+    fn of_shares(slots: u32) -> Option<Self> {
+        Self::within(slots / 2)
+    }
+
+    fn lists(self) -> Outcome<Lists> {
+        let Self { levels, lap } = self;
+        let cities = levels + lap - 1;
+        let target = |city: u32, day| match city + 1 {
+            next if next > levels => next % cities,
+            next if next < levels && day == city.wrapping_sub(lap) % (1 << city) => next,
+            _ => levels + city,
+        };
+        map(cities, |city| if city < levels { 1 << city } else { 1 }, target)
+    }
+
+    /// From one climb to the top until just before another. Every period is then searched, after a
+    /// hop through each shorter one.
+    fn slowest_near(self, trip: Trip) -> Option<Trip> {
+        let (laps, lap) = (1 << self.levels.checked_sub(2)?, u64::from(self.lap));
+        let before = |time: u64, unit: u64, less| (time - time % unit).checked_sub(less);
+        let (day, moves) = (before(trip.day, laps, lap + 1)?, before(trip.moves, laps * lap, 2)?);
+        Some(Trip { city: 1, day: day + 1, moves })
+    }
+}
+
+fn shares(slots: u32, random: &mut Random) -> Outcome<Lists> {
+    let Some(counter) = Counter::of_shares(slots) else { return flat(slots) };
+    let original = counter.lists()?;
+    let lists: Vec<&[u32]> = original.iter().collect();
+    let (mut copies, mut spare) = (vec![1; lists.len()], slots - original.len() as u32);
+    for level in (1..counter.levels).rev() {
+        let more = (spare / (level + 1)) >> level;
+        (copies[level as usize], spare) = (1 + more, spare - (more << level));
+    }
+    let (mut originals, mut firsts) = (Vec::new(), Vec::new());
+    for (list, copies) in lists.iter().zip(&mut copies) {
+        *copies += if list.len() == 1 { spare / counter.lap } else { 0 };
+        firsts.push(originals.len() as u32);
+        originals.resize(originals.len() + *copies as usize, *list);
+    }
+    let target = |city: u32, day: u32| {
+        let to = originals[city as usize][day as usize] as usize;
+        firsts[to] + random.index(copies[to])
     };
-    map(cities, |city| if city < levels { 1 << city } else { 1 }, target)
+    map(originals.len() as u32, |city| originals[city as usize].len() as u32, target)
 }

@@ -1,7 +1,6 @@
 //! SplitMix64. It is written out because a seed must give the same input for good, which the
 //! `rand` crates do not promise of their ranges and shuffles.
 
-#[derive(Clone)]
 pub struct Random(u64);
 
 impl Random {
@@ -31,7 +30,7 @@ impl Random {
         self.up_to(2_u64.saturating_pow(bits).min(max))
     }
 
-    pub fn shuffle(&mut self, items: &mut [u32]) {
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last as u64 + 1) as usize);
         }
