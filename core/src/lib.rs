@@ -20,19 +20,19 @@ mod image;
 mod map;
 mod maze;
 mod portals;
+#[cfg(feature = "flash")]
+mod store;
 
 pub use embedded_io;
 #[cfg(feature = "flash")]
 pub use embedded_storage;
-#[cfg(feature = "flash")]
-pub use ground::storage::InFlash;
 pub use ground::storage::{Dynamic, Packed, Plain, Storage};
 pub use ground::{Arena, Error, Fate, Kind, MAX_LINKS, Part, Progress};
-pub use image::{AnyImage, Checksum, Image, ImageError};
-#[cfg(feature = "flash")]
-pub use image::{FlashError, FlashImage};
-#[cfg(feature = "alloc")]
-pub use map::OwnedIndex;
+#[cfg(any(feature = "flash", feature = "wire"))]
+pub use ground::{IfFull, Space};
+pub use image::{AnyImage, Image, ImageError, ImageOf, Opening};
 pub use map::{Holder, Index, MazeBuilder, PortalsBuilder, Queries, Query, Tally};
 pub use maze::{ExitCount, Maze, MazeTrail, RoomState};
 pub use portals::{Portals, PortalsTrail, Trip};
+#[cfg(feature = "flash")]
+pub use store::{FlashError, FlashImage, Found, Side, Store};

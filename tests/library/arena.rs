@@ -1,10 +1,10 @@
 //! What the builders promise about memory.
 
 use farwalk_core::text::{Cause, MapParser};
-use farwalk_core::{
-    Arena, Error, Index, Kind, MAX_LINKS, Maze, MazeBuilder, Portals, PortalsBuilder,
-};
+use farwalk_core::{Arena, Error, Holder, Kind, MAX_LINKS, Maze, MazeBuilder, Portals, Progress};
 use farwalk_tests::{Map, image_of, random};
+
+use crate::holder;
 
 fn parse(map: &Map, arena: &mut [u32]) -> Result<Vec<u32>, Error> {
     let mut parser = MapParser::new(map.kind, arena).start_at(map.start);
@@ -49,13 +49,6 @@ fn arenas_keep_to_40_bytes_a_slot_and_32_a_room() {
 }
 
 #[test]
-fn the_tree_build_needs_21_bytes_a_room() {
-    for rooms in [250, 100_000, MAX_LINKS / 2] {
-        assert!(4 * Maze::tree_arena_len(rooms) <= 21 * rooms as usize);
-    }
-}
-
-#[test]
 fn a_maze_takes_exits_up_to_the_limit_and_not_one_more() {
     let text = format!("1 0 {MAX_LINKS} ");
     let error = MapParser::new(Kind::Maze, &mut [0; 0]).push(text.as_bytes()).unwrap_err();
@@ -68,17 +61,22 @@ fn a_maze_takes_exits_up_to_the_limit_and_not_one_more() {
 }
 
 #[test]
-fn the_rest_of_an_arena_takes_another_map() {
-    let mut arena = [0; 100];
-    let ring = Map::maze(vec![vec![2], vec![1]]);
-    let (maze, rest) = ring.maze_builder(&mut arena).unwrap().finish_with_rest().unwrap();
-    let mut builder = PortalsBuilder::new(rest, 1).unwrap();
-    builder.periods([1]).and_then(|()| builder.targets([1])).unwrap();
-    let (portals, rest) = builder.finish_with_rest().unwrap();
-    rest.fill(u32::MAX);
-    let used = Index::from(maze).size_in_bytes() + Index::from(portals).size_in_bytes();
-    assert_eq!(used + size_of_val(rest), 400);
-    assert_eq!((maze.room_after(3), portals.targets(1).next()), (2, Some(1)));
+fn a_fixed_arena_is_enough_with_every_budget_or_with_none() {
+    for mut rng in random::seeds(0..40) {
+        let rooms = rng.u32(2..2000);
+        let map =
+            if rng.bool() { random::tree(&mut rng, rooms) } else { random::map(&mut rng, 200) };
+        let stated = map.arena_len();
+        for len in [stated * 3 / 4, stated * 9 / 10, stated - 1, stated, stated + 99] {
+            for budget in [100, u32::MAX] {
+                let mut arena = vec![0; len];
+                let mut holder = Holder::new(&mut arena[..]);
+                holder::receive(&mut holder, &map);
+                while holder.step(budget) == Ok(Progress::Pending) {}
+                assert_eq!(holder.index().is_some(), len >= stated, "{len} of {stated}, {budget}");
+            }
+        }
+    }
 }
 
 #[test]

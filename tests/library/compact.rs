@@ -12,7 +12,7 @@ const GOLDEN: [(Kind, &str, &[u8]); 2] = [
 ];
 
 fn fault_of(words: &[u32], len: usize) -> Option<ImageError> {
-    AnyImage::open(&bytemuck::cast_slice(words)[..len]).and_then(|image| image.verify()).err()
+    AnyImage::open(&bytemuck::cast_slice(words)[..len]).err()
 }
 
 /// All that an index tells, beside its answers.
@@ -43,9 +43,8 @@ pub fn assert_is_index_of(index: Index<'_, impl Storage>, case: &Case) {
 fn version_2_images_open_and_are_what_is_packed() {
     for (kind, name, bytes) in GOLDEN {
         let (image, map) = (AnyImage::open(bytes).unwrap(), Map::parse(kind, &sample(name).0));
-        assert_eq!((image.verify(), image.version(), image.bytes()), (Ok(()), 2, bytes));
-        assert_eq!(image.checksum(), crc32fast::hash(&bytes[16..]));
-        assert_eq!(image.verify_with(crc32fast::hash), Ok(()));
+        assert_eq!((image.version(), image.bytes()), (2, bytes));
+        assert_eq!(image.id(), crc32fast::hash(&bytes[16..]));
         assert_eq!(bytemuck::cast_slice::<_, u8>(&compact_image_of(map.index().index())), bytes);
         assert_is_index_of(
             image.index(),
@@ -54,7 +53,7 @@ fn version_2_images_open_and_are_what_is_packed() {
 
         let refused = Image::open(bytes).unwrap_err();
         assert_eq!(refused, ImageError::NewerVersion { found: 2, supported: 1 });
-        assert!(refused.to_string().ends_with("or pack the map without --compact"));
+        assert!(refused.to_string().contains("open it with `AnyImage::open`"));
     }
 }
 
@@ -68,9 +67,13 @@ fn both_formats_answer_as_simulated_whatever_follows_them() {
         for (version, words) in [(1, plain), (2, compact)] {
             let region = [words.clone(), vec![u32::MAX; rng.usize(..3)]].concat();
             let image = AnyImage::open(bytemuck::cast_slice(&region)).unwrap();
-            assert_eq!((image.verify(), image.size_in_bytes()), (Ok(()), 4 * words.len()));
-            assert_eq!((image.version(), image.as_plain().is_some()), (version, version == 1));
+            assert_eq!(image.bytes().len(), 4 * words.len());
+            assert_eq!(
+                (image.version(), Image::open(image.bytes()).is_ok()),
+                (version, version == 1)
+            );
             assert_is_index_of(image.index(), &case);
+            assert_is_index_of(image.index().as_dynamic(), &case);
         }
         assert_eq!(case.answers_of(owned.index().to_packed()), case.simulated());
     }

@@ -1,14 +1,11 @@
 //! Images in flash that is not mapped.
 
-use farwalk_core::embedded_storage::nor_flash::NorFlashErrorKind;
-use farwalk_core::{Checksum, Error, FlashError, FlashImage, ImageError, Kind, Queries, Tally};
+use farwalk_core::{FlashError, FlashImage, ImageError, Side, Tally};
 use farwalk_tests::rom::Rom;
 use farwalk_tests::simulate::Walk;
 use farwalk_tests::{Map, compact_image_of, image_of, random};
 
 use crate::{compact, questions};
-
-const FAILED: FlashError<NorFlashErrorKind> = FlashError::Read(NorFlashErrorKind::Other);
 
 fn bytes_of(map: &Map, is_compact: bool) -> Vec<u8> {
     let owned = map.index();
@@ -22,26 +19,20 @@ fn assert_answers_from_any_address<const UNIT: usize>() {
             (random::case(&mut rng, 150, 10), rng.bool(), rng.usize(..300));
         let bytes = bytes_of(&case.map, is_compact);
         let mut chip = Rom::<UNIT>::new(&[&vec![0xff; start], &bytes[..]].concat());
-        let image = FlashImage::open(&mut chip, start as u32..u32::MAX).unwrap();
+        let mut image = FlashImage::open(&mut chip, start as u32..u32::MAX).unwrap();
+        let (found, map) = (image.found().unwrap(), &case.map);
+        assert_eq!((found.kind, found.places, found.links), (map.kind, map.places(), map.links()));
         assert_eq!(
-            (image.kind(), image.places(), image.links()),
-            (case.map.kind, case.map.places(), case.map.links())
+            (found.version, found.id),
+            (1 + u32::from(is_compact), crc32fast::hash(&bytes[16..]))
         );
         assert_eq!(
-            (image.version(), image.size_in_bytes()),
-            (1 + u32::from(is_compact), bytes.len())
-        );
-        assert_eq!(
-            (image.verify(&mut chip), image.checksum()),
-            (Ok(()), crc32fast::hash(&bytes[16..]))
+            (found.side, found.start, found.len),
+            (Side::Front, start as u32, bytes.len() as u32)
         );
 
-        let answers = case.ask(|queries, answers| image.answer(&mut chip, queries, answers));
-        assert_eq!(answers, Ok(case.simulated()));
-        image.with_index(&mut chip, |index| compact::assert_is_index_of(index, &case)).unwrap();
-        image
-            .with_index(&mut chip, |index| questions::assert_as_simulated(index, &case, &mut rng))
-            .unwrap();
+        image.with_index(|index| compact::assert_is_index_of(index, &case)).unwrap();
+        image.with_index(|index| questions::assert_as_simulated(index, &case, &mut rng)).unwrap();
         assert!(UNIT > 256 || chip.longest_read <= 256);
     }
 }
@@ -64,73 +55,73 @@ fn a_failure_of_any_read_is_an_error_and_never_an_answer() {
         let trip = case.trips[0];
         let right = Walk::of_trip(&case.map, trip).arrival(&watched, trip.moves, 1);
         for failing_read in 0.. {
-            // Whatever fails is tried again, and the chip then works.
             let mut chip = Rom::<4> { failing_read: Some(failing_read), ..Rom::new(&bytes) };
-            let mut failures = 0;
-            let mut succeeded = |error: Option<_>| {
-                failures +=
-                    usize::from(error.inspect(|&error| assert_eq!(error, FAILED)).is_some());
-                error.is_none()
-            };
-            while !succeeded(FlashImage::open(&mut chip, 0..9999).err()) {}
-            let image = FlashImage::open(&mut Rom::<4>::new(&bytes), 0..9999).unwrap();
-
-            let mut checksum = Checksum::new();
-            while let step = image.verify_step(&mut chip, &mut checksum, 20)
-                && !(succeeded(step.err()) && step.unwrap().is_done())
-            {}
-
-            let answers = case.ask(|queries, answers| {
-                while !succeeded(image.answer(&mut chip, queries, answers).err()) {
-                    assert_eq!(answers, [0; 4]);
-                }
-                Ok::<_, ()>(())
-            });
-            assert_eq!(answers, Ok(case.simulated()));
+            let mut image = FlashImage::new(&mut chip, 0..9999);
+            while image.step(20).is_pending() {}
+            if let Err(error) = image.found() {
+                assert_eq!(
+                    (error, image.with_index(|_| ())),
+                    (FlashError::Read, Err(FlashError::Read))
+                );
+                continue;
+            }
+            assert_eq!(
+                retry(|| image.with_index(|index| case.answers_of(index))),
+                case.simulated()
+            );
 
             let mut tally = Tally::new(Vec::new());
-            image
-                .with_index(&mut chip, |index| tally.watch(&index, watched.clone()))
-                .unwrap()
-                .unwrap();
-            while let step = image.with_index(&mut chip, |index| tally.step(&index, 50))
-                && !(succeeded(step.err()) && step.unwrap().unwrap().is_done())
-            {}
-            let until =
-                image.with_index(&mut chip, |index| tally.until(&index, case.map.query(trip)));
-            assert!(!succeeded(until.err()) || until == Ok(Ok(right)));
-
-            assert_eq!(failures, usize::from(failing_read < chip.reads));
-            if failures == 0 {
+            retry(|| image.with_index(|index| tally.watch(&index, watched.clone()))).unwrap();
+            while retry(|| image.with_index(|index| tally.step(&index, 500))).unwrap().is_pending()
+            {
+            }
+            let query = case.map.query(trip);
+            assert_eq!(retry(|| image.with_index(|index| tally.until(&index, query))), Ok(right));
+            if chip.reads <= failing_read {
                 break;
             }
         }
     }
 }
 
-#[test]
-fn each_fault_has_its_own_error() {
-    let bytes = bytes_of(&Map::maze(vec![vec![1]]), true);
-    let (mut chip, len) = (Rom::<1>::new(&bytes), bytes.len() as u32);
-    for (region, needed_bytes, available_bytes) in
-        [(0..len - 1, len, len - 1), (0..41, 44, 41), (len..9999, 40, 0)]
-    {
-        let cut = ImageError::Cut {
-            needed_bytes: needed_bytes.into(),
-            available_bytes: available_bytes.into(),
-        };
-        assert_eq!(FlashImage::open(&mut chip, region).err(), Some(cut.into()));
-    }
-    assert_eq!(
-        FlashImage::open(&mut Rom::<1>::new(&[0xff; 99]), 0..99).err(),
-        Some(ImageError::Erased.into())
-    );
+/// For a chip that fails once.
+fn retry<T>(mut ask: impl FnMut() -> Result<T, FlashError>) -> T {
+    ask().unwrap_or_else(|error| {
+        assert_eq!(error, FlashError::Read);
+        ask().unwrap()
+    })
+}
 
-    let image = FlashImage::open(&mut chip, 0..len).unwrap();
-    let refused = image.answer(&mut chip, Queries::Portals(&[]), &mut []).unwrap_err();
-    assert_eq!(refused, FlashError::Refused(Error::WrongKind { held: Kind::Maze }));
-    assert_eq!(std::error::Error::source(&refused).unwrap().to_string(), refused.to_string());
-    chip.bytes[45] ^= 1;
-    assert!(matches!(image.verify(&mut chip), Err(FlashError::Image(ImageError::Damaged { .. }))));
-    assert_eq!(FAILED.to_string(), "cannot read the flash: Other");
+#[test]
+fn no_index_is_lent_before_the_last_step() {
+    let bytes = bytes_of(&Map::maze(vec![vec![1; 50]]), false);
+    let (mut image, mut steps) = (FlashImage::new(Rom::<1>::new(&bytes), 0..9999), 1);
+    while image.step(10).is_pending() {
+        assert_eq!(image.with_index(|_| ()), Err(FlashError::Searching));
+        steps += 1;
+    }
+    // One finds the image, and one reads its header.
+    assert_eq!(steps, 2 + (bytes.len() - 16).div_ceil(40));
+    assert_eq!(image.with_index(|index| index.links()), Ok(50));
+}
+
+#[test]
+fn each_fault_has_its_own_error_and_every_flipped_bit_is_found() {
+    let bytes = bytes_of(&Map::maze(vec![vec![1]]), true);
+    let fault_of = |bytes: &[u8], region| FlashImage::open(Rom::<1>::new(bytes), region).err();
+    let len = bytes.len() as u32;
+    for (region, needed, available) in
+        [(0..len - 1, len, len - 1), (0..41, 44, 41), (0..5, 40, 5), (len..9999, 40, 0)]
+    {
+        let cut =
+            ImageError::Cut { needed_bytes: needed.into(), available_bytes: available.into() };
+        assert_eq!(fault_of(&bytes, region), Some(cut.into()));
+    }
+    assert_eq!(fault_of(&[0xff; 99], 0..99), Some(ImageError::Erased.into()));
+    assert_eq!(fault_of(&[7; 99], 0..99), Some(ImageError::WrongLabel.into()));
+    for bit in 0..8 * bytes.len() {
+        let mut bytes = bytes.clone();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        assert!(matches!(fault_of(&bytes, 0..len), Some(FlashError::Image(_))), "bit {bit}");
+    }
 }

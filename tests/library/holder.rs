@@ -45,7 +45,7 @@ fn a_holder_says_what_it_is_not_ready_for_and_keeps_a_failure() {
     holder.finish().unwrap();
     assert_eq!([holder.push(&[1]), holder.any_periods(9)], [Err(Error::NotReceiving); 2]);
     assert_eq!(holder.begin(Kind::Maze, 0), Err(Error::PlaceCount { kind: Kind::Maze, places: 0 }));
-    assert!(holder.index().is_some() && holder.error().is_none());
+    assert!(holder.index().is_some());
 
     let no_room = Error::NoSuchTarget { kind: Kind::Maze, from: 1, to: 3, places: 2 };
     let miscount = Error::Miscount { part: Part::Rooms, expected: 2, given: 1 };
@@ -53,10 +53,27 @@ fn a_holder_says_what_it_is_not_ready_for_and_keeps_a_failure() {
         holder.begin(Kind::Maze, 2).unwrap();
         assert_eq!(holder.push(&numbers).and_then(|()| holder.finish()), Err(error));
         assert_eq!([holder.push(&[1, 1]), holder.finish()], [Err(error); 2]);
-        assert!(holder.index().is_none() && holder.error() == Some(error));
+        assert!(holder.index().is_none());
     }
     holder.clear();
-    assert_eq!((holder.error(), holder.into_arena().len()), (None, 20));
+    assert_eq!(holder.finish(), Err(Error::NotReceiving));
+}
+
+#[test]
+fn a_push_refuses_the_first_number_too_many() {
+    for mut rng in random::seeds(0..200) {
+        let (map, mut holder) = (random::map(&mut rng, 400), Holder::new(Vec::new()));
+        let (part, expected) = match map.kind {
+            Kind::Portals => (Part::Targets, map.links().into()),
+            Kind::Maze => (Part::Rooms, map.places().into()),
+        };
+        let mut numbers = map.lines().concat();
+        numbers.extend(vec![1; rng.usize(1..9)]);
+        let (first, second) = numbers.split_at(rng.usize(..=numbers.len()));
+        holder.begin(map.kind, map.places()).unwrap();
+        let pushed = holder.push(first).and_then(|()| holder.push(second));
+        assert_eq!(pushed, Err(Error::Miscount { part, expected, given: expected + 1 }));
+    }
 }
 
 #[test]

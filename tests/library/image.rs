@@ -10,28 +10,25 @@ const GOLDEN: [(Kind, &str, &[u8]); 2] = [
 ];
 const MAZE: &[u8] = GOLDEN[0].2;
 
-/// Opens and verifies an aligned copy.
+/// Opens an aligned copy.
 fn fault_of(bytes: &[u8]) -> Option<ImageError> {
     let mut words = vec![0_u32; bytes.len().div_ceil(4)];
     let aligned = &mut bytemuck::cast_slice_mut(&mut words)[..bytes.len()];
     aligned.copy_from_slice(bytes);
-    Image::open(aligned).and_then(|image| image.verify()).err()
+    Image::open(aligned).err()
 }
 
 #[test]
 fn version_1_images_open_and_are_what_pack_writes() {
     for (kind, name, bytes) in GOLDEN {
         let (image, map) = (Image::open(bytes).unwrap(), Map::parse(kind, &sample(name).0));
-        assert_eq!(
-            (image.verify(), image.version(), image.size_in_bytes()),
-            (Ok(()), 1, bytes.len())
-        );
+        assert_eq!((image.version(), image.bytes()), (1, bytes));
         let (portals, maze) = (image.index().as_portals(), image.index().as_maze());
         assert_eq!(
             (portals.is_some(), maze.is_some()),
             (kind == Kind::Portals, kind == Kind::Maze)
         );
-        assert_eq!(image.checksum(), crc32fast::hash(&bytes[16..]));
+        assert_eq!(image.id(), crc32fast::hash(&bytes[16..]));
         assert_eq!(bytemuck::cast_slice::<_, u8>(&image_of(map.index().index())), bytes);
         let case = random::queries(&mut fastrand::Rng::with_seed(0), map, 2000);
         assert_eq!(case.answers_of(image.index()), case.simulated());
@@ -45,7 +42,6 @@ fn an_image_answers_in_place_from_a_longer_region() {
         let mut region = image_of(case.map.index().index());
         region.extend([u32::MAX; 5]);
         let image = Image::open(bytemuck::cast_slice(&region)).unwrap();
-        assert_eq!(image.verify(), Ok(()));
         assert_eq!(case.answers_of(image.index()), case.simulated());
         assert_eq!(Image::pack(image.index()).1.as_ptr(), region[10..].as_ptr().cast());
     }

@@ -7,8 +7,14 @@ use std::path::{Path, PathBuf};
 use farwalk_tests::path;
 
 /// From the ground up. A folder may use only those in the rows before its own.
-const LAYERS: [&[&str]; 5] =
-    [&["ground"], &["maze", "portals"], &["map"], &["image", "text"], &["contest", "wire"]];
+const LAYERS: [&[&str]; 6] = [
+    &["ground"],
+    &["maze", "portals"],
+    &["map"],
+    &["image", "text"],
+    &["store"],
+    &["contest", "wire"],
+];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

@@ -8,10 +8,11 @@ const KIND: Kind = Kind::Maze;
 
 /// Builds both ways, which must end alike.
 pub fn build<'a>(map: &Map, arena: &'a mut Vec<u32>) -> Result<Maze<'a>, Error> {
-    let len = map.arena_len().max(Maze::tree_arena_len(map.places()));
-    arena.resize(len.max(arena.len()), u32::MAX);
-    let as_tree = map.maze_builder(arena)?.finish_tree().map(image_of);
-    let maze = map.maze_builder(arena)?.finish();
+    // With the `fast` feature, only a build in one piece takes the way for trees.
+    arena.fill(u32::MAX);
+    let as_tree = map.maze_builder(arena)?.finish().map(image_of);
+    let mut builder = map.maze_builder(arena)?;
+    let maze = builder.step(u32::MAX - 1).and_then(|_| builder.finish());
     assert_eq!(maze.map(image_of), as_tree, "{map:?}");
     maze
 }
@@ -77,17 +78,18 @@ fn larger_mazes_walk_as_simulated() {
     }
 }
 
-/// An arena of this length is too short for the general build, so there is nothing to fall back on.
 #[test]
-fn the_tree_build_alone_gives_the_general_index_in_17_bytes_a_room() {
+fn the_tree_build_gives_the_general_index_and_touches_only_21_bytes_a_room() {
     for mut rng in random::seeds(0..60) {
         // Round numbers leave the least to spare where sizes are rounded up.
         let rooms = rng.u32(20_000..60_000).next_multiple_of(if rng.bool() { 512 } else { 1 });
         let map = random::tree(&mut rng, rooms);
-        let mut arena: Vec<u32> = (0..Maze::tree_arena_len(rooms)).map(|_| rng.u32(..)).collect();
-        assert!(arena.len() < map.arena_len());
-        let maze = map.maze_builder(&mut arena[..]).unwrap().finish_tree().unwrap();
-        assert!(image_of(maze) == image_of(map.index().index()));
+        let before: Vec<u32> = (0..map.arena_len()).map(|_| rng.u32(..)).collect();
+        let (mut arena, mut other, used) = (before.clone(), Vec::new(), 21 * rooms as usize / 4);
+        let as_tree = image_of(map.build(&mut arena[..]).unwrap());
+        assert_eq!(arena[used..] == before[used..], cfg!(feature = "fast"));
+        let maze = build(&map, &mut other).unwrap();
+        assert!(image_of(maze) == as_tree);
         assert!(Index::from(maze).size_in_bytes() <= 17 * rooms as usize);
     }
 }
@@ -166,7 +168,6 @@ fn a_builder_takes_pieces_names_each_fault_and_goes_on_after_it() {
         assert_eq!(MazeBuilder::new(&mut arena, places).err(), Some(error));
     }
     assert_eq!(MazeBuilder::new(&mut arena, 2).unwrap().finish().map(drop), miscount(0));
-    assert_eq!(MazeBuilder::new(&mut arena, 2).unwrap().finish_tree().map(drop), miscount(0));
 
     let mut builder = MazeBuilder::new(&mut arena, 2).unwrap();
     assert_eq!(builder.start_at(3), Err(Error::NoSuchStart { kind: KIND, place: 3, places: 2 }));

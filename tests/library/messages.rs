@@ -74,7 +74,7 @@ fn bad_portal_maps() {
         0 0 => line 1: a map must have 1 to 268435456 cities, not 0
         2 1/1 => line 2: expected the period of city 2, but the input ends
         2 1/1 0 => line 2: city 2 has period 0, but a period is at least 1
-        3 1/4 1 6 => line 2: city 1 has period 4 and city 3 has period 6, but of any two periods the shorter must divide the longer
+        3 1/4 1 6 => line 2: city 1 has period 4 and city 3 has period 6, but of any two periods the shorter must divide the longer, unless `any_periods` is asked for
         2 1/1 4294967297 => line 2: city 2 takes the map past the limit of 268435456 slots
         2 1/1 2/2/1 x => line 4: expected a target of city 2, found "x"
         2 1/1 2/2/1 9/ => line 4: city 2 leads to city 9, but there are only 2 cities

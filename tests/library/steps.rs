@@ -1,7 +1,7 @@
-//! Builds, checksums and verifications, a step at a time.
+//! Builds and verifications, a step at a time.
 
 use farwalk_core::text::MapParser;
-use farwalk_core::{AnyImage, Checksum, Error, Holder, Image, Maze, PortalsBuilder, Progress};
+use farwalk_core::{AnyImage, Error, Holder, Image, PortalsBuilder, Progress};
 use farwalk_tests::{Map, compact_image_of, image_of, random};
 
 use crate::holder;
@@ -45,7 +45,7 @@ fn a_builder_finishes_after_any_number_of_steps_and_takes_no_more_after_one() {
             let mut builder = maze.maze_builder(&mut arena).unwrap();
             (0..steps).for_each(|_| _ = builder.step(1).unwrap());
             assert_eq!([builder.room([1]), builder.start_at(1)], [Err(Error::NotReceiving); 2]);
-            assert!(image_of(builder.finish_tree().unwrap()) == image_of(maze.index().index()));
+            assert!(image_of(builder.finish().unwrap()) == image_of(maze.index().index()));
 
             let mut builder = PortalsBuilder::new(&mut arena, portals.places()).unwrap();
             builder.periods(portals.lines().remove(0)).unwrap();
@@ -97,37 +97,24 @@ fn one_giant_list_or_period_is_spread_over_steps_too() {
 }
 
 #[test]
-fn text_takes_the_tree_build_if_it_is_switched_on_and_the_budget_is_unlimited() {
-    let map = random::tree(&mut fastrand::Rng::with_seed(1), 5000);
-    // This is too short for the other build.
-    let mut arena = vec![0; Maze::tree_arena_len(5000)];
-    for (budget, is_built) in [(u32::MAX, cfg!(feature = "fast")), (u32::MAX - 1, false)] {
-        let mut parser = MapParser::new(map.kind, &mut arena[..]);
-        parser.push(map.text().as_bytes()).unwrap();
-        assert_eq!(parser.step(budget).is_ok(), is_built);
-    }
-}
-
-#[test]
-fn checksums_and_verifications_take_a_step_for_every_four_bytes_of_their_budget() {
+fn opening_takes_a_step_for_every_four_bytes_of_its_budget_and_keeps_its_verdict() {
     for mut rng in random::seeds(0..100) {
-        let (owned, budget) = (random::map(&mut rng, 60).index(), rng.u32(1..30));
-        let (index, mut checksum) = (owned.index(), Checksum::new());
-        let steps_for = |bytes: usize| Ok((bytes as u32).div_ceil(4 * budget));
-        let steps = count_steps(|| Ok::<_, ()>(index.checksum_step(&mut checksum, budget)));
-        assert_eq!(steps.ok(), steps_for(index.size_in_bytes()).ok());
-        assert_eq!([checksum.value(), index.checksum()], [image_of(index)[3]; 2]);
-
-        for mut words in [image_of(index), compact_image_of(index)] {
+        let (built, budget) = (random::map(&mut rng, 60).index(), rng.u32(1..30));
+        for mut words in [image_of(built.index()), compact_image_of(built.index())] {
             for is_damaged in [false, true] {
                 *words.last_mut().unwrap() ^= u32::from(is_damaged);
                 let bytes = bytemuck::cast_slice(&words);
-                let (image, mut checksum) = (AnyImage::open(bytes).unwrap(), Checksum::new());
-                let right = image.verify().and(steps_for(bytes.len() - 16));
+                let right = AnyImage::open(bytes).map(|image| Some(image.id()));
                 assert_eq!(right.is_err(), is_damaged);
-                assert_eq!(count_steps(|| image.verify_step(&mut checksum, budget)), right);
-                if let (Ok(image), mut checksum) = (Image::open(bytes), Checksum::default()) {
-                    assert_eq!(count_steps(|| image.verify_step(&mut checksum, budget)), right);
+
+                let mut opening = AnyImage::open_in_steps(bytes).unwrap();
+                let mut step = || opening.step(budget).map(|image| image.map(|image| image.id()));
+                for _ in 1..(bytes.len() as u32 - 16).div_ceil(4 * budget) {
+                    assert_eq!(step(), Ok(None));
+                }
+                assert_eq!([step(), step()], [right; 2]);
+                if let Ok(mut opening) = Image::open_in_steps(bytes) {
+                    assert_eq!(opening.step(u32::MAX).err(), right.err());
                 }
             }
         }

@@ -1,14 +1,13 @@
 //! The protocol's bytes, and what a device does with each request.
 
 mod holding;
-mod power_cuts;
 mod steps;
-mod store;
 
 use std::error::Error as _;
 use std::time::Duration;
 
-use farwalk_core::wire::{Client, ClientError, MAX_REPLY_LEN, Refusal, Server, Service, Store};
+use farwalk_core::Store;
+use farwalk_core::wire::{Client, ClientError, MAX_REPLY_LEN, Refusal, Server, Service};
 use farwalk_core::{Error, Image, ImageError, Kind, Part, Trip};
 use farwalk_tests::line::{Chip, Loopback, frame, replies};
 use farwalk_tests::{Case, Map, fuzz, image_of, path, random, sample};
@@ -136,7 +135,7 @@ fn a_device_builds_what_the_host_does_and_names_it_by_its_checksum() {
         assert_eq!(case.ask_device(&mut client).unwrap(), case.simulated());
         let (held, image) =
             (client.greet().unwrap().map.unwrap(), image_of(case.map.index().index()));
-        assert_eq!(held.id, Image::open(bytemuck::cast_slice(&image)).unwrap().checksum());
+        assert_eq!(held.id, Image::open(bytemuck::cast_slice(&image)).unwrap().id());
         assert_eq!(
             (held.kind, held.places, held.links),
             (case.map.kind, case.map.places(), case.map.links())

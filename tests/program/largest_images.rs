@@ -13,19 +13,11 @@ const QUERIES: usize = 5000;
 
 /// The mean reads and bytes of a query, whose answers must be `right`.
 fn reads_of_a_query(words: &[u32], case: &Case, right: &[u32]) -> [f64; 2] {
-    let mut rom = Rom::<1>::new(bytemuck::cast_slice(words));
-    let image = FlashImage::open(&mut rom, 0..u32::MAX).unwrap();
-    (rom.reads, rom.bytes_read) = (0, 0);
-    // One at a time, as firmware asks.
-    let answer = |&trip| {
-        let answer =
-            image.with_index(&mut rom, |index| match (index.as_portals(), index.as_maze()) {
-                (Some(portals), _) => portals.city_after(trip).ok(),
-                (_, maze) => maze.map(|maze| maze.room_after(trip.moves)),
-            });
-        answer.unwrap().unwrap()
-    };
-    assert!(case.trips.iter().map(answer).eq(right.iter().copied()));
+    let mut image =
+        FlashImage::open(Rom::<1>::new(bytemuck::cast_slice(words)), 0..u32::MAX).unwrap();
+    (image.flash_mut().reads, image.flash_mut().bytes_read) = (0, 0);
+    assert!(image.with_index(|index| case.answers_of(index)).unwrap() == right);
+    let rom = image.flash_mut();
     [rom.reads, rom.bytes_read].map(|total| total as f64 / QUERIES as f64)
 }
 
@@ -44,7 +36,7 @@ fn plain_images_keep_their_bytes_and_the_manual_has_the_sizes_and_reads_of_both_
         let (index, _) = parser.finish().unwrap();
         let (plain, compact, right) =
             (image_of(index), compact_image_of(index), case.answers_of(index));
-        let stored = Image::open(bytemuck::cast_slice(&plain)).unwrap().checksum();
+        let stored = Image::open(bytemuck::cast_slice(&plain)).unwrap().id();
         assert_eq!(format!("{stored:08x}"), checksum, "{line}");
         assert!(
             case.answers_of(AnyImage::open(bytemuck::cast_slice(&compact)).unwrap().index())

@@ -75,8 +75,7 @@ pub fn of_steps(map: &Map) -> Counts {
         names.iter().for_each(|&name| assert_eq!(counts[name].result, right, "{name}"));
     };
     expect(&["one-piece build", "build"], is_built.into());
-    if let Some(index) = holder.index() {
-        expect(&["checksum"], index.checksum().into());
+    if is_built {
         expect(&["verification", "flash verification"], 1);
         expect(&["plain tally", "compact tally", "flash tally"], visits_to_last_place(map));
     }

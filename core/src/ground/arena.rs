@@ -6,13 +6,6 @@ use super::error::Error;
 /// grows with the data that arrives.
 ///
 /// What it held before never matters. The finished index stands at its front.
-///
-/// ```
-/// use farwalk_core::{Arena, Maze};
-///
-/// let mut arena = [0; Maze::arena_len(5, 8)];
-/// assert_eq!(arena.words().len(), 31);
-/// ```
 pub trait Arena {
     /// All the memory there is now. Between calls, it must keep its contents and not shrink.
     fn words(&mut self) -> &mut [u32];

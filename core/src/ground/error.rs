@@ -62,14 +62,6 @@ pub enum Error {
 }
 
 /// What [`Error::Miscount`] counts.
-///
-/// ```
-/// use farwalk_core::{Error, Part, PortalsBuilder};
-///
-/// let refused = PortalsBuilder::new(&mut [0; 20], 2)?.periods([1, 1, 1]);
-/// assert_eq!(refused, Err(Error::Miscount { part: Part::Periods, expected: 2, given: 3 }));
-/// # Ok::<(), Error>(())
-/// ```
 // This is also a wire message: append variants, and never change one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -153,7 +145,8 @@ impl fmt::Display for Error {
             Self::PeriodsClash { city, period, earlier_city, earlier_period } => write!(
                 f,
                 "city {earlier_city} has period {earlier_period} and city {city} has period \
-                 {period}, but of any two periods the shorter must divide the longer",
+                 {period}, but of any two periods the shorter must divide the longer, unless \
+                 `any_periods` is asked for",
             ),
             Self::Unbalanced { room, ways_in, exits } => write!(
                 f,
@@ -173,7 +166,7 @@ impl fmt::Display for Error {
                 f.write_str("cannot watch ")?;
                 no_such_place(f, kind.place(), place.into(), places)
             }
-            Self::NoTally => f.write_str("no finished tally is there for this map"),
+            Self::NoTally => f.write_str("the tally is not finished, or was made for another map"),
         }
     }
 }

@@ -3,13 +3,6 @@
 use core::fmt;
 
 /// Which of the two walks a map is for. There will be no third, so match on both.
-///
-/// ```
-/// use farwalk_core::{Kind, Maze};
-///
-/// assert_eq!(Kind::Maze.to_string(), "maze");
-/// assert_eq!(Kind::Maze.arena_len(5, 8), Maze::arena_len(5, 8));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]

@@ -5,10 +5,14 @@ use core::fmt;
 use super::arena::Arena;
 use super::budget::{Budget, Progress};
 use super::error::Error;
+use super::fingerprint::Fingerprint;
 
 /// A map that is arriving. What has arrived is in an arena, which a draft does not borrow.
 pub(crate) trait Draft {
     type Build: Build;
+
+    /// One that is to be taken of all that has arrived.
+    fn fingerprint(&self) -> Fingerprint;
 
     /// Checks that the map is complete, and gives its build: or `None`, while the draft itself has
     /// work left.
@@ -23,6 +27,8 @@ pub(crate) trait Draft {
 pub(crate) trait Build {
     /// All that it takes to find the finished index in the arena.
     type Layout: Copy;
+
+    fn with_id(layout: Self::Layout, id: u32) -> Self::Layout;
 
     /// Works until the budget is spent, or the index is finished.
     fn run(
@@ -40,9 +46,11 @@ type LayoutOf<D> = <<D as Draft>::Build as Build>::Layout;
 pub(crate) enum Life<D: Draft> {
     Empty = 0,
     Receiving(D),
-    /// No more may arrive, but the draft has work of its own to do.
-    Closing(D),
-    Building(D::Build),
+    /// No more may arrive. What has is given an id, which the later stages hand on.
+    Naming(D, Fingerprint),
+    /// The draft has work of its own to do.
+    Closing(D, u32),
+    Building(D::Build, u32),
     Ready(LayoutOf<D>),
     /// Kept, so that every later call is refused in the same words.
     Failed(Error),
@@ -76,7 +84,7 @@ impl<D: Draft> Life<D> {
         let stage = match self {
             Self::Empty => "empty",
             Self::Receiving(_) => "receiving",
-            Self::Closing(_) | Self::Building(_) => "building",
+            Self::Naming(..) | Self::Closing(..) | Self::Building(..) => "building",
             Self::Ready(_) => "ready",
             Self::Failed(_) => "failed",
         };
@@ -121,17 +129,22 @@ impl<D: Draft + Copy> Life<D> {
         budget: &mut Budget,
     ) -> Result<(), Error> {
         if let Self::Receiving(draft) = *self {
-            *self = Self::Closing(draft);
+            *self = Self::Naming(draft, draft.fingerprint());
         }
-        if let Self::Closing(draft) = self
+        if let Self::Naming(draft, fingerprint) = self
+            && let Some(id) = fingerprint.run(arena.words(), budget)
+        {
+            *self = Self::Closing(*draft, id);
+        }
+        if let Self::Closing(draft, id) = self
             && let Some(build) = draft.close(arena, budget)?
         {
-            *self = Self::Building(build);
+            *self = Self::Building(build, *id);
         }
-        if let Self::Building(build) = self
+        if let Self::Building(build, id) = self
             && let Some(layout) = build.run(arena, budget)?
         {
-            *self = Self::Ready(layout);
+            *self = Self::Ready(D::Build::with_id(layout, *id));
         }
         self.error().map_or(Ok(()), Err)
     }

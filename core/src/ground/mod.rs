@@ -9,6 +9,7 @@ pub(crate) mod storage;
 mod budget;
 mod error;
 mod fate;
+mod fingerprint;
 mod id;
 mod kind;
 mod lanes;
@@ -16,6 +17,8 @@ mod limits;
 mod place_set;
 mod search;
 mod shared;
+#[cfg(any(feature = "flash", feature = "wire"))]
+mod space;
 mod table;
 mod view;
 
@@ -25,9 +28,12 @@ pub use error::{Error, Part};
 pub use fate::Fate;
 pub use kind::Kind;
 pub use limits::MAX_LINKS;
+#[cfg(any(feature = "flash", feature = "wire"))]
+pub use space::{IfFull, Space};
 
 pub(crate) use budget::Budget;
 pub(crate) use error::Refused;
+pub(crate) use fingerprint::Fingerprint;
 pub(crate) use id::{Id, id};
 pub(crate) use kind::Noun;
 pub(crate) use lanes::{Busy, LANES, select};

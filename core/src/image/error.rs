@@ -2,13 +2,7 @@
 
 use core::fmt;
 
-/// Why an image does not open or verify.
-///
-/// ```
-/// use farwalk_core::{Image, ImageError};
-///
-/// assert_eq!(Image::open(&[0xff; 64]).err(), Some(ImageError::Erased));
-/// ```
+/// Why an image does not open.
 // This is also a wire message: append variants, and never change one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -39,8 +33,8 @@ impl fmt::Display for ImageError {
             Self::Erased => f.write_str("there is no image, only erased memory"),
             Self::WrongLabel => f.write_str("this is not a farwalk image"),
             Self::NewerVersion { found: 2, supported: 1 } => f.write_str(
-                "the image is compact, but this program reads only format version 1; upgrade it, \
-                 or pack the map without --compact",
+                "the image is compact: open it with `AnyImage::open`, or pack the map without \
+                 --compact",
             ),
             Self::NewerVersion { found, supported } => write!(
                 f,

@@ -3,22 +3,22 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::error::ImageError;
-use crate::ground::storage::{Packing, TABLES, to_little_endian};
+use crate::ground::storage::{Packed, Packing, TABLES, to_little_endian};
 use crate::ground::{Kind, MAX_LINKS};
-use crate::map::Layout;
+use crate::map::{Index, Layout};
 
 const LABEL: [u8; 8] = *b"farwalk\0";
 
 /// The format with a word for each field.
-pub(super) const PLAIN: u32 = 1;
+pub(crate) const PLAIN: u32 = 1;
 /// The format with only the bits that each field needs.
-pub(super) const COMPACT: u32 = 2;
+pub(crate) const COMPACT: u32 = 2;
 
 /// The bytes of the header that both formats share. A compact image has one more word.
-pub(super) const SHARED_LEN: usize = size_of::<Fields>();
-pub(super) const COMPACT_LEN: usize = SHARED_LEN + size_of::<u32>();
+pub(crate) const SHARED_LEN: usize = size_of::<Fields>();
+pub(crate) const COMPACT_LEN: usize = SHARED_LEN + size_of::<u32>();
 /// The checksum is of all that follows it.
-pub(super) const CHECKED_FROM: usize = core::mem::offset_of!(Fields, kind);
+pub(crate) const CHECKED_FROM: usize = core::mem::offset_of!(Fields, kind);
 
 /// The shared part, as it is stored.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -44,22 +44,22 @@ impl Fields {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Header {
-    pub(super) version: u32,
-    pub(crate) checksum: u32,
+    pub(crate) version: u32,
+    /// Its id is the checksum.
     pub(crate) layout: Layout,
     /// In a compact image, the bits of a node's days or of a skip's time.
-    pub(super) time_bits: u32,
+    pub(crate) time_bits: u32,
 }
 
 impl Header {
     /// That of an index in format 1.
-    pub(crate) const fn plain(layout: Layout, checksum: u32) -> Self {
-        Self { version: PLAIN, checksum, layout, time_bits: 0 }
+    pub(crate) const fn plain(layout: Layout) -> Self {
+        Self { version: PLAIN, layout, time_bits: 0 }
     }
 
     /// Reads the header at the front of `bytes`, which are all there are unless they hold it whole.
     #[inline]
-    pub(super) fn read(bytes: &[u8], newest_version: u32) -> Result<Self, ImageError> {
+    pub(crate) fn read(bytes: &[u8], newest_version: u32) -> Result<Self, ImageError> {
         check_label(bytes)?;
         let available_bytes = bytes.len() as u64;
         let cut = |len: usize| ImageError::Cut { needed_bytes: len as u64, available_bytes };
@@ -81,24 +81,26 @@ impl Header {
             PLAIN => 0,
             _ => u32::from_le_bytes(*rest.first_chunk().ok_or(cut(COMPACT_LEN))?),
         };
-        Ok(Self { version, checksum, layout: Layout::new(kind, places, links, details), time_bits })
+        let layout = Layout::new(kind, places, links, details, checksum);
+        Ok(Self { version, layout, time_bits })
     }
 
     /// The part that both formats share.
-    pub(super) fn shared_bytes(&self) -> [u8; SHARED_LEN] {
-        let Self { version, checksum, layout, .. } = *self;
+    pub(crate) fn shared_bytes(&self) -> [u8; SHARED_LEN] {
+        let Self { version, layout, .. } = *self;
         let (kind, places, links) = (layout.kind() as u32, layout.places(), layout.links());
-        let (label, details) = (bytemuck::must_cast(LABEL), layout.details());
+        let (label, checksum, details) =
+            (bytemuck::must_cast(LABEL), layout.id(), layout.details());
         let fields = Fields { label, version, checksum, kind, places, links, details };
         bytemuck::must_cast(fields.swapped_if_big_endian())
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         if self.version == PLAIN { SHARED_LEN } else { COMPACT_LEN }
     }
 
     /// Where the tables lie behind the header, unless it is one that no map has.
-    pub(super) fn body(&self) -> Result<Body, ImageError> {
+    pub(crate) fn body(&self) -> Result<Body, ImageError> {
         let packings = match self.version {
             PLAIN => None,
             _ => Some(self.layout.packings(self.time_bits).ok_or(ImageError::BadHeader)?),
@@ -112,9 +114,14 @@ impl Header {
         Ok(body)
     }
 
+    /// The index in the words that follow this header.
+    pub(super) fn index<'a>(&self, body: &'a [u32]) -> Index<'a, Packed<'a>> {
+        Index::new(self.layout, Packed::new(body, self.body().unwrap_or_default().tables))
+    }
+
     /// The bytes of an image with this many words behind the header, if that many are available.
     #[inline]
-    pub(super) fn image_len(&self, words: u64, available: usize) -> Result<usize, ImageError> {
+    pub(crate) fn image_len(&self, words: u64, available: usize) -> Result<usize, ImageError> {
         let (needed_bytes, available_bytes) = (self.len() as u64 + 4 * words, available as u64);
         if needed_bytes > available_bytes {
             return Err(ImageError::Cut { needed_bytes, available_bytes });
@@ -124,15 +131,15 @@ impl Header {
 }
 
 #[derive(Default)]
-pub(super) struct Body {
+pub(crate) struct Body {
     /// Each table's first word and its packing.
-    pub(super) tables: [(u32, Packing); TABLES],
-    pub(super) words: u64,
+    pub(crate) tables: [(u32, Packing); TABLES],
+    pub(crate) words: u64,
 }
 
 /// Goes by as much of the label as there is, so that a short file is named for what it is.
 #[inline]
-fn check_label(bytes: &[u8]) -> Result<(), ImageError> {
+pub(crate) fn check_label(bytes: &[u8]) -> Result<(), ImageError> {
     let label = bytes.get(..LABEL.len()).unwrap_or(bytes);
     let filled_with = |filler| label.iter().all(|&byte| byte == filler);
     if label.iter().zip(LABEL).all(|(&byte, expected)| byte == expected) {

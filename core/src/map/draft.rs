@@ -1,7 +1,7 @@
 //! A map of either kind, taken in as the numbers of its text, and then built.
 
 use super::layout::Layout;
-use crate::ground::{Arena, Budget, Error, FAST, Kind, Refused, life};
+use crate::ground::{Arena, Budget, Error, Fingerprint, Kind, Refused, life};
 use crate::portals::AnyPeriods;
 use crate::{maze, portals};
 
@@ -66,6 +66,13 @@ impl Draft {
 impl life::Draft for Draft {
     type Build = Build;
 
+    fn fingerprint(&self) -> Fingerprint {
+        match self {
+            Self::Portals(draft) => draft.fingerprint(),
+            Self::Maze(draft) => draft.fingerprint(),
+        }
+    }
+
     fn close(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
@@ -73,23 +80,17 @@ impl life::Draft for Draft {
     ) -> Result<Option<Build>, Error> {
         match self {
             Self::Portals(draft) => Ok(draft.close(arena, budget)?.map(Build::Portals)),
-            Self::Maze(draft) => {
-                // The tree build runs in one piece.
-                if FAST
-                    && budget.is_unlimited()
-                    && let Some(build) =
-                        maze::Build::of_a_tree(draft.outline()?, arena, draft.cores)
-                {
-                    return Ok(Some(Build::Maze(build)));
-                }
-                Ok(draft.close(arena, budget)?.map(Build::Maze))
-            }
+            Self::Maze(draft) => Ok(draft.close(arena, budget)?.map(Build::Maze)),
         }
     }
 }
 
 impl life::Build for Build {
     type Layout = Layout;
+
+    fn with_id(layout: Layout, id: u32) -> Layout {
+        layout.with_id(id)
+    }
 
     fn run(
         &mut self,

@@ -83,18 +83,20 @@ impl<A> Holder<A> {
     }
 
     /// Why the map failed, if it did.
-    pub fn error(&self) -> Option<Error> {
+    #[cfg(feature = "wire")]
+    pub(crate) fn error(&self) -> Option<Error> {
         self.life.error()
     }
 
-    /// The arena, as it is.
-    pub fn arena(&self) -> &A {
+    #[cfg(feature = "wire")]
+    pub(crate) fn arena(&self) -> &A {
         &self.arena
     }
 
-    /// Drops the map, and gives the arena back.
-    pub fn into_arena(self) -> A {
-        self.arena
+    /// Only what lies behind the index may be changed.
+    #[cfg(feature = "wire")]
+    pub(crate) fn arena_mut(&mut self) -> &mut A {
+        &mut self.arena
     }
 }
 

@@ -2,23 +2,26 @@
 
 use super::layout::Layout;
 use super::queries::{Queries, Query};
-use crate::ground::storage::{Dynamic, Plain, Records, Storage};
+use crate::ground::storage::{Dynamic, Packed, Plain, Storage};
 use crate::ground::{Error, Fate, Kind};
 use crate::maze::Maze;
-use crate::portals::Portals;
+use crate::portals::{Portals, Trip};
 
 /// A finished index of either kind. It borrows its tables, from an arena or from an image.
 ///
-/// ```
-/// use farwalk_core::{Index, Kind, MazeBuilder, Queries};
+/// It answers each question under the name that its engine has for it, and says
+/// [`Error::WrongKind`] to one that is for the other engine.
 ///
-/// let (mut arena, mut rooms) = ([0; 10], [0; 2]);
+/// ```
+/// use farwalk_core::{Error, Index, Kind, MazeBuilder, Trip};
+///
+/// let mut arena = [0; 10];
 /// let mut builder = MazeBuilder::new(&mut arena, 2)?;
 /// builder.room([2])?;
 /// builder.room([1])?;
 /// let index = Index::from(builder.finish()?);
-/// index.answer(Queries::Maze(&[7, 1000]), &mut rooms)?;
-/// assert_eq!((index.kind(), rooms), (Kind::Maze, [2, 1]));
+/// assert_eq!(index.room_after(7), Ok(2));
+/// assert_eq!(index.city_after(Trip::default()), Err(Error::WrongKind { held: Kind::Maze }));
 /// # Ok::<(), farwalk_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -86,6 +89,12 @@ impl<'a, S: Storage> Index<'a, S> {
         if let Self::Maze(maze) = *self { Some(maze) } else { None }
     }
 
+    /// What tells its map from others. The index of an image has that image's id, and one that was
+    /// built has a fingerprint of its map, which may differ between targets.
+    pub fn id(&self) -> u32 {
+        self.layout().id()
+    }
+
     /// The number of cities or rooms.
     pub fn places(&self) -> u32 {
         self.layout().places()
@@ -96,26 +105,53 @@ impl<'a, S: Storage> Index<'a, S> {
         self.layout().links()
     }
 
-    /// [`Portals::cities_after`] or [`Maze::rooms_after`].
-    ///
-    /// # Errors
-    ///
-    /// As those, and [`Error::WrongKind`] if the queries are for the other kind of map.
+    pub(super) fn wrong_kind(&self) -> Error {
+        Error::WrongKind { held: self.kind() }
+    }
+}
+
+/// The questions. Each refuses what its engine does, and a query of the wrong kind.
+#[expect(clippy::missing_errors_doc, reason = "they are the same for all")]
+impl<'a, S: Storage> Index<'a, S> {
+    /// [`Portals::city_after`].
+    pub fn city_after(&self, trip: Trip) -> Result<u32, Error> {
+        if let Self::Portals(portals) = self {
+            portals.city_after(trip)
+        } else {
+            Err(self.wrong_kind())
+        }
+    }
+
+    /// [`Portals::cities_after`].
+    pub fn cities_after(&self, trips: &[Trip], cities: &mut [u32]) -> Result<(), Error> {
+        let Self::Portals(portals) = self else { return Err(self.wrong_kind()) };
+        portals.cities_after(trips, cities)
+    }
+
+    /// [`Maze::room_after`].
+    pub fn room_after(&self, steps: u64) -> Result<u32, Error> {
+        if let Self::Maze(maze) = self {
+            Ok(maze.room_after(steps))
+        } else {
+            Err(self.wrong_kind())
+        }
+    }
+
+    /// [`Maze::rooms_after`].
+    pub fn rooms_after(&self, steps: &[u64], rooms: &mut [u32]) -> Result<(), Error> {
+        let Self::Maze(maze) = self else { return Err(self.wrong_kind()) };
+        maze.rooms_after(steps, rooms)
+    }
+
+    /// Whichever of the two batches the queries are for.
     pub fn answer(&self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Error> {
-        match (self, queries) {
-            (Self::Portals(portals), Queries::Portals(trips)) => {
-                portals.cities_after(trips, answers)
-            }
-            (Self::Maze(maze), Queries::Maze(steps)) => maze.rooms_after(steps, answers),
-            _ => Err(self.wrong_kind()),
+        match queries {
+            Queries::Portals(trips) => self.cities_after(trips, answers),
+            Queries::Maze(steps) => self.rooms_after(steps, answers),
         }
     }
 
     /// [`Portals::fate`] or [`Maze::fate`].
-    ///
-    /// # Errors
-    ///
-    /// [`Error::NoSuchStart`] or [`Error::WrongKind`].
     #[inline]
     pub fn fate(&self, query: impl Into<Query>) -> Result<Fate, Error> {
         match (self, query.into()) {
@@ -125,16 +161,28 @@ impl<'a, S: Storage> Index<'a, S> {
         }
     }
 
-    pub(super) fn wrong_kind(&self) -> Error {
-        Error::WrongKind { held: self.kind() }
+    /// [`Portals::trail`] or [`Maze::trail`].
+    pub fn trail<Q: Into<Query>>(
+        &self,
+        query: Q,
+    ) -> Result<impl Iterator<Item = u32> + use<'a, S, Q>, Error> {
+        let mut trails = match (self, query.into()) {
+            (Self::Portals(portals), Query::Portals(trip)) => (Some(portals.trail(trip)?), None),
+            (Self::Maze(maze), Query::Maze(steps)) => (None, Some(maze.trail(steps))),
+            _ => return Err(self.wrong_kind()),
+        };
+        Ok(core::iter::from_fn(move || match &mut trails {
+            (Some(cities), _) => cities.next(),
+            (_, rooms) => rooms.as_mut()?.next(),
+        }))
     }
 }
 
-impl<S: Storage + Records> Index<'_, S> {
-    /// The same index with its storage, [`Packed`](crate::Packed) or `InFlash`, out of its type.
+impl Index<'_, Packed<'_>> {
+    /// The same index in the storage that flash lends, so that one copy of each query serves both.
     #[inline]
     pub fn as_dynamic(&self) -> Index<'_, Dynamic<'_>> {
-        Index::new(self.layout(), Dynamic(self.storage()))
+        Index::new(self.layout(), self.storage().as_dynamic())
     }
 }
 

@@ -34,10 +34,27 @@ pub(crate) enum Layout {
 impl Layout {
     /// Each engine gives the `details` a meaning of its own.
     #[inline]
-    pub(crate) fn new(kind: Kind, places: u32, links: u32, details: [u32; 3]) -> Self {
-        match kind {
+    pub(crate) fn new(kind: Kind, places: u32, links: u32, details: [u32; 3], id: u32) -> Self {
+        let layout = match kind {
             Kind::Portals => Self::Portals(portals::Layout::from_details(places, links, details)),
             Kind::Maze => Self::Maze(maze::Layout::from_details(places, links, details)),
+        };
+        layout.with_id(id)
+    }
+
+    #[inline]
+    pub(crate) fn with_id(mut self, id: u32) -> Self {
+        match &mut self {
+            Self::Portals(layout) => layout.id = id,
+            Self::Maze(layout) => layout.id = id,
+        }
+        self
+    }
+
+    pub(crate) fn id(&self) -> u32 {
+        match self {
+            Self::Portals(layout) => layout.id,
+            Self::Maze(layout) => layout.id,
         }
     }
 

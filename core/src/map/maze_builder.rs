@@ -3,8 +3,8 @@
 use core::fmt;
 
 use crate::ground::life::Life;
-use crate::ground::{Arena, Error, Extent, Progress, arena};
-use crate::maze::{Build, Draft, Maze};
+use crate::ground::{Arena, Error, Progress};
+use crate::maze::{Draft, Maze};
 
 /// Builds the index of a maze in an arena, room by room.
 ///
@@ -80,43 +80,15 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
         self.life.step(self.arena, budget)
     }
 
-    /// Builds the index, in O(exits) time and with little code.
+    /// Builds the index, in O(exits) time.
     ///
     /// # Errors
     ///
     /// [`Error::Unbalanced`], [`Error::Unreachable`], [`Error::Miscount`] if rooms are missing;
     /// [`Error::ArenaTooSmall`] or [`Error::OutOfMemory`].
-    pub fn finish(self) -> Result<Maze<'a>, Error> {
-        Ok(self.finish_with_rest()?.0)
-    }
-
-    /// [`finish`](Self::finish), also giving back the part of the arena behind the index.
-    ///
-    /// # Errors
-    ///
-    /// As [`finish`](Self::finish).
-    pub fn finish_with_rest(mut self) -> Result<(Maze<'a>, &'a mut [u32]), Error> {
+    pub fn finish(mut self) -> Result<Maze<'a>, Error> {
         let layout = self.life.finish(self.arena)?;
-        let (words, rest) = arena::split(self.arena.words(), Extent::total(&layout.tables()))?;
-        Ok((Maze::view(layout, words), rest))
-    }
-
-    /// Builds the same index as [`finish`](Self::finish), several times faster on a large tree
-    /// and a processor with caches.
-    ///
-    /// It falls back on `finish` if the maze is no tree, or the arena is shorter than
-    /// [`Maze::tree_arena_len`].
-    ///
-    /// # Errors
-    ///
-    /// As [`finish`](Self::finish).
-    pub fn finish_tree(mut self) -> Result<Maze<'a>, Error> {
-        if let Life::Receiving(draft) = &self.life
-            && let Some(build) = Build::of_a_tree(draft.outline()?, self.arena, draft.cores)
-        {
-            self.life = Life::Building(build);
-        }
-        self.finish()
+        Ok(Maze::view(layout, self.arena.words()))
     }
 }
 

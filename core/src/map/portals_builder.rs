@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::ground::life::Life;
-use crate::ground::{Arena, Error, Extent, Progress, arena};
+use crate::ground::{Arena, Error, Progress};
 use crate::portals::{AnyPeriods, Draft, Portals};
 
 /// Builds the index of a portal map in an arena: first all the periods, then all the targets.
@@ -110,19 +110,9 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
     ///
     /// [`Error::Miscount`] if the map is incomplete; [`Error::TooWide`], [`Error::ArenaTooSmall`]
     /// or [`Error::OutOfMemory`].
-    pub fn finish(self) -> Result<Portals<'a>, Error> {
-        Ok(self.finish_with_rest()?.0)
-    }
-
-    /// [`finish`](Self::finish), also giving back the part of the arena behind the index.
-    ///
-    /// # Errors
-    ///
-    /// As [`finish`](Self::finish).
-    pub fn finish_with_rest(mut self) -> Result<(Portals<'a>, &'a mut [u32]), Error> {
+    pub fn finish(mut self) -> Result<Portals<'a>, Error> {
         let layout = self.life.finish(self.arena)?;
-        let (words, rest) = arena::split(self.arena.words(), Extent::total(&layout.tables()))?;
-        Ok((Portals::view(layout, words), rest))
+        Ok(Portals::view(layout, self.arena.words()))
     }
 }
 

@@ -3,10 +3,6 @@
 use crate::portals::Trip;
 
 /// One query of either kind. A [`Trip`] or a step count converts to it.
-///
-/// ```
-/// assert_eq!(farwalk_core::Query::from(1000), farwalk_core::Query::Maze(1000));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
@@ -30,10 +26,6 @@ impl From<u64> for Query {
 }
 
 /// A batch of queries of either kind.
-///
-/// ```
-/// assert_eq!(farwalk_core::Queries::Maze(&[7, 1000]).len(), 2);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Queries<'a> {
     /// Trips through a portal map.

@@ -15,8 +15,8 @@ use crate::{maze, portals};
 /// Making it takes about as long as a build, and can be done in steps. After that a question costs
 /// about what a place does. [`Kind::tally_len`](crate::Kind::tally_len) sizes its arena.
 ///
-/// It does not borrow the index, so both can live in a `static`. Give every call the same one:
-/// another is refused if its sizes differ, and otherwise gets wrong answers.
+/// It does not borrow the index, so both can live in a `static`. It knows its own, though: for any
+/// other map, even one of the same sizes, each call gives [`Error::NoTally`] until the next `watch`.
 ///
 /// ```
 /// use farwalk_core::{Index, Portals, PortalsBuilder, Tally, Trip};
@@ -55,9 +55,10 @@ impl<A> Tally<A> {
         Self { stage: Stage::Empty, arena }
     }
 
-    /// Gives the arena back.
-    pub fn into_arena(self) -> A {
-        self.arena
+    /// The same tally, with another handle to the same words.
+    #[cfg(feature = "wire")]
+    pub(crate) fn with_arena<B>(self, arena: B) -> Tally<B> {
+        Tally { stage: self.stage, arena }
     }
 }
 
@@ -75,37 +76,46 @@ impl<A: Arena> Tally<A> {
         places: impl IntoIterator<Item = u32>,
     ) -> Result<(), Error> {
         self.stage = Stage::Empty;
-        let (layout, kind, count) = (index.layout(), index.kind(), index.places());
-        let words = arena::reserve(&mut self.arena, arena_len(&layout))?;
-        let set = words.get_mut(..PlaceSet::extent(count).words() as usize).unwrap_or_default();
-        set.fill(0);
-        for place in places {
-            from_1_to(count, place.into()).ok_or(Error::NoSuchPlace {
-                kind,
-                place,
-                places: count,
-            })?;
-            PlaceSet::insert(set, place - 1);
-        }
-        self.stage = Stage::new(layout);
+        self.watched(&index.layout())?.fill(0);
+        self.watch_more(index, places)?;
+        self.stage = Stage::new(index.layout());
         Ok(())
     }
 
-    /// Takes a step towards the finished tally, as [`Progress`] describes. Over flash that is
-    /// not mapped a unit also pays for reads, so give it a tenth of the budget. If a read fails,
-    /// the work starts over.
+    /// Adds to the places of the last [`watch`](Self::watch), before the first step.
+    #[inline]
+    pub(crate) fn watch_more(
+        &mut self,
+        index: &Index<'_, impl Storage>,
+        places: impl IntoIterator<Item = u32>,
+    ) -> Result<(), Error> {
+        let (set, kind, count) = (self.watched(&index.layout())?, index.kind(), index.places());
+        for place in places {
+            let no_such_place = Error::NoSuchPlace { kind, place, places: count };
+            PlaceSet::insert(set, from_1_to(count, place.into()).ok_or(no_such_place)? - 1);
+        }
+        Ok(())
+    }
+
+    fn watched(&mut self, layout: &Layout) -> Result<&mut [u32], Error> {
+        let words = arena::reserve(&mut self.arena, arena_len(layout))?;
+        Ok(words.get_mut(..PlaceSet::extent(layout.places()).words() as usize).unwrap_or_default())
+    }
+
+    /// Takes a step towards the finished tally, as [`Progress`] describes. If a read of flash
+    /// fails, the work starts over.
     ///
     /// # Errors
     ///
     /// [`Error::NoTally`], unless [`watch`](Self::watch) was given this index.
     #[inline]
-    pub fn step(
+    pub fn step<S: Storage>(
         &mut self,
-        index: &Index<'_, impl Storage>,
+        index: &Index<'_, S>,
         budget: u32,
     ) -> Result<Progress, Error> {
         let words = arena::reserve(&mut self.arena, arena_len(&index.layout()));
-        let budget = &mut Budget::new(budget);
+        let budget = &mut Budget::new(budget / S::COST_OF_A_UNIT);
         let is_done = match (&mut self.stage, index) {
             (Stage::Portals { layout, counting, is_done }, Index::Portals(portals))
                 if *layout == portals.layout =>
@@ -147,7 +157,7 @@ impl<A: Arena> Tally<A> {
 
 /// The questions.
 ///
-/// Each gives [`Error::NoTally`] until the tally is finished, and refuses the queries that
+/// Each gives [`Error::NoTally`] unless the tally is finished and of this map, and refuses the queries that
 /// [`Index::answer`] does.
 #[expect(clippy::missing_errors_doc, reason = "they are the same for all")]
 impl<A: AsRef<[u32]>> Tally<A> {

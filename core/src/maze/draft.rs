@@ -7,8 +7,8 @@ use super::build::{self, Build, Listed, Outline};
 use super::layout::{Exit, Room};
 use crate::ground::arena::{self, saturate};
 use crate::ground::{
-    Arena, Budget, Cores, Error, FAST, Kind, MAX_LINKS, Part, Refused, Table, from_1_to, life,
-    select,
+    Arena, Budget, Cores, Error, FAST, Fingerprint, Kind, MAX_LINKS, Part, Refused, Table,
+    from_1_to, life, select,
 };
 
 const KIND: Kind = Kind::Maze;
@@ -67,7 +67,9 @@ impl Draft {
         let (words, mut offset) = (arena.words(), 0);
         loop {
             if FAST {
-                offset += self.take_while_valid(words, numbers.get(offset..).unwrap_or_default());
+                let rest = numbers.get(offset..).unwrap_or_default();
+                let wanted = rest.get(..self.wanted() as usize).unwrap_or(rest);
+                offset += self.take_while_valid(words, wanted);
             }
             let Some(&number) = numbers.get(offset) else { return Ok(()) };
             self.take(words, number).map_err(|error| Refused { offset, error })?;
@@ -80,9 +82,11 @@ impl Draft {
         if self.awaits_exits() {
             self.append(words, number, self.awaited_exits == 1)?;
             self.awaited_exits -= 1;
-        } else if number == 0 {
-            return Err(Error::NoLinks { kind: KIND, place: self.current_room() });
         } else {
+            self.refuse_a_room_too_many()?;
+            if number == 0 {
+                return Err(Error::NoLinks { kind: KIND, place: self.current_room() });
+            }
             self.check_space(words, number)?;
             self.awaited_exits = number as u32;
         }
@@ -166,12 +170,10 @@ impl Draft {
         Ok(())
     }
 
-    /// The sizes of the maze, if it has exactly the lists that it should.
-    pub(crate) fn outline(&self) -> Result<Outline, Error> {
-        let has_too_many = self.begun_lists() > self.rooms;
-        let given = if has_too_many { self.begun_lists() } else { self.complete_lists };
-        if given != self.rooms {
-            return Err(Error::miscount(Part::Rooms, self.rooms, given));
+    /// The sizes of the maze, if it has all its lists.
+    fn outline(&self) -> Result<Outline, Error> {
+        if self.complete_lists != self.rooms {
+            return Err(Error::miscount(Part::Rooms, self.rooms, self.complete_lists));
         }
         Ok(Outline { rooms: self.rooms, exits: self.exits, start: self.start })
     }
@@ -180,11 +182,23 @@ impl Draft {
 impl life::Draft for Draft {
     type Build = Build;
 
+    fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::new(self.exits, self.start.0)
+    }
+
     fn close(
         &mut self,
-        _: &mut (impl Arena + ?Sized),
-        _: &mut Budget,
+        arena: &mut (impl Arena + ?Sized),
+        budget: &mut Budget,
     ) -> Result<Option<Build>, Error> {
-        Ok(Some(Build::of_any_maze(self.outline()?)))
+        let maze = self.outline()?;
+        // The tree build runs in one piece.
+        if FAST
+            && budget.is_unlimited()
+            && let Some(build) = Build::of_a_tree(maze, arena, self.cores)
+        {
+            return Ok(Some(build));
+        }
+        Ok(Some(Build::of_any_maze(maze)))
     }
 }

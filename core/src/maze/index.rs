@@ -13,18 +13,6 @@ use crate::ground::storage::{Plain, Storage};
 ///
 /// It takes 4 bytes an exit and at most 9 a room, so at most 17 a room on a tree. Make one with
 /// a [`MazeBuilder`](crate::MazeBuilder), or open an [`Image`](crate::Image).
-///
-/// ```
-/// use farwalk_core::{Maze, MazeBuilder};
-///
-/// let mut arena = [0; Maze::arena_len(2, 3)];
-/// let mut builder = MazeBuilder::new(&mut arena, 2)?;
-/// builder.room([1, 2])?;
-/// builder.room([1])?;
-/// let maze: Maze<'_> = builder.finish()?;
-/// assert_eq!((maze.room_after(1), maze.room_after(u64::MAX)), (2, 1));
-/// # Ok::<(), farwalk_core::Error>(())
-/// ```
 #[derive(Clone, Copy)]
 pub struct Maze<'a, S = Plain<'a>> {
     pub(crate) layout: Layout,
@@ -37,12 +25,6 @@ impl<'a> Maze<'a> {
     /// exit, so 28 a room on a tree.
     pub const fn arena_len(rooms: u32, exits: u32) -> usize {
         saturate(build::arena_len(rooms, exits))
-    }
-
-    /// The length of an arena in which [`finish_tree`](crate::MazeBuilder::finish_tree) takes its
-    /// fast path, for any tree of this many rooms: about 21 bytes a room.
-    pub const fn tree_arena_len(rooms: u32) -> usize {
-        saturate(build::tree_arena_len(rooms))
     }
 
     /// Borrows the index at the front of `words`.

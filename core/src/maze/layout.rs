@@ -62,6 +62,8 @@ pub(super) struct Skip {
 pub(crate) struct Layout {
     pub(crate) rooms: u32,
     pub(crate) exits: u32,
+    /// Tells it from other maps of these sizes: its image's checksum, or its draft's fingerprint.
+    pub(crate) id: u32,
     pub(super) skips: u32,
     pub(super) settles_after: u64,
     /// A bucket spans 2 to this power steps, and so 4 to 8 skips on average.
@@ -78,7 +80,7 @@ impl Layout {
     pub(super) fn new(rooms: u32, exits: u32, skips: u32, settles_after: u64) -> Self {
         let bucket_bits = bits_for(settles_after / u64::from(skips / 4 + 1));
         let reciprocal = u64::MAX.checked_div(exits.into()).unwrap_or(0);
-        Self { rooms, exits, skips, settles_after, bucket_bits, reciprocal }
+        Self { rooms, exits, id: 0, skips, settles_after, bucket_bits, reciprocal }
     }
 
     /// From the three words that an image's header has for the engine.

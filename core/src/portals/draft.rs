@@ -7,7 +7,9 @@ use super::layout::Layout;
 use super::planning::{AnyPeriods, Planning};
 use super::widen::Widening;
 use crate::ground::arena::{self, saturate};
-use crate::ground::{Arena, Budget, Error, FAST, Kind, MAX_LINKS, Part, Refused, from_1_to, life};
+use crate::ground::{
+    Arena, Budget, Error, FAST, Fingerprint, Kind, MAX_LINKS, Part, Refused, from_1_to, life,
+};
 
 const KIND: Kind = Kind::Portals;
 /// With fewer queries than one for this many slots, the build takes longer than they do.
@@ -246,6 +248,10 @@ impl Draft {
 impl life::Draft for Draft {
     type Build = Build;
 
+    fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::new(self.periods + self.targets, 0)
+    }
+
     fn close(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
@@ -272,6 +278,6 @@ impl life::Draft for Draft {
         let mut periods = self.chain.periods();
         let shortest_period = periods.next().unwrap_or(1);
         let longest_period = periods.next_back().unwrap_or(shortest_period);
-        Ok(Some(Build::new(Layout { cities, slots, longest_period }, shortest_period)))
+        Ok(Some(Build::new(Layout { cities, slots, longest_period, id: 0 }, shortest_period)))
     }
 }

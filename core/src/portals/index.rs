@@ -14,18 +14,6 @@ use crate::ground::{Error, Id, Kind, Wide};
 ///
 /// It takes 4 bytes a city and 24 a slot. Make one with a
 /// [`PortalsBuilder`](crate::PortalsBuilder), or open an [`Image`](crate::Image).
-///
-/// ```
-/// use farwalk_core::{Portals, PortalsBuilder, Trip};
-///
-/// let mut arena = [0; Portals::arena_len(2, 3)];
-/// let mut builder = PortalsBuilder::new(&mut arena, 2)?;
-/// builder.periods([1, 2])?;
-/// builder.targets([2, 2, 1])?;
-/// let portals: Portals<'_> = builder.finish()?;
-/// assert_eq!(portals.city_after(Trip { city: 1, day: 0, moves: u64::MAX })?, 2);
-/// # Ok::<(), farwalk_core::Error>(())
-/// ```
 #[derive(Clone, Copy)]
 pub struct Portals<'a, S = Plain<'a>> {
     pub(crate) layout: Layout,
@@ -34,11 +22,6 @@ pub struct Portals<'a, S = Plain<'a>> {
 }
 
 /// A query: where is a walker after `moves` moves, if it is in `city` on `day`?
-///
-/// ```
-/// let a_year_of_milliseconds = farwalk_core::Trip { city: 1, day: 0, moves: 31_536_000_000 };
-/// # assert_eq!(a_year_of_milliseconds.moves, 365 * 24 * 60 * 60 * 1000);
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]

@@ -114,13 +114,15 @@ pub(crate) struct Layout {
     pub(crate) cities: u32,
     pub(crate) slots: u32,
     pub(super) longest_period: u32,
+    /// Tells it from other maps of these sizes: its image's checksum, or its draft's fingerprint.
+    pub(crate) id: u32,
 }
 
 impl Layout {
     /// From the three words that an image's header has for the engine.
     #[inline]
     pub(crate) fn from_details(cities: u32, slots: u32, [longest_period, ..]: [u32; 3]) -> Self {
-        Self { cities, slots, longest_period }
+        Self { cities, slots, longest_period, id: 0 }
     }
 
     pub(crate) fn details(&self) -> [u32; 3] {
@@ -142,7 +144,7 @@ impl Layout {
     }
 
     pub(super) const fn arena_len(cities: u32, slots: u32) -> u64 {
-        Extent::total(&Self { cities, slots, longest_period: 1 }.arena())
+        Extent::total(&Self { cities, slots, longest_period: 1, id: 0 }.arena())
     }
 
     /// The tables in a compact image, unless no map has days of this many bits.

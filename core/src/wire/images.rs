@@ -2,9 +2,9 @@
 
 use core::task::Poll;
 
-use super::message::{Refusal, Space};
-use crate::ground::Progress;
-use crate::image::{AnyImage, Checksum, Header};
+use super::message::{MapInfo, Refusal};
+use crate::ground::{Space, storage::Packed};
+use crate::image::{AnyImage, Opening};
 use crate::map::Queries;
 
 /// Where a [`Service`](super::Service) keeps its image: [`InMemory`], or with the feature `flash` a
@@ -23,10 +23,10 @@ pub(super) enum Work {
 pub(super) trait ImageSource {
     fn step(&mut self, budget: u32) -> Work;
 
-    fn header(&self) -> Option<&Header>;
+    fn map(&self) -> Option<MapInfo>;
 
     /// Why the last search for an image failed: [`Refusal::Image`] or [`Refusal::Flash`].
-    fn fault(&self) -> Option<&Refusal>;
+    fn fault(&self) -> Option<Refusal>;
 
     fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal>;
 
@@ -48,26 +48,17 @@ pub(super) trait ImageSource {
     }
 
     /// Leaves the long part of the work to [`step`](Self::step).
-    fn commit(&mut self, _store: u32) -> Poll<Result<(), Refusal>> {
+    fn commit(&mut self, _store: u32, _budget: u32) -> Poll<Result<(), Refusal>> {
         Poll::Ready(Err(Refusal::CannotStore))
     }
 }
 
 /// The image of a service that borrows it from RAM or from mapped flash.
-///
-/// ```
-/// use farwalk_core::include_image;
-/// use farwalk_core::wire::{InMemory, NoLoader, Service};
-///
-/// let mut service: Service<NoLoader, InMemory> = Service::image_only();
-/// service.serve_image(include_image!("example.image"));
-/// assert_eq!(service.image().map(|image| image.size_in_bytes()), Some(104));
-/// ```
 #[derive(Debug)]
 pub struct InMemory<'a> {
     served: Option<AnyImage<'a>>,
     /// It takes the place of the served one if it verifies.
-    candidate: Option<(AnyImage<'a>, Checksum)>,
+    candidate: Option<Opening<'a, Packed<'a>>>,
     fault: Option<Refusal>,
 }
 
@@ -77,8 +68,8 @@ impl<'a> InMemory<'a> {
     #[inline(never)] // Its locals leave the stack with it.
     pub(super) fn begin(&mut self, region: &'a [u8]) {
         (self.candidate, self.fault) = (None, None);
-        match AnyImage::open(region) {
-            Ok(image) => self.candidate = Some((image, Checksum::new())),
+        match AnyImage::open_in_steps(region) {
+            Ok(image) => self.candidate = Some(image),
             Err(error) => self.fault = Some(Refusal::Image(error)),
         }
     }
@@ -88,11 +79,11 @@ impl Images for InMemory<'_> {}
 
 impl ImageSource for InMemory<'_> {
     fn step(&mut self, budget: u32) -> Work {
-        let Some((image, checksum)) = &mut self.candidate else { return Work::Idle };
-        let work = match image.verify_step(checksum, budget) {
-            Ok(Progress::Pending) => return Work::Pending,
-            Ok(Progress::Done) => {
-                self.served = Some(*image);
+        let Some(opening) = &mut self.candidate else { return Work::Idle };
+        let work = match opening.step(budget) {
+            Ok(None) => return Work::Pending,
+            Ok(Some(image)) => {
+                self.served = Some(image);
                 Work::NewImage
             }
             Err(error) => {
@@ -104,17 +95,17 @@ impl ImageSource for InMemory<'_> {
         work
     }
 
-    fn header(&self) -> Option<&Header> {
-        self.served.as_ref().map(AnyImage::header)
+    fn map(&self) -> Option<MapInfo> {
+        self.served.map(|image| MapInfo::of(image.index().layout()))
     }
 
-    fn fault(&self) -> Option<&Refusal> {
-        self.fault.as_ref()
+    fn fault(&self) -> Option<Refusal> {
+        self.fault
     }
 
     fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal> {
         let image = self.served.as_ref().ok_or(Refusal::NoSuchMap)?;
-        Ok(image.header().answer(image.body(), queries, answers)?)
+        Ok(image.index().as_dynamic().answer(queries, answers)?)
     }
 
     fn in_memory(&self) -> Option<&AnyImage<'_>> {

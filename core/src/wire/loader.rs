@@ -5,8 +5,8 @@ use core::task::Poll;
 
 use super::message::{Load, Refusal};
 use crate::ground::{Error, Part, arena};
-use crate::image::{Checksum, Header};
-use crate::map::{Holder, Index};
+use crate::image::Checksum;
+use crate::map::{Holder, Index, Layout};
 
 /// Whether a [`Service`](super::Service) builds the maps that clients load: [`Loader`] or
 /// [`NoLoader`].
@@ -20,7 +20,7 @@ pub(super) trait Loading {
     fn is_in_use(&self) -> bool;
 
     /// Once the map is built and has its id: the header of its image, and the words behind that.
-    fn built(&self) -> Option<(&Header, &[u32])>;
+    fn built(&self) -> Option<Layout>;
 
     fn index(&self) -> Option<Index<'_>>;
 
@@ -57,9 +57,9 @@ enum Stage {
         total: u32,
     },
     /// The holder builds, and then this works out the id.
-    Building(Checksum),
+    Building(Option<Checksum>),
     /// With the header that its image would have.
-    Named(Header),
+    Named(Layout),
     /// Too many numbers came, or too few before the build.
     Miscounted {
         received: u32,
@@ -87,18 +87,17 @@ impl<'a> Loader<'a> {
 
     /// Takes a step towards `Stage::Named`.
     fn advance(&mut self, budget: u32) {
-        match (&mut self.stage, self.holder.layout()) {
+        match (&mut self.stage, self.holder.index()) {
             (&mut Stage::Counting { received, total }, _) if received < total => {
                 self.stage = Stage::Miscounted { received, total };
             }
-            (Stage::Counting { .. }, _) => self.stage = Stage::Building(Checksum::new()),
+            (Stage::Counting { .. }, _) => self.stage = Stage::Building(None),
             // The holder keeps its error.
             (Stage::Building(_), None) => drop(self.holder.step(budget)),
-            (Stage::Building(checksum), Some(layout)) => {
-                let words = Header::plain(*layout, 0).words_in(self.holder.arena());
-                let progress = checksum.index_step(layout, words, budget);
-                if progress.is_done() {
-                    self.stage = Stage::Named(Header::plain(*layout, checksum.value()));
+            (Stage::Building(checksum), Some(index)) => {
+                let checksum = checksum.get_or_insert_with(|| Checksum::of_index(&index));
+                if let Some(id) = checksum.index_step(&index, budget) {
+                    self.stage = Stage::Named(index.layout().with_id(id));
                 }
             }
             _ => {}
@@ -117,13 +116,13 @@ impl Loading for Loader<'_> {
         self.load.is_some()
     }
 
-    fn built(&self) -> Option<(&Header, &[u32])> {
-        let Stage::Named(header) = &self.stage else { return None };
-        Some((header, self.holder.arena()))
+    fn built(&self) -> Option<Layout> {
+        let Stage::Named(layout) = self.stage else { return None };
+        Some(layout)
     }
 
     fn index(&self) -> Option<Index<'_>> {
-        self.built().and(self.holder.index())
+        self.holder.layout().and(self.built()).and(self.holder.index())
     }
 
     fn clear(&mut self) {
@@ -195,7 +194,7 @@ impl Loading for NoLoader {
         false
     }
 
-    fn built(&self) -> Option<(&Header, &[u32])> {
+    fn built(&self) -> Option<Layout> {
         None
     }
 

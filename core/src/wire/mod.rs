@@ -16,12 +16,13 @@ mod service;
 #[cfg(feature = "flash")]
 mod store;
 
-pub use client::{Client, ClientError, IfFull, Link};
+pub use crate::ground::{IfFull, Space};
+pub use client::{Client, ClientError, Link};
 pub use images::{Images, InMemory};
 pub use limits::{MAX_REPLY_LEN, MAX_REQUEST_LEN, VERSION};
 pub use loader::{Loader, Loads, NoLoader};
-pub use message::{Greeting, Load, MapInfo, Refusal, Space, Status};
+pub use message::{Greeting, Load, MapInfo, Refusal, Status};
 pub use server::Server;
 pub use service::Service;
 #[cfg(feature = "flash")]
-pub use store::{FlashRegion, Store};
+pub use store::Storing;

@@ -85,7 +85,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
             }
             Request::Build { load } => {
                 ready!(loads.build(load, budget))?;
-                reply.built(&MapInfo::of(loads.built().ok_or(Refusal::NoSuchLoad)?.0));
+                reply.built(&MapInfo::of(loads.built().ok_or(Refusal::NoSuchLoad)?));
             }
 
             Request::Store { store, len, overwrite } => {
@@ -96,8 +96,9 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
                 reply.accepted(ready!(images.take_bytes(store, offset, bytes))?);
             }
             Request::Commit { store } => {
-                ready!(images.commit(store))?;
-                reply.built(&MapInfo::of(images.header().ok_or(Refusal::NoSuchLoad)?));
+                ready!(images.commit(store, budget))?;
+                loads.clear();
+                reply.built(&images.map().ok_or(Refusal::NoSuchLoad)?);
             }
         }
         Poll::Ready(Ok(()))
@@ -125,7 +126,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         queries: Queries<'_>,
         reply: &mut ReplyWriter<'_>,
     ) -> Result<(), Refusal> {
-        self.header().filter(|header| header.checksum == id).ok_or(Refusal::NoSuchMap)?;
+        self.map().filter(|map| map.id == id).ok_or(Refusal::NoSuchMap)?;
         // Firmware links a routine to clear memory for each alignment, and has this one already.
         let mut answers = [0_u64; MAX_STEPS.div_ceil(2)];
         let answers: &mut [u32] = bytemuck::must_cast_slice_mut(&mut answers);

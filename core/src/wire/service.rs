@@ -11,11 +11,14 @@ use super::images::{Images, InMemory, Work};
 use super::limits::VERSION;
 use super::loader::{Loader, Loads, NoLoader};
 use super::message::{Greeting, MapInfo, Refusal, Status};
-#[cfg(feature = "flash")]
-use super::store::{FlashRegion, Store};
 use crate::ground::Progress;
-use crate::image::{AnyImage, Header, ImageError};
+use crate::image::{AnyImage, Image, ImageError};
 use crate::map::{Index, Queries};
+#[cfg(feature = "flash")]
+use {
+    super::store::Storing,
+    crate::store::{FlashImage, Store},
+};
 
 /// Turns requests into replies, for firmware that has its own framing and checksums.
 ///
@@ -88,8 +91,8 @@ impl<'a, L: Loads> Service<'a, L> {
     #[cfg(feature = "flash")]
     pub fn with_flash<F: ReadNorFlash>(
         self,
-        region: FlashRegion<F>,
-    ) -> Service<'a, L, FlashRegion<F>> {
+        region: FlashImage<F>,
+    ) -> Service<'a, L, FlashImage<F>> {
         Service::of(self.loads, region)
     }
 
@@ -98,8 +101,8 @@ impl<'a, L: Loads> Service<'a, L> {
     pub fn with_store<F: NorFlash, const BUFFER: usize>(
         self,
         store: Store<F, BUFFER>,
-    ) -> Service<'a, L, Store<F, BUFFER>> {
-        Service::of(self.loads, store)
+    ) -> Service<'a, L, Storing<F, BUFFER>> {
+        Service::of(self.loads, Storing { store, number: None })
     }
 }
 
@@ -110,15 +113,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
 
     /// The map that it answers from.
     pub fn map(&self) -> Option<MapInfo> {
-        self.header().map(MapInfo::of)
-    }
-
-    pub(super) fn header(&self) -> Option<&Header> {
-        if self.loads.is_in_use() {
-            self.loads.built().map(|built| built.0)
-        } else {
-            self.images.header()
-        }
+        if self.loads.is_in_use() { self.loads.built().map(MapInfo::of) } else { self.images.map() }
     }
 
     /// Whether [`map`](Self::map) is another than at the last call. At first there was none.
@@ -129,7 +124,9 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
 
     /// The index of that map, if a client loaded it or it is a plain image in memory.
     pub fn index(&self) -> Option<Index<'_>> {
-        self.loads.index().or_else(|| Some(self.image()?.as_plain()?.index()))
+        self.loads
+            .index()
+            .or_else(|| Some(Image::open_unchecked(self.image()?.bytes()).ok()?.index()))
     }
 
     /// The image of that map, if it is one in memory, of either format.
@@ -152,14 +149,14 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         if !self.loads.is_in_use() {
             return self.images.answer(queries, answers);
         }
-        let (header, body) = self.loads.built().ok_or(Refusal::NoSuchMap)?;
-        Ok(header.answer(body, queries, answers)?)
+        let index = self.loads.index().ok_or(Refusal::NoSuchMap)?;
+        Ok(index.to_packed().as_dynamic().answer(queries, answers)?)
     }
 
     /// What was wrong with the image that it last looked for. A read that failed is in the
     /// [`status`](Self::status) instead.
     pub fn image_error(&self) -> Option<ImageError> {
-        if let Some(&Refusal::Image(error)) = self.images.fault() { Some(error) } else { None }
+        if let Some(Refusal::Image(error)) = self.images.fault() { Some(error) } else { None }
     }
 
     /// What it replies to [`Client::greet`](super::Client::greet).
@@ -178,7 +175,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         Status {
             image_version: AnyImage::VERSION,
             space: self.images.space(),
-            image: self.images.header().map(MapInfo::of),
+            image: self.images.map(),
             is_flash_unreadable: matches!(self.images.fault(), Some(Refusal::Flash)),
             is_load_unfinished: self.loads.is_in_use() && self.loads.built().is_none(),
         }

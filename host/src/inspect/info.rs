@@ -49,7 +49,7 @@ fn facts(loaded: &Loaded<'_>, image: Option<&AnyImage<'_>>) -> Outcome<Facts> {
     };
     let index_bytes = match loaded.plain {
         Some(plain) => plain.size_in_bytes(),
-        None => image.map_or(0, |compact| compact.size_in_bytes() - COMPACT_HEADER_LEN),
+        None => image.map_or(0, |compact| compact.bytes().len() - COMPACT_HEADER_LEN),
     };
     let arena_len = index.kind().arena_len(index.places(), index.links());
     facts.push(("index_bytes", index_bytes as u64));
@@ -57,9 +57,9 @@ fn facts(loaded: &Loaded<'_>, image: Option<&AnyImage<'_>>) -> Outcome<Facts> {
     if let Some(image) = image {
         facts.extend(index.as_maze().map(|maze| ("start", maze.start().into())));
         facts.extend([
-            ("image_bytes", image.size_in_bytes() as u64),
+            ("image_bytes", image.bytes().len() as u64),
             ("format_version", image.version().into()),
-            ("checksum", image.checksum().into()),
+            ("checksum", image.id().into()),
         ]);
     }
     Ok(facts)

@@ -1,6 +1,6 @@
 //! A map for a command that asks no queries: from its text, or from an image.
 
-use farwalk_core::{AnyImage, Index, Kind, Packed};
+use farwalk_core::{AnyImage, Image, Index, Kind, Packed};
 
 use crate::args::Map;
 use crate::failure::{Name, Outcome};
@@ -50,7 +50,7 @@ impl<'a> Loaded<'a> {
     }
 
     pub fn from_image(name: Name, image: &AnyImage<'a>) -> Self {
-        let plain = image.as_plain().map(|image| image.index());
+        let plain = Image::open_unchecked(image.bytes()).ok().map(|image| image.index());
         Self { name, index: image.index(), plain, given_periods: Vec::new() }
     }
 

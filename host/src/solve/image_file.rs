@@ -17,7 +17,7 @@ pub fn read<'a>(source: Source, pages: &'a mut Pages) -> Outcome<AnyImage<'a>> {
     let Source { name, mut bytes, .. } = source;
     let mut len = 0;
     while let Err(ImageError::Cut { .. }) =
-        AnyImage::open(&bytemuck::cast_slice(pages.words())[..len])
+        AnyImage::open_unchecked(&bytemuck::cast_slice(pages.words())[..len])
     {
         pages.grow((len + STEP) / 4).map_err(|error| name.failure(error))?;
         let free = &mut bytemuck::cast_slice_mut(pages.words())[len..];
@@ -28,7 +28,5 @@ pub fn read<'a>(source: Source, pages: &'a mut Pages) -> Outcome<AnyImage<'a>> {
             Err(error) => return Err(name.unreadable(error)),
         }
     }
-    AnyImage::open(&bytemuck::cast_slice(pages.words())[..len])
-        .and_then(|image| image.verify_with(crc32fast::hash).map(|()| image))
-        .map_err(|error| name.failure(error))
+    AnyImage::open(&bytemuck::cast_slice(pages.words())[..len]).map_err(|error| name.failure(error))
 }

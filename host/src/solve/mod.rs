@@ -35,7 +35,7 @@ pub fn query(image: Option<&Path>, queries: Option<&Path>, asking: &Asking) -> O
     let image = image_file::read(Source::open(image)?, &mut pages)?;
     let index = image.index();
     let input = Input::bare(queries, index.kind(), index.places())?;
-    match image.as_plain() {
+    match farwalk_core::Image::open_unchecked(image.bytes()).ok() {
         Some(faster) => answers::on_host(input, &faster.index(), asking),
         None => answers::on_host(input, &index, asking),
     }

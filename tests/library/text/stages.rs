@@ -108,7 +108,7 @@ fn a_late_start_is_taken_or_refused_but_never_ignored() {
 #[test]
 fn any_periods_are_taken_only_on_request_and_shown_as_given() {
     let text = b"3 2  2 3 5  2 3  3 1 1  1 2 2 3 1  1 0 7  2 4 1000000000000000000 ";
-    assert!(solve(Kind::Portals, text, 9).1.unwrap().ends_with("must divide the longer"));
+    assert!(solve(Kind::Portals, text, 9).1.unwrap().contains("must divide the longer"));
     let mut arena = Vec::new();
     let mut solver = Solver::new(Kind::Portals, &mut arena).any_periods(38);
     for _ in 0..2 {

@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::task::Poll;
 
-use farwalk_core::wire::{Client, IfFull, Images, Loads, MAX_REPLY_LEN, Server, Service, Store};
+use farwalk_core::Store;
+use farwalk_core::wire::{Client, IfFull, Images, Loads, MAX_REPLY_LEN, Server, Service};
 use farwalk_tests::line::{Loopback, Nrf51, Packed, frame};
 use farwalk_tests::random;
 use fastrand::Rng;

@@ -16,9 +16,6 @@ fn no_public_function_links_a_panic() {
 
 #[test]
 fn the_proof_calls_every_public_function() {
-    // It needs `alloc`, whose growing of a vector links a panic even after a `try_reserve`.
-    const LEFT_OUT: &str = "OwnedIndex::";
-
     let proof = without_generics(&code_in(&path("firmware-example/examples/no_panic")));
     let calls: Vec<&str> = proof.split(|c: char| !is_in_name(c) && c != ':').collect();
     let is_called = |function: &str| {
@@ -28,9 +25,7 @@ fn the_proof_calls_every_public_function() {
     for known in ["Maze::room_after", "Reader::solve", "write_answers", "Error::fmt"] {
         assert!(functions.iter().any(|function| function == known), "{known} was not found");
     }
-    let missing: Vec<_> = (functions.iter())
-        .filter(|function| !function.starts_with(LEFT_OUT) && !is_called(function))
-        .collect();
+    let missing: Vec<_> = (functions.iter()).filter(|function| !is_called(function)).collect();
     assert!(missing.is_empty(), "add to firmware-example/examples/no_panic: {missing:#?}");
 }
 

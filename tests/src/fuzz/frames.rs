@@ -1,4 +1,5 @@
-use farwalk_core::wire::{Server, Service, Store};
+use farwalk_core::Store;
+use farwalk_core::wire::{Server, Service};
 
 use crate::line::{Chip, frame, replies};
 

@@ -1,24 +1,36 @@
-use farwalk_core::{AnyImage, FlashError, FlashImage, Index, Queries, Query};
+use farwalk_core::{AnyImage, FlashImage, Image, Index, Queries, Query};
 use farwalk_core::{RoomState, Storage, Tally, Trip};
 
 use crate::compact_image_of;
 use crate::rom::Rom;
 
-/// Whatever opens, unverified, survives every kind of query, in memory and in flash.
-pub fn image(bytes: &[u8]) {
-    let words: Vec<u32> = bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect();
-    let bytes = bytemuck::cast_slice(&words);
-    let mut chip = Rom::<4>::new(bytes);
-    let (any, in_flash) = (AnyImage::open(bytes), FlashImage::open(&mut chip, 0..u32::MAX));
-    assert_eq!(any.err().map(FlashError::Image), in_flash.err());
-    let (Ok(any), Ok(in_flash)) = (any, in_flash) else { return };
-    assert_eq!(any.verify().map_err(FlashError::Image), in_flash.verify(&mut chip));
+const MOST_LINKS: u32 = 500;
 
+/// Whatever has a sound header survives every kind of query, in memory and in flash. Its checksum
+/// is then mended, as a forger's would be, so that it verifies.
+pub fn image(bytes: &[u8]) {
+    let mut words: Vec<u32> = bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect();
+    let bytes = bytemuck::cast_slice(&words);
+    let in_flash =
+        FlashImage::open(Rom::<4>::new(bytes), 0..u32::MAX).and_then(|image| image.found());
+    match AnyImage::open(bytes) {
+        Ok(image) => assert_eq!(in_flash.unwrap().id, image.id()),
+        // Only a record of a store can lead to an image that does not begin with the flash.
+        Err(_) => assert!(!in_flash.is_ok_and(|found| found.start == 0)),
+    }
+    let Ok(unchecked) = AnyImage::open_unchecked(bytes) else { return };
+    // Fields of few bits let a short input claim a large map, which shows nothing new.
+    if unchecked.index().links() > MOST_LINKS {
+        return;
+    }
+    words[3] = crc32fast::hash(&unchecked.bytes()[16..]).to_le();
+
+    let any = AnyImage::open(bytemuck::cast_slice(&words)).unwrap();
     ask_everything(&any.index());
     // The chip refuses to read past the image.
-    chip.bytes.truncate(any.size_in_bytes());
-    in_flash.with_index(&mut chip, |index| ask_everything(&index)).unwrap();
-    if let Some(image) = any.as_plain() {
+    let mut in_flash = FlashImage::open(Rom::<4>::new(any.bytes()), 0..u32::MAX).unwrap();
+    in_flash.with_index(|index| ask_everything(&index)).unwrap();
+    if let Ok(image) = Image::open(any.bytes()) {
         ask_everything(&image.index());
         AnyImage::open(bytemuck::cast_slice(&compact_image_of(image.index()))).unwrap();
     }

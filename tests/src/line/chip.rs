@@ -4,10 +4,11 @@ use std::cell::{RefCell, RefMut};
 use std::ops::Range;
 use std::rc::Rc;
 
+use farwalk_core::Store;
 use farwalk_core::embedded_storage::nor_flash::{
     ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash, check_erase, check_read, check_write,
 };
-use farwalk_core::wire::{Client, Service, Store};
+use farwalk_core::wire::{Client, Service};
 use fastrand::Rng;
 
 use super::Loopback;
@@ -73,7 +74,12 @@ impl<const READ: usize, const WRITE: usize, const ERASE: usize, const BUFFER: us
 
     /// A client of a device that has just been reset, and has the whole chip for its store.
     pub fn boot(&self) -> Client<Loopback> {
-        let store = Store::<_, BUFFER>::with_buffers(self.clone(), 0..self.capacity() as u32);
+        let store = Store::<_, BUFFER>::with_geometry(
+            self.clone(),
+            0..self.capacity() as u32,
+            WRITE as u32,
+            ERASE as u32,
+        );
         let service = Service::image_only().with_store(store.unwrap());
         Client::new(Loopback::to(service), 115_200, self.cells().rng.u32(..))
     }

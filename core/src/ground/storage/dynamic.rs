@@ -1,61 +1,73 @@
-//! An index whose storage is known only at run time.
+//! An index that is fetched a record at a time, from wherever it lies.
 
 use core::fmt;
 
-use super::tables::Tables;
+use super::packing::{Bit, Packing, mask};
+use super::tables::{TABLES, Tables};
 
-/// A storage that can stand behind a [`Dynamic`]. No other crate can name it.
-pub trait Records {
-    /// A record of the table with this number, and zeros behind its last field.
-    fn fields(&self, table: usize, offset: u32) -> [u32; 4];
+/// Fetches the words of an index.
+pub(crate) trait ReadWords {
+    /// Leaves those words alone that lie past the index, and all once a read has failed.
+    fn read(&self, first_word: u32, words: &mut [u32]);
 
-    /// [`Tables::neighbours`].
-    fn field_and_next(&self, table: usize, offset: u32) -> [u32; 2];
-
-    /// [`Tables::first_field_mask`].
-    fn mask(&self, table: usize) -> u32;
-
-    /// [`Tables::has_failed`].
-    fn is_void(&self) -> bool;
+    fn has_failed(&self) -> bool {
+        false
+    }
 }
 
-/// The [`Storage`](super::Storage) that [`Index::as_dynamic`](crate::Index::as_dynamic) gives:
-/// memory or flash, behind a trait object. One copy of each query then serves both, at the price
-/// of a call for each record.
-///
-/// ```
-/// use farwalk_core::{AnyImage, Dynamic, Index};
-///
-/// fn start_room(index: Index<'_, Dynamic<'_>>) -> Option<u32> {
-///     index.as_maze().map(|maze| maze.start())
-/// }
-///
-/// fn start_room_of(image: &AnyImage<'_>) -> Option<u32> {
-///     start_room(image.index().as_dynamic())
-/// }
-/// ```
+/// A [`Storage`](super::Storage) of either format, in memory or behind a flash driver. One copy of
+/// each query serves them all, at the price of a read for each record that it looks at.
 #[derive(Clone, Copy)]
-pub struct Dynamic<'a>(pub(crate) &'a dyn Records);
+pub struct Dynamic<'a> {
+    words: &'a dyn ReadWords,
+    tables: &'a [(u32, Packing); TABLES],
+}
+
+impl<'a> Dynamic<'a> {
+    /// Each table is given as its first word and its packing.
+    pub(crate) fn new(words: &'a dyn ReadWords, tables: &'a [(u32, Packing); TABLES]) -> Self {
+        Self { words, tables }
+    }
+
+    fn table(&self, table: usize) -> &(u32, Packing) {
+        let [first, ..] = self.tables;
+        self.tables.get(table).unwrap_or(first)
+    }
+
+    /// The fields that begin with the record at `offset`, if they are packed like this.
+    #[inline(never)] // One copy serves every table.
+    fn fields(&self, table: usize, offset: u32, wanted: &Packing) -> [u32; 4] {
+        let (first_word, packing) = self.table(table);
+        let (Bit { word, within }, mut buffer) =
+            (packing.start_of(offset), [0; Packing::MOST_WORDS]);
+        let words = buffer.get_mut(..(within + wanted.stride()).div_ceil(32) as usize);
+        self.words.read(first_word.saturating_add(word), words.unwrap_or_default());
+        wanted.fields(&buffer, within)
+    }
+}
 
 impl Tables for Dynamic<'_> {
+    const COST_OF_A_UNIT: u32 = 10;
+
     #[inline(always)]
     fn record<const FIELDS: usize>(&self, table: usize, offset: u32) -> [u32; FIELDS] {
-        self.0.fields(table, offset).first_chunk().copied().unwrap_or([0; FIELDS])
+        let fields = self.fields(table, offset, &self.table(table).1);
+        fields.first_chunk().copied().unwrap_or([0; FIELDS])
     }
 
-    #[inline(always)]
     fn neighbours(&self, table: usize, offset: u32) -> [u32; 2] {
-        self.0.field_and_next(table, offset)
+        let [width, ..] = self.table(table).1.widths();
+        let [first, next, ..] = self.fields(table, offset, &Packing::new([width, width, 0, 0]));
+        [first, next]
     }
 
-    #[inline(always)]
     fn first_field_mask(&self, table: usize) -> u32 {
-        self.0.mask(table)
+        let [width, ..] = self.table(table).1.widths();
+        mask(width)
     }
 
-    #[inline(always)]
     fn has_failed(&self) -> bool {
-        self.0.is_void()
+        self.words.has_failed()
     }
 }
 

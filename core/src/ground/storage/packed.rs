@@ -5,7 +5,7 @@
 
 use core::fmt;
 
-use super::dynamic::Records;
+use super::dynamic::{Dynamic, ReadWords};
 use super::packing::{Bit, NARROW_BITS, Packing, field, mask};
 use super::tables::{TABLES, Tables};
 use crate::ground::cpu;
@@ -13,40 +13,28 @@ use crate::ground::limits::FAST;
 
 /// The [`Storage`](super::Storage) of an [`AnyImage`](crate::AnyImage): fields of any width, in
 /// memory. So it reads both formats, with one copy of each query's code.
-///
-/// ```
-/// use farwalk_core::{AnyImage, Index, Packed};
-///
-/// fn open(bytes: &[u8]) -> Option<Index<'_, Packed<'_>>> {
-///     AnyImage::open(bytes).ok().map(|image| image.index())
-/// }
-/// assert!(open(b"no image").is_none());
-/// ```
 #[derive(Clone, Copy)]
 pub struct Packed<'a> {
     words: &'a [u32],
     /// The same memory for the fast way, or none if that would not do for every table.
     bytes: &'a [u8],
     tables: [Table; TABLES],
+    /// For the first field of each table.
+    first_masks: [u32; TABLES],
     /// For the other fields of the one table that has several.
     later_masks: [u32; 3],
 }
 
-#[derive(Clone, Copy, Default)]
-struct Table {
-    first_word: u32,
-    packing: Packing,
-    first_mask: u32,
-}
+/// A table's first word, and its packing.
+type Table = (u32, Packing);
 
 impl<'a> Packed<'a> {
-    /// Each table is given as its first word and its packing.
-    pub(crate) fn new(words: &'a [u32], tables: &[(u32, Packing); TABLES]) -> Self {
+    pub(crate) fn new(words: &'a [u32], tables: [Table; TABLES]) -> Self {
         let bytes = bytemuck::must_cast_slice(words);
-        let mut this = Self { words, bytes, tables: Default::default(), later_masks: [0; 3] };
-        for (table, &(first_word, packing)) in this.tables.iter_mut().zip(tables) {
+        let mut this = Self { words, bytes, tables, first_masks: [0; TABLES], later_masks: [0; 3] };
+        for (first_mask, (_, packing)) in this.first_masks.iter_mut().zip(&tables) {
             let [first, later @ ..] = packing.widths();
-            *table = Table { first_word, packing, first_mask: mask(first) };
+            *first_mask = mask(first);
             for (later_mask, width) in this.later_masks.iter_mut().zip(later) {
                 *later_mask |= mask(width);
             }
@@ -58,6 +46,10 @@ impl<'a> Packed<'a> {
         this
     }
 
+    pub(crate) fn as_dynamic(&self) -> Dynamic<'_> {
+        Dynamic::new(self, &self.tables)
+    }
+
     #[inline(always)]
     fn table(&self, table: usize) -> &Table {
         let [first, ..] = &self.tables;
@@ -66,43 +58,49 @@ impl<'a> Packed<'a> {
 
     /// The bytes from a record's first on, if they are there for the fast way.
     #[inline(always)]
-    fn window<const LEN: usize>(&self, table: &Table, offset: u32) -> Option<Window<'a, LEN>> {
-        let bit = (offset as usize).wrapping_mul(table.packing.stride() as usize);
-        let first = (table.first_word as usize).wrapping_mul(4).wrapping_add(bit / 8);
+    fn window<const LEN: usize>(
+        &self,
+        (first_word, packing): &Table,
+        offset: u32,
+    ) -> Option<Window<'a, LEN>> {
+        let bit = (offset as usize).wrapping_mul(packing.stride() as usize);
+        let first = (*first_word as usize).wrapping_mul(4).wrapping_add(bit / 8);
         let bytes = self.bytes.get(first..)?.first_chunk()?;
         Some(Window { bytes, bit: bit as u32 % 8 })
     }
 
     #[inline(always)]
     fn one_field(&self, number: usize, offset: u32) -> [u32; 4] {
-        let table = self.table(number);
+        let (table @ (_, packing), first_mask) =
+            (self.table(number), self.first_field_mask(number));
         match self.window::<4>(table, offset) {
-            Some(window) => [window.narrow() & table.first_mask, 0, 0, 0],
-            None => [self.any_field(table, offset, 0, table.packing.stride() as u8), 0, 0, 0],
+            Some(window) => [window.narrow() & first_mask, 0, 0, 0],
+            None => [self.any_field(table, offset, 0, packing.stride() as u8), 0, 0, 0],
         }
     }
 
     /// The compiler drops the fields that a caller does not use.
     #[inline(always)]
     fn several_fields<const LEN: usize>(&self, number: usize, offset: u32) -> [u32; 4] {
-        let table = self.table(number);
-        let [first, second, third, fourth] = table.packing.widths();
+        let (table @ (_, packing), first_mask) =
+            (self.table(number), self.first_field_mask(number));
+        let [first, second, third, fourth] = packing.widths();
         let Some(mut window) = self.window::<LEN>(table, offset) else {
             let [one, two, three] = [u32::from(first), u32::from(second), u32::from(third)];
             return [
                 self.any_field(table, offset, 0, first),
                 self.any_field(table, offset, one, second),
                 self.any_field(table, offset, one + two, third),
-                table.packing.unrotated(self.any_field(table, offset, one + two + three, fourth)),
+                packing.unrotated(self.any_field(table, offset, one + two + three, fourth)),
             ];
         };
         let [second_mask, third_mask, fourth_mask] = self.later_masks;
         let is_narrow = first <= NARROW_BITS;
         [
-            (if is_narrow { window.narrow() } else { window.wide() }) & table.first_mask,
+            (if is_narrow { window.narrow() } else { window.wide() }) & first_mask,
             window.skip(first).narrow() & second_mask,
             window.skip(second).narrow() & third_mask,
-            table.packing.unrotated(window.skip(third).narrow() & fourth_mask),
+            packing.unrotated(window.skip(third).narrow() & fourth_mask),
         ]
     }
 
@@ -110,11 +108,11 @@ impl<'a> Packed<'a> {
     /// effect, a call is dropped if its result is.
     #[cold]
     #[inline(never)]
-    fn any_field(&self, table: &Table, offset: u32, before: u32, width: u8) -> u32 {
-        let Bit { word, within } = table.packing.start_of(offset);
+    fn any_field(&self, (first_word, packing): &Table, offset: u32, before: u32, width: u8) -> u32 {
+        let Bit { word, within } = packing.start_of(offset);
         field(
             self.words,
-            Bit { word: table.first_word.wrapping_add(word), within: within + before },
+            Bit { word: first_word.wrapping_add(word), within: within + before },
             width,
         )
     }
@@ -165,17 +163,21 @@ impl Tables for Packed<'_> {
 
     #[inline(always)]
     fn neighbours(&self, number: usize, offset: u32) -> [u32; 2] {
-        let table = self.table(number);
+        let (table @ (_, packing), first_mask) =
+            (self.table(number), self.first_field_mask(number));
+        let [width, ..] = packing.widths();
         let Some(mut window) = self.window::<11>(table, offset) else {
-            return self.field_and_next(number, offset);
+            return [
+                self.any_field(table, offset, 0, width),
+                self.any_field(table, offset, width.into(), width),
+            ];
         };
-        let [width, ..] = table.packing.widths();
-        [window.narrow() & table.first_mask, window.skip(width).narrow() & table.first_mask]
+        [window.narrow() & first_mask, window.skip(width).narrow() & first_mask]
     }
 
     #[inline(always)]
     fn first_field_mask(&self, table: usize) -> u32 {
-        self.table(table).first_mask
+        self.first_masks.get(table).copied().unwrap_or(0)
     }
 
     #[inline(always)]
@@ -186,27 +188,10 @@ impl Tables for Packed<'_> {
     }
 }
 
-impl Records for Packed<'_> {
-    #[inline(never)]
-    fn fields(&self, table: usize, offset: u32) -> [u32; 4] {
-        let Table { first_word, packing, .. } = self.table(table);
-        let words = self.words.get(*first_word as usize..).unwrap_or_default();
-        packing.fields(words, packing.start_of(offset))
-    }
-
-    #[inline(never)]
-    fn field_and_next(&self, table: usize, offset: u32) -> [u32; 2] {
-        let ([first, ..], [next, ..]) =
-            (self.fields(table, offset), self.fields(table, offset.wrapping_add(1)));
-        [first, next]
-    }
-
-    fn mask(&self, table: usize) -> u32 {
-        self.first_field_mask(table)
-    }
-
-    fn is_void(&self) -> bool {
-        false
+impl ReadWords for Packed<'_> {
+    fn read(&self, first_word: u32, words: &mut [u32]) {
+        let from_first = self.words.get(first_word as usize..).unwrap_or_default();
+        words.iter_mut().zip(from_first).for_each(|(to, &word)| *to = word);
     }
 }
 

@@ -27,14 +27,13 @@ pub(crate) struct Packing {
 
 /// A bit of a table.
 #[derive(Clone, Copy)]
-pub(crate) struct Bit {
-    pub(crate) word: u32,
-    pub(crate) within: u32,
+pub(super) struct Bit {
+    pub(super) word: u32,
+    pub(super) within: u32,
 }
 
 impl Packing {
     /// The most words that a record or two neighbours lie across.
-    #[cfg(feature = "flash")]
     pub(super) const MOST_WORDS: usize = 5;
 
     pub(crate) fn new(widths: [u8; 4]) -> Self {
@@ -87,18 +86,17 @@ impl Packing {
 
     /// Where a record starts. Every 32 records fill whole words, which keeps this within 32 bits.
     #[inline(always)]
-    pub(crate) fn start_of(&self, offset: u32) -> Bit {
+    pub(super) fn start_of(&self, offset: u32) -> Bit {
         let stride = u32::from(self.stride);
         let (words, bits) = ((offset / 32).wrapping_mul(stride), offset % 32 * stride);
         Bit { word: words.wrapping_add(bits / 32), within: bits % 32 }
     }
 
-    /// The record that begins at bit `start` of `words`, with zeros behind its last field.
-    #[inline(never)]
-    pub(crate) fn fields(&self, words: &[u32], Bit { word, mut within }: Bit) -> [u32; 4] {
+    /// The record that begins at bit `within` of `words`, with zeros behind its last field.
+    pub(super) fn fields(&self, words: &[u32], mut within: u32) -> [u32; 4] {
         let mut fields = [0; 4];
         for (to, &width) in fields.iter_mut().zip(&self.widths) {
-            *to = field(words, Bit { word, within }, width);
+            *to = field(words, Bit { word: 0, within }, width);
             within += u32::from(width);
         }
         let [first, second, third, fourth] = fields;

@@ -11,14 +11,6 @@ use crate::ground::view::view;
 
 /// The [`Storage`](super::Storage) of an index that was built in an arena, or opened as an
 /// [`Image`](crate::Image): a word for each field. It is the default, and the fastest.
-///
-/// ```
-/// use farwalk_core::{Maze, Plain};
-///
-/// fn same<'a>(maze: Maze<'a>) -> Maze<'a, Plain<'a>> {
-///     maze
-/// }
-/// ```
 #[derive(Clone, Copy)]
 pub struct Plain<'a> {
     /// Little-endian on every target, so that the same bytes serve in RAM, in a file and in flash.
@@ -87,10 +79,10 @@ pub(crate) fn to_little_endian(words: &mut [u32]) {
     }
 }
 
-/// The last pass of a build: puts the `len` words of its index in their stored byte order. Says
+/// The last pass of a build: puts the `len` words of its index in the byte order of an image. Says
 /// whether all are `done`.
 #[inline(always)]
-pub(crate) fn store_in_steps(
+pub(crate) fn order_bytes_in_steps(
     words: &mut [u32],
     len: u32,
     done: &mut u32,

@@ -4,7 +4,7 @@
 pub(crate) const TABLES: usize = 4;
 
 /// Where an index lies: in [`Plain`](super::Plain) words, [`Packed`](super::Packed) in bits, or
-/// with the `flash` feature in a chip that is not mapped. Every query works on each.
+/// anywhere at all as a [`Dynamic`](super::Dynamic). Every query works on each.
 ///
 /// ```
 /// use farwalk_core::{Maze, Storage};
@@ -21,6 +21,9 @@ impl<S: Copy + Tables> Storage for S {}
 pub trait Tables {
     /// Whether a read costs less than a mispredicted branch, as in the memory of a workstation.
     const HAS_CHEAP_READS: bool = false;
+
+    /// What a unit of work that reads records takes from a budget.
+    const COST_OF_A_UNIT: u32 = 1;
 
     /// A record of the table with this number. Its fields have at most 32 bits each.
     fn record<const FIELDS: usize>(&self, table: usize, offset: u32) -> [u32; FIELDS];

@@ -17,4 +17,3 @@ pub(crate) use tables::Outline;
 
 pub(super) use listed::Listed;
 pub(super) use tables::arena_len;
-pub(super) use tree::arena_len as tree_arena_len;

@@ -8,7 +8,7 @@ use super::splice::{LayingOut, Measuring};
 use super::tables::{self, Outline, SearchTables};
 use super::tree;
 use crate::ground::arena::{self, saturate};
-use crate::ground::storage::store_in_steps;
+use crate::ground::storage::order_bytes_in_steps;
 use crate::ground::{Arena, Budget, Cores, Error, Extent, life};
 use crate::maze::layout::Layout;
 
@@ -34,7 +34,7 @@ enum Pass {
     LayOut(LayingOut),
     Time(Timing),
     Direct(Directing),
-    Store,
+    OrderBytes,
 }
 
 impl Build {
@@ -46,7 +46,7 @@ impl Build {
 
     /// Lays out the tour of a tree in one piece, and gives the rest of its build. If the maze is
     /// no tree or the arena is too short, the draft stays as it is.
-    pub(crate) fn of_a_tree(
+    pub(in crate::maze) fn of_a_tree(
         maze: Outline,
         arena: &mut (impl Arena + ?Sized),
         cores: Cores,
@@ -54,14 +54,11 @@ impl Build {
         if maze.exits != 2 * (maze.rooms - 1) {
             return None;
         }
-        let arena_len = saturate(tree::arena_len(maze.rooms));
+        let build = Self::of_any_maze(maze);
+        // It asks for no less than the other build, or an arena could do here and not on a device.
+        let arena_len = build.arena_len.max(saturate(tree::arena_len(maze.rooms)));
         let loops = tree::build(arena::reserve(arena, arena_len).ok()?, maze, cores)?;
-        Some(Self {
-            arena_len,
-            pass: Pass::Time(Timing::default()),
-            loops,
-            ..Self::of_any_maze(maze)
-        })
+        Some(Self { pass: Pass::Time(Timing::default()), loops, ..build })
     }
 
     /// Works on the current pass, and goes on to the next if that has ended.
@@ -69,7 +66,7 @@ impl Build {
         let Outline { rooms, exits, .. } = self.maze;
         let len = match self.pass {
             // These pay as they go.
-            Pass::Search(_) | Pass::Direct(_) | Pass::Store => 0,
+            Pass::Search(_) | Pass::Direct(_) | Pass::OrderBytes => 0,
             Pass::FindUnreached => rooms,
             Pass::Time(_) => self.loops,
             _ => exits,
@@ -88,7 +85,7 @@ impl Build {
             }
             Pass::Direct(directing) => {
                 if directing.run(behind_tour, &self.layout, budget) {
-                    self.begin(Pass::Store);
+                    self.begin(Pass::OrderBytes);
                 }
             }
             _ => {
@@ -150,7 +147,7 @@ impl Build {
                     self.begin(Pass::Time(Timing::default()));
                 }
             }
-            Pass::Time(_) | Pass::Direct(_) | Pass::Store => {}
+            Pass::Time(_) | Pass::Direct(_) | Pass::OrderBytes => {}
         }
         Ok(())
     }
@@ -164,6 +161,11 @@ impl Build {
 impl life::Build for Build {
     type Layout = Layout;
 
+    fn with_id(mut layout: Layout, id: u32) -> Layout {
+        layout.id = id;
+        layout
+    }
+
     #[inline(never)]
     fn run(
         &mut self,
@@ -171,13 +173,13 @@ impl life::Build for Build {
         budget: &mut Budget,
     ) -> Result<Option<Layout>, Error> {
         let words = arena::reserve(arena, self.arena_len)?;
-        while !matches!(self.pass, Pass::Store) {
+        while !matches!(self.pass, Pass::OrderBytes) {
             if budget.is_spent() {
                 return Ok(None);
             }
             self.run_pass(words, budget)?;
         }
         let len = Extent::total(&self.layout.tables()) as u32;
-        Ok(store_in_steps(words, len, &mut self.done, budget).then_some(self.layout))
+        Ok(order_bytes_in_steps(words, len, &mut self.done, budget).then_some(self.layout))
     }
 }

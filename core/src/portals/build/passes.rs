@@ -4,7 +4,7 @@ use super::moves;
 use super::order::Queue;
 use super::tables::{Forests, Rank};
 use crate::ground::arena::{self, saturate};
-use crate::ground::storage::store_in_steps;
+use crate::ground::storage::order_bytes_in_steps;
 use crate::ground::{Arena, Budget, Error, Extent, carve, life};
 use crate::portals::layout::{Layout, NodeId};
 use crate::portals::sweep::Sweep;
@@ -35,7 +35,7 @@ enum Pass {
     CountDescendants,
     Place,
     Permute { column: u32, is_back: bool },
-    Store,
+    OrderBytes,
 }
 
 impl Build {
@@ -61,7 +61,7 @@ impl Build {
             Pass::OrderLeaves | Pass::CountDescendants | Pass::Place => end - first,
             Pass::Permute { .. } => layout.slots,
             // These have no range. They pay as they go, and say themselves when they have ended.
-            Pass::FindEdges | Pass::OrderParents | Pass::Store => 0,
+            Pass::FindEdges | Pass::OrderParents | Pass::OrderBytes => 0,
         };
         let (range, tables) = (budget.stretch(&mut self.done, len), carve(words, layout.arena()));
         let range_ends_pass = self.done == len;
@@ -96,7 +96,7 @@ impl Build {
                 self.unused = forests.place(end - 1, range, self.unused);
                 range_ends_pass
             }
-            Pass::MoveDraft | Pass::Permute { .. } | Pass::Store => true,
+            Pass::MoveDraft | Pass::Permute { .. } | Pass::OrderBytes => true,
         }
     }
 
@@ -116,7 +116,9 @@ impl Build {
             (Pass::Permute { column, is_back: false }, _) => {
                 Pass::Permute { column, is_back: true }
             }
-            (Pass::Permute { column: moves::TARGETS, .. } | Pass::Store, _) => Pass::Store,
+            (Pass::Permute { column: moves::TARGETS, .. } | Pass::OrderBytes, _) => {
+                Pass::OrderBytes
+            }
             (Pass::Permute { column, .. }, _) => {
                 Pass::Permute { column: column + 1, is_back: false }
             }
@@ -128,6 +130,10 @@ impl Build {
 impl life::Build for Build {
     type Layout = Layout;
 
+    fn with_id(layout: Layout, id: u32) -> Layout {
+        Layout { id, ..layout }
+    }
+
     #[inline(never)]
     fn run(
         &mut self,
@@ -138,7 +144,7 @@ impl life::Build for Build {
             arena,
             saturate(Layout::arena_len(self.layout.cities, self.layout.slots)),
         )?;
-        while self.pass != Pass::Store {
+        while self.pass != Pass::OrderBytes {
             if budget.is_spent() {
                 return Ok(None);
             } else if self.run_pass(words, budget) {
@@ -146,6 +152,6 @@ impl life::Build for Build {
             }
         }
         let len = Extent::total(&self.layout.tables()) as u32;
-        Ok(store_in_steps(words, len, &mut self.done, budget).then_some(self.layout))
+        Ok(order_bytes_in_steps(words, len, &mut self.done, budget).then_some(self.layout))
     }
 }

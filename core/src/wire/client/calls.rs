@@ -6,6 +6,7 @@ use heapless::Vec;
 
 use super::error::ClientError;
 use super::line::{Line, Link};
+use crate::ground::IfFull;
 use crate::ground::{Error, Part};
 use crate::map::Queries;
 use crate::wire::limits::{BUSY_AFTER, MAX_BYTES, MAX_NUMBERS, MAX_STEPS, MAX_TRIPS};
@@ -268,21 +269,4 @@ fn next_batch<T, const LEN: usize>(items: &mut impl Iterator<Item = T>) -> Optio
     let mut batch = Vec::new();
     items.take(LEN).for_each(|item| drop(batch.push(item)));
     (!batch.is_empty()).then_some(batch)
-}
-
-/// What [`Client::store`] does with an image that does not fit beside the device's present one.
-///
-/// ```
-/// use farwalk_core::wire::IfFull;
-///
-/// assert_eq!(IfFull::default(), IfFull::Refuse);
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub enum IfFull {
-    /// Fail with [`Refusal::WouldOverwrite`], and keep the present image.
-    #[default]
-    Refuse,
-    /// Erase the present image first. A power cut may then leave the device with none.
-    Overwrite,
 }

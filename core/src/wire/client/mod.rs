@@ -4,6 +4,6 @@ mod calls;
 mod error;
 mod line;
 
-pub use calls::{Client, IfFull};
+pub use calls::Client;
 pub use error::ClientError;
 pub use line::Link;

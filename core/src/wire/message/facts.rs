@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ground::Kind;
-use crate::image::{Header, ImageError};
+use crate::ground::{Kind, Space};
+use crate::image::ImageError;
+use crate::map::Layout;
 
 /// What a device says of itself.
 ///
@@ -54,8 +55,13 @@ pub struct MapInfo {
 }
 
 impl MapInfo {
-    pub(in crate::wire) fn of(Header { layout, checksum, .. }: &Header) -> Self {
-        Self { kind: layout.kind(), places: layout.places(), links: layout.links(), id: *checksum }
+    pub(in crate::wire) fn of(layout: Layout) -> Self {
+        Self {
+            kind: layout.kind(),
+            places: layout.places(),
+            links: layout.links(),
+            id: layout.id(),
+        }
     }
 }
 
@@ -104,26 +110,4 @@ pub struct Status {
     pub is_flash_unreadable: bool,
     /// It holds no map, because a load was begun and has not led to one.
     pub is_load_unfinished: bool,
-}
-
-/// How large an image a device can store.
-///
-/// ```
-/// use farwalk_core::wire::{Service, Status};
-///
-/// fn fits_beside_the_old_image(status: &Status, len: u32) -> bool {
-///     status.space.is_some_and(|space| len <= space.free_bytes)
-/// }
-/// assert!(!fits_beside_the_old_image(&Service::image_only().status(), 104));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub struct Space {
-    /// The largest image that fits in place of its present one.
-    pub total_bytes: u32,
-    /// The largest image that fits beside its present one.
-    pub free_bytes: u32,
-    /// How much it erases at once, which a client must allow time for.
-    pub sector_bytes: u32,
 }

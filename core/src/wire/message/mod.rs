@@ -11,6 +11,6 @@ mod refusal;
 mod write;
 
 pub(super) use envelope::{Header, Reply, Request};
-pub use facts::{Greeting, Load, MapInfo, Space, Status};
+pub use facts::{Greeting, Load, MapInfo, Status};
 pub use refusal::Refusal;
 pub(super) use write::ReplyWriter;

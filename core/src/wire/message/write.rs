@@ -1,8 +1,9 @@
 //! How a device writes a reply.
 
-use super::facts::{Greeting, MapInfo, Space, Status};
+use super::facts::{Greeting, MapInfo, Status};
 use super::refusal::Refusal;
 use crate::ground::Error;
+use crate::ground::Space;
 use crate::image::ImageError;
 use crate::wire::limits::VERSION;
 

@@ -5,14 +5,15 @@ use core::ops::Range;
 
 use embedded_storage::nor_flash::ReadNorFlash;
 
+use super::error::FlashError;
 use crate::ground::storage::ReadWords;
 
 /// Gives `take` the bytes at these addresses, a piece at a time.
 pub(super) fn read<F: ReadNorFlash>(
     flash: &mut F,
     addresses: Range<u32>,
-    take: impl FnMut(&[u8]),
-) -> Result<(), F::Error> {
+    take: &mut dyn FnMut(&[u8]),
+) -> Result<(), FlashError> {
     const { assert!(matches!(F::READ_SIZE, 1..=4096), "READ_SIZE must be from 1 to 4096") };
     // The chip is known at compile time, so only one of these buffers is ever on the stack.
     match F::READ_SIZE {
@@ -26,8 +27,8 @@ pub(super) fn read<F: ReadNorFlash>(
 fn read_through<F: ReadNorFlash, const WORDS: usize>(
     flash: &mut F,
     Range { mut start, end }: Range<u32>,
-    mut take: impl FnMut(&[u8]),
-) -> Result<(), F::Error> {
+    take: &mut dyn FnMut(&[u8]),
+) -> Result<(), FlashError> {
     let mut buffer = [0_u32; WORDS];
     let buffer: &mut [u8] = bytemuck::must_cast_slice_mut(&mut buffer);
     let most = buffer.len() - buffer.len() % F::READ_SIZE;
@@ -36,7 +37,7 @@ fn read_through<F: ReadNorFlash, const WORDS: usize>(
         let early = start as usize % F::READ_SIZE;
         let wanted = early..most.min(early.saturating_add((end - start) as usize));
         let units = buffer.get_mut(..wanted.end.next_multiple_of(F::READ_SIZE)).unwrap_or_default();
-        flash.read(start - early as u32, units)?;
+        flash.read(start - early as u32, units).map_err(|_| FlashError::Read)?;
         start += wanted.len() as u32;
         take(units.get(wanted).unwrap_or_default());
     }
@@ -44,33 +45,32 @@ fn read_through<F: ReadNorFlash, const WORDS: usize>(
 }
 
 /// Fills as much of `bytes` as these addresses reach.
-pub(crate) fn read_into<F: ReadNorFlash>(
+pub(super) fn read_into<F: ReadNorFlash>(
     flash: &mut F,
     addresses: Range<u32>,
     bytes: &mut [u8],
-) -> Result<(), F::Error> {
+) -> Result<(), FlashError> {
     let end = addresses.end.min(addresses.start.saturating_add(bytes.len() as u32));
     let mut unfilled = bytes.iter_mut();
-    read(flash, addresses.start..end, |piece| {
+    read(flash, addresses.start..end, &mut |piece| {
         piece.iter().zip(&mut unfilled).for_each(|(&byte, to)| *to = byte);
     })
 }
 
-/// The words of an index in a chip. Queries take no errors, so the first is kept here.
-pub(super) struct IndexReader<'a, F: ReadNorFlash> {
+/// The words of an index in a chip. Queries take no errors, so a failed read is remembered here.
+pub(super) struct IndexReader<'a, F> {
     /// Only while all reads have succeeded, and none is under way.
     flash: Cell<Option<&'a mut F>>,
-    error: Cell<Option<F::Error>>,
     addresses: Range<u32>,
 }
 
-impl<'a, F: ReadNorFlash> IndexReader<'a, F> {
+impl<'a, F> IndexReader<'a, F> {
     pub(super) fn new(flash: &'a mut F, addresses: Range<u32>) -> Self {
-        Self { flash: Cell::new(Some(flash)), error: Cell::new(None), addresses }
+        Self { flash: Cell::new(Some(flash)), addresses }
     }
 
-    pub(super) fn finish(self) -> Result<(), F::Error> {
-        self.error.into_inner().map_or(Ok(()), Err)
+    pub(super) fn finish(self) -> Result<(), FlashError> {
+        self.flash.into_inner().map(drop).ok_or(FlashError::Read)
     }
 }
 
@@ -78,9 +78,9 @@ impl<F: ReadNorFlash> ReadWords for IndexReader<'_, F> {
     fn read(&self, first_word: u32, words: &mut [u32]) {
         let Some(flash) = self.flash.take() else { return };
         let start = self.addresses.start.saturating_add(first_word.saturating_mul(4));
-        match read_into(flash, start..self.addresses.end, bytemuck::must_cast_slice_mut(words)) {
-            Ok(()) => self.flash.set(Some(flash)),
-            Err(error) => self.error.set(Some(error)),
+        if read_into(flash, start..self.addresses.end, bytemuck::must_cast_slice_mut(words)).is_ok()
+        {
+            self.flash.set(Some(flash));
         }
     }
 

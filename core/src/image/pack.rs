@@ -1,0 +1,67 @@
+//! Writes an index as an image. The same map gives the same bytes on every platform.
+
+use super::checksum::Checksum;
+use super::crc32::crc32;
+use super::header::{CHECKED_FROM, COMPACT, COMPACT_LEN, Header, SHARED_LEN};
+use super::open::{AnyImage, Image};
+use crate::ground::arena::{self, saturate};
+use crate::ground::{Arena, Error, view};
+use crate::map::Index;
+
+impl<'a> Image<'a> {
+    /// The plain image of an index, as two pieces to write one after the other.
+    pub fn pack<I: Into<Index<'a>>>(index: I) -> (impl AsRef<[u8]> + use<I>, &'a [u8]) {
+        let index = index.into();
+        let mut checksum = Checksum::of_index(&index);
+        let id = loop {
+            if let Some(id) = checksum.index_step(&index, u32::MAX) {
+                break id;
+            }
+        };
+        let header = Header::plain(index.layout().with_id(id));
+        (header.shared_bytes(), bytemuck::must_cast_slice(index.words()))
+    }
+}
+
+impl<'a> AnyImage<'a> {
+    /// Writes the compact image of an index at the front of `arena`, and gives its bytes. They are
+    /// at most 4 more than the plain image has.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ArenaTooSmall`] or [`Error::OutOfMemory`].
+    pub fn pack_compact<'i>(
+        index: impl Into<Index<'i>>,
+        arena: &'a mut (impl Arena + ?Sized),
+    ) -> Result<&'a [u8], Error> {
+        let index = index.into();
+        let time_bits = match index {
+            Index::Portals(portals) => portals.day_bits(),
+            Index::Maze(maze) => maze.time_bits(),
+        };
+        let layout = index.layout();
+        let mut header = Header { version: COMPACT, layout, time_bits: time_bits.into() };
+        let body = header.body().unwrap_or_default();
+        let words = arena::reserve(arena, saturate(COMPACT_LEN as u64 / 4 + body.words))?;
+        words.fill(0);
+
+        let plain_tables = view(index.words(), layout.tables()).into_iter().zip(layout.tables());
+        for ((plain, extent), (first_word, packing)) in plain_tables.zip(body.tables) {
+            let table = words.get_mut(COMPACT_LEN / 4 + first_word as usize..).unwrap_or_default();
+            for (offset, record) in (0..).zip(plain.chunks(extent.fields.max(1) as usize)) {
+                packing.write(table, offset, record.iter().copied().map(u32::from_le));
+            }
+        }
+
+        let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(words);
+        put(bytes, 0, &header.shared_bytes());
+        put(bytes, SHARED_LEN, &header.time_bits.to_le_bytes());
+        header.layout = layout.with_id(crc32(bytes.get(CHECKED_FROM..).unwrap_or_default()));
+        put(bytes, 0, &header.shared_bytes());
+        Ok(bytes)
+    }
+}
+
+fn put(image: &mut [u8], offset: usize, bytes: &[u8]) {
+    image.iter_mut().skip(offset).zip(bytes).for_each(|(to, &byte)| *to = byte);
+}
