@@ -50,7 +50,6 @@ fn main() {
     assert!(turns > 0, "the other task ran during the build");
 
     // The firmware can use the map too.
-    let maze = server.service().index().and_then(|index| index.as_maze());
-    assert_eq!(maze.map(|maze| maze.room_after(6)), Some(3));
+    assert_eq!(server.service_mut().with_index(|maze| maze.room_after(6)), Ok(Ok(3)));
     println!("{} bytes of replies, and {turns} turns for the other task", replies.len());
 }

@@ -3,7 +3,8 @@
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
-use farwalk_core::wire::{Client, ClientError, IfFull, Link, Refusal};
+use farwalk_core::IfFull;
+use farwalk_core::wire::{Client, ClientError, Link, Refusal};
 use farwalk_tests::line::{Faulty, Loopback, Nrf51, Packed};
 use farwalk_tests::random;
 
@@ -15,7 +16,7 @@ fn fifty_thousand_faults_give_no_wrong_answer() {
         let mut line = Faulty::new(Loopback::new(4096), seed, 2 + seed as u32 % 4);
         for mut rng in random::seeds(100 * seed..100 * seed + 40) {
             let case = random::case(&mut rng, 200, 100);
-            if line.answers_or_fails_clearly(&case, rng.u32(..)) {
+            if line.answers_or_fails_clearly(&case, &mut rng) {
                 answered += 1;
             } else {
                 failed += 1;

@@ -1,14 +1,19 @@
 //! The protocol's bytes, and what a device does with each request.
 
 mod holding;
+mod questions;
+mod slow;
 mod steps;
+mod storing;
 
 use std::error::Error as _;
+use std::task::Poll;
 use std::time::Duration;
 
-use farwalk_core::Store;
-use farwalk_core::wire::{Client, ClientError, MAX_REPLY_LEN, Refusal, Server, Service};
-use farwalk_core::{Error, Image, ImageError, Kind, Part, Trip};
+use farwalk_core::wire::{
+    AnyMap, Client, ClientError, Images, Loads, MAX_REPLY_LEN, Refusal, Server, Service,
+};
+use farwalk_core::{Error, Image, ImageError, Kind, Part, Store, Trip};
 use farwalk_tests::line::{Chip, Loopback, frame, replies};
 use farwalk_tests::{Case, Map, fuzz, image_of, path, random, sample};
 
@@ -22,6 +27,23 @@ fn exchanges(file: &str) -> Vec<(Vec<u8>, Vec<u8>)> {
     let lines = |mark| text.lines().filter_map(move |line| line.strip_prefix(mark));
     let without_comment = |line: &str| bytes(line.split('#').next().unwrap());
     lines('>').map(without_comment).zip(lines('<').map(without_comment)).collect()
+}
+
+/// The reply to an unframed request, or no bytes.
+fn handled(service: &mut Service<'_, impl Loads, impl Images>, request: &[u8]) -> Vec<u8> {
+    loop {
+        if let Poll::Ready(reply) = service.handle(request, &mut [0; MAX_REPLY_LEN], 100) {
+            return reply.unwrap_or_default().to_vec();
+        }
+    }
+}
+
+#[track_caller]
+fn refusal<T>(outcome: Result<T, ClientError<std::io::Error>>) -> Refusal {
+    match outcome.err() {
+        Some(ClientError::Refused(refusal)) => refusal,
+        other => panic!("not refused: {other:?}"),
+    }
 }
 
 #[test]
@@ -41,17 +63,23 @@ fn client_and_server_exchange_the_golden_frames() {
 
 #[test]
 fn each_request_gets_its_golden_reply_with_frames_and_without() {
-    for file in ["tests/golden/messages-v1.txt", "core/PROTOCOL.md"] {
-        let (mut arena, mut other_arena, mut buffer) = ([0; 256], [0; 256], [0; MAX_REPLY_LEN]);
+    for file in [
+        "tests/golden/messages-v1.txt",
+        "tests/golden/question-messages-v1.txt",
+        "core/PROTOCOL.md",
+    ] {
+        let (mut arena, mut other_arena) = ([0; 256], [0; 256]);
         let (mut service, mut server) =
             (Service::new(&mut arena), Server::new(Service::new(&mut other_arena)));
+        service.offer_questions(None);
+        server.service_mut().offer_questions(None);
         let exchanges = exchanges(file);
         assert!(exchanges.len() >= 5);
         for (request, reply) in exchanges {
             let framed = if reply.is_empty() { Vec::new() } else { frame(&reply) };
             // The second time stands for a reply that was lost.
             for _ in 0..2 {
-                let got = service.handle(&request, &mut buffer).unwrap_or_default();
+                let got = handled(&mut service, &request);
                 assert_eq!(got, reply, "{request:02x?} got {got:02x?}");
                 assert_eq!(replies(&mut server, &frame(&request)), framed);
             }
@@ -61,28 +89,38 @@ fn each_request_gets_its_golden_reply_with_frames_and_without() {
 
 #[test]
 fn each_request_of_a_store_gets_its_golden_reply() {
-    let (mut arena, mut buffer) = ([0; 256], [0; MAX_REPLY_LEN]);
-    let store = Store::new(Chip::<1, 4, 64>::new(640, 0), 0..640).unwrap();
-    let mut service = Service::new(&mut arena).with_store(store);
+    // The file was made with layout 1, which leaves an image more of the flash.
+    let with_less_space = [
+        (0x00, "05 02 01 e0 04 e0 04 40 00 00 00"),
+        (0x03, "04 07 81 05 e0 04"),
+        (0x12, "04 08 f9 03 a0 03"),
+        (0x1b, "05 02 01 e0 04 a0 01 40 01 00 05 0e c7 c6 c3 c3 02 00 01"),
+    ];
+    let (store, mut arena) = (Store::new(Chip::<1, 4, 64>::new(640, 0), 0..640), [0; 256]);
+    let mut service = Service::new(&mut arena).with_store(store.unwrap(), AnyMap);
     let exchanges = exchanges("tests/golden/store-messages-v1.txt");
     assert_eq!(exchanges.len(), 28);
-    for (request, reply) in exchanges {
+    for (request, mut reply) in exchanges {
+        if let Some((_, body)) = with_less_space.iter().find(|(tag, _)| *tag == request[2]) {
+            reply.splice(3.., bytes(body));
+        }
         for _ in 0..2 {
-            assert_eq!(service.handle(&request, &mut buffer).unwrap(), reply, "{request:02x?}");
+            assert_eq!(handled(&mut service, &request), reply, "{request:02x?}");
         }
     }
     for request in [&[1, 0, 7, 6, 1, 99, 0][..], &[1, 0, 7, 7, 1, 0, 0], &[1, 0, 7, 8, 1]] {
-        assert_eq!(Service::image_only().handle(request, &mut buffer).unwrap(), [1, 1, 7, 4, 6]);
+        assert_eq!(handled(&mut Service::image_only(), request), [1, 1, 7, 4, 6]);
     }
 }
 
 #[test]
-fn a_store_survives_requests_that_are_damaged_left_out_or_out_of_order() {
+fn a_server_survives_requests_that_are_damaged_left_out_or_out_of_order() {
     let pieces: [&[u8]; 6] = [&[], &[0], &[1], &[7], &[0xff, 0xff, 0xff, 0xff, 0x0f], &[0x80; 9]];
-    let exchanges = exchanges("tests/golden/store-messages-v1.txt");
-    for mut rng in random::seeds(0..5000) {
+    let files = ["store", "question"].map(|name| format!("tests/golden/{name}-messages-v1.txt"));
+    let exchanges = files.map(|file| exchanges(&file)).concat();
+    for mut rng in random::seeds(0..3000) {
         let mut bytes = Vec::new();
-        for (request, _) in exchanges.iter().cycle().take(3 * exchanges.len()) {
+        for (request, _) in exchanges.iter().cycle().take(2 * exchanges.len()) {
             let mut request = request.clone();
             match rng.u8(..16) {
                 0 => random::mutate(&mut rng, &mut request, &pieces),

@@ -3,23 +3,45 @@
 
 mod chip;
 mod packed;
+mod questions;
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 use embedded_io::{ErrorType, Read, Write};
-use farwalk_core::wire::{Client, ClientError, Images, Link, Loads, Refusal, Server, Service};
+use farwalk_core::Store;
+use farwalk_core::embedded_storage::nor_flash::ReadNorFlash;
+use farwalk_core::wire::{
+    AnyMap, Client, ClientError, Images, Link, Loads, Refusal, Server, Service,
+};
 use fastrand::Rng;
 
 pub use self::chip::{Chip, Nrf51};
 pub use self::packed::Packed;
+pub use self::questions::ask_every_question;
 use crate::Case;
+
+impl<const READ: usize, const WRITE: usize, const ERASE: usize> Chip<READ, WRITE, ERASE> {
+    /// A client of a device that has just been reset, and has the whole chip for its store.
+    pub fn boot(&self) -> Client<Loopback> {
+        let store = Store::new(self.clone(), 0..self.capacity() as u32).unwrap();
+        let line = Loopback::to(Service::image_only().with_store(store, AnyMap));
+        Client::new(line, 115_200, self.cells().rng.u32(..))
+    }
+}
 
 /// A message in a frame, by other crates than the core's.
 pub fn frame(message: &[u8]) -> Vec<u8> {
     let checked = [message, &crc32fast::hash(message).to_le_bytes()].concat();
     [&[0], &cobs::encode_vec(&checked)[..], &[0]].concat()
+}
+
+/// The message in a frame.
+pub fn unframe(frame: &[u8]) -> Vec<u8> {
+    let mut message = cobs::decode_vec(&frame[1..]).unwrap();
+    message.truncate(message.len() - 4);
+    message
 }
 
 /// Everything that a server replies to these bytes.
@@ -50,8 +72,11 @@ pub struct Loopback {
 }
 
 impl Loopback {
+    /// To a device that loads maps, and offers every question.
     pub fn new(arena_len: usize) -> Self {
-        Self::to(Service::new(vec![u32::MAX; arena_len].leak()))
+        let mut service = Service::new(vec![u32::MAX; arena_len].leak());
+        service.offer_questions(None);
+        Self::to(service)
     }
 
     pub fn to(service: Service<'static, impl Loads + 'static, impl Images + 'static>) -> Self {
@@ -129,13 +154,17 @@ impl<L: Link<Error = io::Error>> Faulty<L> {
     }
 
     /// Has a new client load and ask, checks the answers, and says whether it got them.
-    pub fn answers_or_fails_clearly(&mut self, case: &Case, nonce: u32) -> bool {
-        match case.ask_device(&mut Client::new(self, 115_200, nonce)) {
-            Ok(answers) => {
-                assert_eq!(answers, case.simulated());
-                true
-            }
-            // Twelve faults in a row, or the stale start of a load.
+    pub fn answers_or_fails_clearly(&mut self, case: &Case, rng: &mut Rng) -> bool {
+        let mut client = Client::new(self, 115_200, rng.u32(..));
+        let asked = client.load(case.map.sizes(), case.map.lines().concat()).and_then(|map| {
+            let places = case.ask(|queries, places| client.answer(&map, queries, places))?;
+            assert_eq!(places, case.simulated());
+            let few = Case { map: case.map.clone(), trips: case.trips[..6].to_vec() };
+            ask_every_question(&mut client, &map, &few, rng)
+        });
+        match asked {
+            Ok(()) => true,
+            // Twelve faults in a row, or the stale start of a load or a watch.
             Err(
                 ClientError::Silent
                 | ClientError::Refused(Refusal::NoSuchLoad | Refusal::NoSuchMap),

@@ -17,10 +17,8 @@ use super::limits::{MAX_LINKS, from_1_to};
 /// assert_eq!(error.to_string(), "room 1 leads to room 3, but there are only 2 rooms");
 /// # Ok::<(), Error>(())
 /// ```
-// This is also a wire message: append variants, and never change one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
 pub enum Error {

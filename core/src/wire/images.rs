@@ -3,18 +3,17 @@
 use core::task::Poll;
 
 use super::message::{MapInfo, Refusal};
-use crate::ground::{Space, storage::Packed};
-use crate::image::{AnyImage, Opening};
-use crate::map::Queries;
+use crate::{AnyImage, Dynamic, ImageError, Index, Opening, Packed, Space};
 
 /// Where a [`Service`](super::Service) keeps its image: [`InMemory`], or with the feature `flash` a
-/// `FlashRegion` or a `Store`. Firmware links only the one that it names.
+/// `FlashImage` or `Storing`. Firmware links only the one that it names.
 #[expect(private_bounds, reason = "it is sealed")]
 pub trait Images: ImageSource {}
 
-/// What a step of finding, verifying or replacing an image came to.
+/// What a step of finding and verifying an image came to.
 pub(super) enum Work {
     Pending,
+    /// An image has arrived, which takes the place of a loaded map.
     NewImage,
     /// There is nothing more to do.
     Idle,
@@ -23,16 +22,17 @@ pub(super) enum Work {
 pub(super) trait ImageSource {
     fn step(&mut self, budget: u32) -> Work;
 
-    fn map(&self) -> Option<MapInfo>;
+    fn image(&self) -> Option<MapInfo>;
 
-    /// Why the last search for an image failed: [`Refusal::Image`] or [`Refusal::Flash`].
+    fn image_version(&self) -> Option<u32>;
+
+    /// As [`Service::fault`](super::Service::fault).
     fn fault(&self) -> Option<Refusal>;
 
-    fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal>;
-
-    fn in_memory(&self) -> Option<&AnyImage<'_>> {
-        None
-    }
+    fn with_index<T>(
+        &mut self,
+        ask: impl FnOnce(&Index<'_, Dynamic<'_>>) -> T,
+    ) -> Result<T, Refusal>;
 
     fn space(&self) -> Option<Space> {
         None
@@ -42,13 +42,12 @@ pub(super) trait ImageSource {
         Err(Refusal::CannotStore)
     }
 
-    /// Gives the number of bytes that have arrived.
+    /// Gives the offset behind the bytes.
     fn take_bytes(&mut self, _store: u32, _offset: u32, _: &[u8]) -> Poll<Result<u32, Refusal>> {
         Poll::Ready(Err(Refusal::CannotStore))
     }
 
-    /// Leaves the long part of the work to [`step`](Self::step).
-    fn commit(&mut self, _store: u32, _budget: u32) -> Poll<Result<(), Refusal>> {
+    fn commit(&mut self, _store: u32, _budget: u32) -> Poll<Result<MapInfo, Refusal>> {
         Poll::Ready(Err(Refusal::CannotStore))
     }
 }
@@ -57,21 +56,16 @@ pub(super) trait ImageSource {
 #[derive(Debug)]
 pub struct InMemory<'a> {
     served: Option<AnyImage<'a>>,
-    /// It takes the place of the served one if it verifies.
-    candidate: Option<Opening<'a, Packed<'a>>>,
-    fault: Option<Refusal>,
+    /// The latest that it was given, until that has verified and takes the other's place.
+    candidate: Option<Result<Opening<'a, Packed<'a>>, ImageError>>,
 }
 
 impl<'a> InMemory<'a> {
-    pub(super) const NONE: Self = Self { served: None, candidate: None, fault: None };
+    pub(super) const NONE: Self = Self { served: None, candidate: None };
 
     #[inline(never)] // Its locals leave the stack with it.
     pub(super) fn begin(&mut self, region: &'a [u8]) {
-        (self.candidate, self.fault) = (None, None);
-        match AnyImage::open_in_steps(region) {
-            Ok(image) => self.candidate = Some(image),
-            Err(error) => self.fault = Some(Refusal::Image(error)),
-        }
+        self.candidate = Some(AnyImage::open_in_steps(region));
     }
 }
 
@@ -79,36 +73,39 @@ impl Images for InMemory<'_> {}
 
 impl ImageSource for InMemory<'_> {
     fn step(&mut self, budget: u32) -> Work {
-        let Some(opening) = &mut self.candidate else { return Work::Idle };
-        let work = match opening.step(budget) {
-            Ok(None) => return Work::Pending,
-            Ok(Some(image)) => {
-                self.served = Some(image);
+        let Some(Ok(opening)) = &mut self.candidate else { return Work::Idle };
+        match opening.step(budget) {
+            Ok(None) => Work::Pending,
+            Ok(image) => {
+                (self.served, self.candidate) = (image, None);
                 Work::NewImage
             }
             Err(error) => {
-                self.fault = Some(Refusal::Image(error));
+                self.candidate = Some(Err(error));
                 Work::Idle
             }
-        };
-        self.candidate = None;
-        work
+        }
     }
 
-    fn map(&self) -> Option<MapInfo> {
-        self.served.map(|image| MapInfo::of(image.index().layout()))
+    fn image(&self) -> Option<MapInfo> {
+        self.served.as_ref().map(|image| MapInfo::of(&image.index(), image.id()))
+    }
+
+    fn image_version(&self) -> Option<u32> {
+        self.served.as_ref().map(AnyImage::version)
     }
 
     fn fault(&self) -> Option<Refusal> {
-        self.fault
+        Some(match self.candidate.as_ref()? {
+            Ok(_) => Refusal::Busy,
+            &Err(error) => Refusal::Image(error),
+        })
     }
 
-    fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal> {
-        let image = self.served.as_ref().ok_or(Refusal::NoSuchMap)?;
-        Ok(image.index().as_dynamic().answer(queries, answers)?)
-    }
-
-    fn in_memory(&self) -> Option<&AnyImage<'_>> {
-        self.served.as_ref()
+    fn with_index<T>(
+        &mut self,
+        ask: impl FnOnce(&Index<'_, Dynamic<'_>>) -> T,
+    ) -> Result<T, Refusal> {
+        Ok(ask(&self.served.as_ref().ok_or(Refusal::NoSuchMap)?.index().as_dynamic()))
     }
 }

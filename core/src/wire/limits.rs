@@ -7,12 +7,15 @@ pub const MAX_REQUEST_LEN: usize = 246;
 /// The most bytes in a reply, before its checksum and framing.
 pub const MAX_REPLY_LEN: usize = 124;
 
-// Each fits a request however large its numbers are.
-pub(super) const MAX_NUMBERS: usize = 44;
-pub(super) const MAX_TRIPS: usize = 8;
-pub(super) const MAX_STEPS: usize = 20;
-pub(super) const MAX_BYTES: usize = 224;
+// How many of each a message holds. It fits however large its numbers are.
+pub(super) const PIECE_NUMBERS: usize = 44;
+pub(super) const PIECE_BYTES: usize = 224;
+pub(super) const PIECE_RANGES: usize = 16;
+pub(super) const BATCH_TRIPS: usize = 8;
+pub(super) const BATCH_PLACES: usize = 20;
+pub(super) const BATCH_QUERIES: usize = 5;
+/// A fate has two numbers.
+pub(super) const BATCH_NUMBERS: usize = 2 * BATCH_QUERIES;
 
-/// The units of work that a device spends on its image before it tells a Status request that it is
-/// busy. They verify 32 KiB.
+/// The units of work after which a device says that it is busy. They verify 32 KiB.
 pub(super) const BUSY_AFTER: u32 = 8192;

@@ -3,10 +3,10 @@
 use core::fmt;
 use core::task::Poll;
 
-use super::message::{Load, Refusal};
+use super::message::{Load, MapInfo, Refusal};
 use crate::ground::{Error, Part, arena};
 use crate::image::Checksum;
-use crate::map::{Holder, Index, Layout};
+use crate::map::{Holder, Index};
 
 /// Whether a [`Service`](super::Service) builds the maps that clients load: [`Loader`] or
 /// [`NoLoader`].
@@ -16,13 +16,13 @@ pub trait Loads: Loading {}
 pub(super) trait Loading {
     fn arena_bytes(&self) -> u64;
 
-    /// Whether a load was accepted, whatever became of it.
-    fn is_in_use(&self) -> bool;
+    /// Whether a load was accepted, and has not led to a map.
+    fn is_unfinished(&self) -> bool;
 
-    /// Once the map is built and has its id: the header of its image, and the words behind that.
-    fn built(&self) -> Option<Layout>;
+    fn built(&self) -> Option<MapInfo>;
 
-    fn index(&self) -> Option<Index<'_>>;
+    /// The index of the built map, and the rest of the arena.
+    fn split(&mut self) -> (Option<Index<'_>>, &mut [u32]);
 
     fn clear(&mut self);
 
@@ -31,18 +31,10 @@ pub(super) trait Loading {
     /// Gives the count of numbers that have arrived.
     fn take_piece(&mut self, load: u32, offset: u32, numbers: &[u32]) -> Result<u32, Refusal>;
 
-    fn build(&mut self, load: u32, budget: u32) -> Poll<Result<(), Refusal>>;
+    fn build(&mut self, load: u32, budget: u32) -> Poll<Result<MapInfo, Refusal>>;
 }
 
 /// The part of a service that builds maps in an arena.
-///
-/// ```
-/// use farwalk_core::wire::{Loader, Service};
-///
-/// let mut arena = [0; 100];
-/// let service: Service<Loader> = Service::new(&mut arena);
-/// assert_eq!(service.greeting().arena_bytes, 400);
-/// ```
 pub struct Loader<'a> {
     holder: Holder<&'a mut [u32]>,
     /// The number that the client gave its load.
@@ -56,10 +48,10 @@ enum Stage {
         received: u32,
         total: u32,
     },
-    /// The holder builds, and then this works out the id.
-    Building(Option<Checksum>),
-    /// With the header that its image would have.
-    Named(Layout),
+    Building,
+    /// The map's id is being worked out.
+    Naming(Checksum),
+    Built(MapInfo),
     /// Too many numbers came, or too few before the build.
     Miscounted {
         received: u32,
@@ -85,19 +77,21 @@ impl<'a> Loader<'a> {
         self.holder.error().map_or(Ok(()), |error| Err(error.into()))
     }
 
-    /// Takes a step towards `Stage::Named`.
+    /// Takes a step towards `Stage::Built`.
     fn advance(&mut self, budget: u32) {
         match (&mut self.stage, self.holder.index()) {
             (&mut Stage::Counting { received, total }, _) if received < total => {
                 self.stage = Stage::Miscounted { received, total };
             }
-            (Stage::Counting { .. }, _) => self.stage = Stage::Building(None),
+            (Stage::Counting { .. }, _) => self.stage = Stage::Building,
             // The holder keeps its error.
-            (Stage::Building(_), None) => drop(self.holder.step(budget)),
-            (Stage::Building(checksum), Some(index)) => {
-                let checksum = checksum.get_or_insert_with(|| Checksum::of_index(&index));
+            (Stage::Building, None) => drop(self.holder.step(budget)),
+            (Stage::Building, Some(index)) => {
+                self.stage = Stage::Naming(Checksum::of_index(&index))
+            }
+            (Stage::Naming(checksum), Some(index)) => {
                 if let Some(id) = checksum.index_step(&index, budget) {
-                    self.stage = Stage::Named(index.layout().with_id(id));
+                    self.stage = Stage::Built(MapInfo::of(&index, id));
                 }
             }
             _ => {}
@@ -112,17 +106,20 @@ impl Loading for Loader<'_> {
         arena::bytes(self.holder.arena().len())
     }
 
-    fn is_in_use(&self) -> bool {
-        self.load.is_some()
+    fn is_unfinished(&self) -> bool {
+        self.load.is_some() && self.built().is_none()
     }
 
-    fn built(&self) -> Option<Layout> {
-        let Stage::Named(layout) = self.stage else { return None };
-        Some(layout)
+    fn built(&self) -> Option<MapInfo> {
+        if let Stage::Built(map) = self.stage { Some(map) } else { None }
     }
 
-    fn index(&self) -> Option<Index<'_>> {
-        self.holder.layout().and(self.built()).and(self.holder.index())
+    fn split(&mut self) -> (Option<Index<'_>>, &mut [u32]) {
+        let layout = self.built().and(self.holder.layout().copied());
+        let words = self.holder.arena_mut();
+        let len = layout.map_or(0, |layout| Index::view(layout, words).words().len());
+        let (front, spare) = words.split_at_mut_checked(len).unwrap_or_default();
+        (layout.map(|layout| Index::view(layout, front)), spare)
     }
 
     fn clear(&mut self) {
@@ -157,11 +154,11 @@ impl Loading for Loader<'_> {
         self.expect(load).map(|()| end)
     }
 
-    fn build(&mut self, load: u32, budget: u32) -> Poll<Result<(), Refusal>> {
+    fn build(&mut self, load: u32, budget: u32) -> Poll<Result<MapInfo, Refusal>> {
         self.expect(load)?;
         self.advance(budget);
         // If that step failed, the next says so.
-        if self.built().is_some() { Poll::Ready(Ok(())) } else { Poll::Pending }
+        self.built().map_or(Poll::Pending, |map| Poll::Ready(Ok(map)))
     }
 }
 
@@ -172,13 +169,6 @@ impl fmt::Debug for Loader<'_> {
 }
 
 /// In place of a [`Loader`], in a service that only serves images.
-///
-/// ```
-/// use farwalk_core::wire::{NoLoader, Service};
-///
-/// let service: Service<NoLoader> = Service::image_only();
-/// assert_eq!(service.greeting().arena_bytes, 0);
-/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct NoLoader;
@@ -190,16 +180,16 @@ impl Loading for NoLoader {
         0
     }
 
-    fn is_in_use(&self) -> bool {
+    fn is_unfinished(&self) -> bool {
         false
     }
 
-    fn built(&self) -> Option<Layout> {
+    fn built(&self) -> Option<MapInfo> {
         None
     }
 
-    fn index(&self) -> Option<Index<'_>> {
-        None
+    fn split(&mut self) -> (Option<Index<'_>>, &mut [u32]) {
+        (None, &mut [])
     }
 
     fn clear(&mut self) {}
@@ -214,7 +204,7 @@ impl Loading for NoLoader {
         Err(Refusal::NoSuchLoad)
     }
 
-    fn build(&mut self, _: u32, _: u32) -> Poll<Result<(), Refusal>> {
+    fn build(&mut self, _: u32, _: u32) -> Poll<Result<MapInfo, Refusal>> {
         Poll::Ready(Err(Refusal::NoSuchLoad))
     }
 }

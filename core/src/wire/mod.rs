@@ -5,24 +5,24 @@
 //! [`Client`].
 
 mod client;
+#[cfg(feature = "flash")]
+mod flash;
 mod frame;
 mod images;
 mod limits;
 mod loader;
 mod message;
+mod questions;
 mod requests;
 mod server;
 mod service;
-#[cfg(feature = "flash")]
-mod store;
 
-pub use crate::ground::{IfFull, Space};
-pub use client::{Client, ClientError, Link};
+pub use client::{Client, ClientError, Link, Watch};
+#[cfg(feature = "flash")]
+pub use flash::{Accept, AnyMap, Storing};
 pub use images::{Images, InMemory};
 pub use limits::{MAX_REPLY_LEN, MAX_REQUEST_LEN, VERSION};
 pub use loader::{Loader, Loads, NoLoader};
-pub use message::{Greeting, Load, MapInfo, Refusal, Status};
+pub use message::{Greeting, Load, MapInfo, Offer, Refusal, Status};
 pub use server::Server;
 pub use service::Service;
-#[cfg(feature = "flash")]
-pub use store::Storing;

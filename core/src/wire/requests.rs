@@ -2,34 +2,25 @@
 
 use core::task::{Poll, ready};
 
+use heapless::Vec;
+
+use super::frame;
 use super::images::Images;
-use super::limits::{BUSY_AFTER, MAX_REPLY_LEN, MAX_STEPS, VERSION};
+use super::limits::{BUSY_AFTER, MAX_REPLY_LEN, PIECE_BYTES, VERSION};
 use super::loader::Loads;
-use super::message::{Header, MapInfo, Refusal, ReplyWriter, Request};
-use super::service::Service;
+use super::message::{Greeting, Header, Offer, Refusal, Reply, Request, Status};
+use super::service::{Service, lend};
+use crate::ground::arena;
+use crate::image::AnyImage;
 use crate::map::Queries;
 
 impl<L: Loads, I: Images> Service<'_, L, I> {
-    /// Acts on a request, which may take as long as a build, and gives the reply. Bytes that do
-    /// not even begin like a request get none.
-    pub fn handle<'r>(
-        &mut self,
-        request: &[u8],
-        reply: &'r mut [u8; MAX_REPLY_LEN],
-    ) -> Option<&'r [u8]> {
-        loop {
-            if let Poll::Ready(len) = self.reply_to(request, reply, u32::MAX) {
-                return reply.get(..len?);
-            }
-        }
-    }
-
-    /// A step of [`handle`](Self::handle). While it is pending, call it again with the same
-    /// request.
+    /// Takes a step of the work on a request. While it is pending, call it again with the same
+    /// one. It ends in the reply, or in none if the bytes do not even begin like a request.
     ///
-    /// Builds, checksums and verifications keep to the budget. An erase of a sector is one step,
-    /// and so are a piece of a map or an image, and a batch of queries.
-    pub fn handle_in_steps<'r>(
+    /// Builds, checksums, verifications and tallies keep to the budget. An erase of a sector is one
+    /// step, and so are a piece of what a client sends, and a batch of queries.
+    pub fn handle<'r>(
         &mut self,
         request: &[u8],
         reply: &'r mut [u8; MAX_REPLY_LEN],
@@ -46,66 +37,62 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         buffer: &mut [u8],
         budget: u32,
     ) -> Poll<Option<usize>> {
-        let Some((Header { version, is_reply: false, tag }, body)) = Header::read(request) else {
+        let Ok((Header { version, is_reply: false, tag }, body)) =
+            postcard::take_from_bytes(request)
+        else {
             return Poll::Ready(None);
         };
-        let reply = &mut ReplyWriter::new(tag, buffer);
-        let outcome = match (version, &Request::read(body)) {
-            (VERSION, Some(request)) => ready!(self.act(request, reply, budget)),
-            (VERSION, None) => Err(Refusal::Malformed),
+        let outcome = match version {
+            VERSION => ready!(self.act(body, budget)),
             _ => Err(Refusal::Version { supported: VERSION }),
         };
-        if let Err(refusal) = &outcome {
-            reply.refused(refusal);
-        }
-        Poll::Ready(Some(reply.len()))
+        let header = Header { version: VERSION, is_reply: true, tag };
+        let written = postcard::to_slice(&(header, outcome.unwrap_or_else(Reply::Refused)), buffer);
+        Poll::Ready(written.ok().map(|bytes| bytes.len()))
     }
 
-    /// Writes every reply but a refusal.
-    fn act(
-        &mut self,
-        request: &Request<'_>,
-        reply: &mut ReplyWriter<'_>,
-        budget: u32,
-    ) -> Poll<Result<(), Refusal>> {
+    fn act(&mut self, body: &[u8], budget: u32) -> Poll<Result<Reply, Refusal>> {
+        let read = postcard::take_from_bytes(body);
+        let (request, question) = match &read {
+            Ok((request @ Request::Ask { .. }, rest) | (request, rest @ [])) => (request, *rest),
+            _ => return Poll::Ready(Err(Refusal::Malformed)),
+        };
         ready!(self.wait_for_image(request, budget))?;
-        let Self { loads, images, .. } = self;
-        match *request {
-            Request::Hello => reply.greeting(&self.greeting()),
-            Request::Status => reply.status(&self.status()),
-            Request::Trips { map, ref trips } => self.ask(map, Queries::Portals(trips), reply)?,
-            Request::Steps { map, ref steps } => self.ask(map, Queries::Maze(steps), reply)?,
+        let accepted = |received| Reply::Accepted { received };
+        Poll::Ready(match *request {
+            Request::Hello => Ok(Reply::Greeting(self.greeting())),
+            Request::Status => Ok(Reply::Status(self.status())),
+            Request::Offer => self.offer().map(Reply::Offer),
+
+            Request::Trips { map, ref trips } => self.answer(map, Queries::Portals(trips)),
+            Request::Steps { map, ref steps } => self.answer(map, Queries::Maze(steps)),
+            Request::Ask { map } => ready!(self.ask(map, question, budget)),
 
             Request::Load { load, sizes } => {
-                loads.begin(load, sizes)?;
-                reply.accepted(0);
+                self.loads.begin(load, sizes)?;
+                self.drop_tally();
+                Ok(accepted(0))
             }
             Request::Piece { load, offset, ref numbers } => {
-                reply.accepted(loads.take_piece(load, offset, numbers)?);
+                self.loads.take_piece(load, offset, numbers).map(accepted)
             }
-            Request::Build { load } => {
-                ready!(loads.build(load, budget))?;
-                reply.built(&MapInfo::of(loads.built().ok_or(Refusal::NoSuchLoad)?));
-            }
+            Request::Build { load } => ready!(self.loads.build(load, budget)).map(Reply::Built),
 
             Request::Store { store, len, overwrite } => {
-                images.begin_store(store, len, overwrite)?;
-                reply.accepted(0);
+                self.images.begin_store(store, len, overwrite).map(|()| accepted(0))
             }
+            Request::Bytes { bytes, .. } if bytes.len() > PIECE_BYTES => Err(Refusal::Malformed),
             Request::Bytes { store, offset, bytes } => {
-                reply.accepted(ready!(images.take_bytes(store, offset, bytes))?);
+                ready!(self.images.take_bytes(store, offset, bytes)).map(accepted)
             }
             Request::Commit { store } => {
-                ready!(images.commit(store, budget))?;
-                loads.clear();
-                reply.built(&images.map().ok_or(Refusal::NoSuchLoad)?);
+                ready!(self.images.commit(store, budget)).map(Reply::Built)
             }
-        }
-        Poll::Ready(Ok(()))
+        })
     }
 
-    /// A large image may take longer to verify than a client waits. So a Status request, which no
-    /// client of the first release sends, gets a sign of life now and then.
+    /// A large image may take longer to verify than a client waits. So a Status request, which
+    /// clients begin with, gets a sign of life now and then.
     fn wait_for_image(&mut self, request: &Request<'_>, budget: u32) -> Poll<Result<(), Refusal>> {
         // Opening an image takes a step too. In small steps, that alone never makes a device busy.
         let budget = budget.clamp(1, BUSY_AFTER / 8);
@@ -120,19 +107,55 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         Poll::Ready(Err(Refusal::Busy))
     }
 
-    fn ask(
-        &mut self,
-        id: u32,
-        queries: Queries<'_>,
-        reply: &mut ReplyWriter<'_>,
-    ) -> Result<(), Refusal> {
-        self.map().filter(|map| map.id == id).ok_or(Refusal::NoSuchMap)?;
-        // Firmware links a routine to clear memory for each alignment, and has this one already.
-        let mut answers = [0_u64; MAX_STEPS.div_ceil(2)];
-        let answers: &mut [u32] = bytemuck::must_cast_slice_mut(&mut answers);
-        let answers = answers.get_mut(..queries.len()).unwrap_or_default();
-        self.answer(queries, answers)?;
-        reply.answers(answers);
-        Ok(())
+    fn greeting(&self) -> Greeting {
+        Greeting {
+            version: VERSION,
+            frame_limit: frame::LIMIT as u32,
+            arena_bytes: self.loads.arena_bytes(),
+            map: self.map(),
+            image_error: if let Some(Refusal::Image(why)) = self.fault() {
+                Some(why)
+            } else {
+                None
+            },
+        }
+    }
+
+    fn status(&self) -> Status {
+        Status {
+            image_version: AnyImage::VERSION,
+            space: self.images.space(),
+            image: self.images.image(),
+            is_flash_unreadable: matches!(self.fault(), Some(Refusal::Flash)),
+            is_load_unfinished: self.loads.is_unfinished(),
+        }
+    }
+
+    fn offer(&mut self) -> Result<Offer, Refusal> {
+        let questions = self.questions.as_ref().ok_or(Refusal::Malformed)?;
+        let words = questions.arena.as_deref().unwrap_or(self.loads.split().1);
+        Ok(Offer { tally_bytes: arena::bytes(words.len()) })
+    }
+
+    #[inline(never)] // Its locals leave the stack with it.
+    fn answer(&mut self, map: u32, queries: Queries<'_>) -> Result<Reply, Refusal> {
+        let mut answers = Vec::new();
+        answers.resize(queries.len(), 0).map_err(|_| Refusal::Malformed)?;
+        let Self { loads, images, .. } = self;
+        lend(loads, images, map, |index, _| index.answer(queries, &mut answers))??;
+        Ok(Reply::Answers(answers))
+    }
+
+    #[inline(never)] // As above.
+    fn ask(&mut self, map: u32, question: &[u8], budget: u32) -> Poll<Result<Reply, Refusal>> {
+        let Self { loads, images, questions, .. } = self;
+        let questions = questions.as_mut().ok_or(Refusal::Malformed)?;
+        let asked =
+            lend(loads, images, map, |index, spare| questions.ask(index, spare, question, budget));
+        // A load that was abandoned does not keep the arena from a tally.
+        if questions.has_tally_in_spare() && loads.is_unfinished() {
+            loads.clear();
+        }
+        asked?
     }
 }

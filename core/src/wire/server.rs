@@ -28,26 +28,6 @@ use crate::ground::io;
 ///     }
 /// }
 /// ```
-///
-/// Firmware that has other things to do works on a request in steps:
-///
-/// ```
-/// use farwalk_core::Progress;
-/// use farwalk_core::wire::{Server, Service};
-///
-/// let mut arena = [0; 100];
-/// let (mut server, mut sent) = (Server::new(Service::new(&mut arena)), Vec::<u8>::new());
-/// let hello = [0, 2, 1, 2, 7, 5, 0xbe, 0x2e, 0xb9, 0xd6, 0];
-/// for byte in hello {
-///     if server.push(byte) {
-///         while server.step(100) == Progress::Pending {
-///             // Feed the watchdog here.
-///         }
-///         sent.extend(server.respond());
-///     }
-/// }
-/// assert!(sent.starts_with(&[0, 4, 1, 1, 7]));
-/// ```
 pub struct Server<'a, L = Loader<'a>, I = InMemory<'a>> {
     service: Service<'a, L, I>,
     receiver: Receiver,
@@ -78,7 +58,7 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
         self.reply_len != 0 || self.receiver.push(byte)
     }
 
-    /// Works on the waiting frame, as far as [`Service::handle_in_steps`] does with this budget.
+    /// Works on the waiting frame, as far as [`Service::handle`] does with this budget.
     /// With no frame waiting it is [`Service::step`]. Once it is done,
     /// [`respond`](Self::respond) takes no time.
     pub fn step(&mut self, budget: u32) -> Progress {

@@ -1,29 +1,25 @@
 //! What a device holds, and what its own firmware can see of that.
 
 use core::fmt;
-use core::marker::PhantomData;
 
 #[cfg(feature = "flash")]
 use embedded_storage::nor_flash::{NorFlash, ReadNorFlash};
 
-use super::frame;
-use super::images::{Images, InMemory, Work};
-use super::limits::VERSION;
-use super::loader::{Loader, Loads, NoLoader};
-use super::message::{Greeting, MapInfo, Refusal, Status};
-use crate::ground::Progress;
-use crate::image::{AnyImage, Image, ImageError};
-use crate::map::{Index, Queries};
 #[cfg(feature = "flash")]
-use {
-    super::store::Storing,
-    crate::store::{FlashImage, Store},
-};
+use super::flash::{Accept, Storing};
+use super::images::{Images, InMemory, Work};
+use super::loader::{Loader, Loads, NoLoader};
+use super::message::{MapInfo, Refusal};
+use super::questions::Questions;
+use crate::{Dynamic, Index, Progress};
+#[cfg(feature = "flash")]
+use crate::{FlashImage, Store};
 
-/// Turns requests into replies, for firmware that has its own framing and checksums.
+/// Turns requests into replies. A [`Server`](super::Server) puts it behind frames, and firmware that
+/// has its own framing and checksums calls [`handle`](Self::handle).
 ///
-/// The latest request may be repeated without harm. It holds one map at a time: its image, or what
-/// a client has loaded since. From the start of a load until that is built, it holds none.
+/// Its *map* is its image, or what a client has loaded since that arrived. A load never harms the
+/// image: clients that name it are still answered, and it is the map whenever no loaded one is.
 ///
 /// `L` says whether it [`Loads`] maps, and `I` where it keeps its [`Images`].
 ///
@@ -32,35 +28,32 @@ use {
 ///
 /// let (mut arena, mut reply) = ([0; 100], [0; MAX_REPLY_LEN]);
 /// let mut service = Service::new(&mut arena);
-/// let hello = [1, 0, 7, 0]; // version 1, a request, tag 7, Hello
-/// assert!(service.handle(&hello, &mut reply).unwrap().starts_with(&[1, 1, 7, 0]));
 ///
 /// // A client loads two rooms that lead to each other, and the firmware uses them too.
 /// let load = [1, 0, 8, 1, 99, 1, 2, 2, 1];
 /// let piece = [1, 0, 9, 2, 99, 0, 4, 1, 2, 1, 1];
 /// let build = [1, 0, 10, 3, 99];
 /// for request in [&load[..], &piece, &build] {
-///     service.handle(request, &mut reply);
+///     while service.handle(request, &mut reply, 100).is_pending() {}
 /// }
 /// assert!(service.take_change());
-/// let maze = service.index().and_then(|index| index.as_maze()).unwrap();
-/// assert_eq!(maze.room_after(7), 2);
+/// assert_eq!(service.with_index(|index| index.room_after(7))??, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Service<'a, L = Loader<'a>, I = InMemory<'a>> {
     pub(super) loads: L,
     pub(super) images: I,
+    pub(super) questions: Option<Questions<'a>>,
     /// The id of the map at the last `take_change`.
     reported: Option<u32>,
     /// The units of work that requests have waited for, since the last `Refusal::Busy`.
     pub(super) waited: u32,
-    /// Only the defaults of `L` and `I` use the lifetime.
-    borrows: PhantomData<&'a ()>,
 }
 
 impl<'a> Service<'a> {
     /// A service that builds maps in `arena`.
     pub const fn new(arena: &'a mut [u32]) -> Self {
-        Self::of(Loader::new(arena), InMemory::NONE)
+        Self::of(Loader::new(arena), InMemory::NONE, None)
     }
 }
 
@@ -68,52 +61,70 @@ impl Service<'_, NoLoader> {
     /// A service that only serves images. It refuses a load as one with an empty arena does, and
     /// links no builder.
     pub const fn image_only() -> Self {
-        Self::of(NoLoader, InMemory::NONE)
+        Self::of(NoLoader, InMemory::NONE, None)
     }
 }
 
 impl<'a, L: Loads> Service<'a, L> {
-    /// Opens and verifies the image at the front of `region`, and serves it until a client loads
-    /// another map. If that fails, [`image_error`](Self::image_error) and the greeting say why.
+    /// Serves the image at the front of `region`, once [`step`](Self::step) or the next request has
+    /// verified it. If that fails, it goes on as it was, and [`fault`](Self::fault) says why.
     pub fn serve_image(&mut self, region: &'a [u8]) {
-        self.begin_image(region);
-        while self.step(u32::MAX).is_pending() {}
-    }
-
-    /// [`serve_image`](Self::serve_image), with the verification left to [`step`](Self::step). The
-    /// next request waits for what remains of it.
-    pub fn begin_image(&mut self, region: &'a [u8]) {
         self.images.begin(region);
     }
 
-    /// Serves the image in a flash that is not mapped, instead of one in memory. It is found and
-    /// verified by [`step`](Self::step), or else while the first requests wait.
+    /// Serves the image in a flash that it only reads, once [`step`](Self::step) or the first
+    /// request has found and verified it.
     #[cfg(feature = "flash")]
     pub fn with_flash<F: ReadNorFlash>(
         self,
-        region: FlashImage<F>,
+        image: FlashImage<F>,
     ) -> Service<'a, L, FlashImage<F>> {
-        Service::of(self.loads, region)
+        Service::of(self.loads, image, self.questions)
     }
 
-    /// [`with_flash`](Self::with_flash), and clients can replace the image.
+    /// [`with_flash`](Self::with_flash), and clients can replace the image with one that `check`
+    /// [accepts](Accept).
     #[cfg(feature = "flash")]
-    pub fn with_store<F: NorFlash, const BUFFER: usize>(
+    pub fn with_store<F: NorFlash, C: Accept, const BUFFER: usize>(
         self,
         store: Store<F, BUFFER>,
-    ) -> Service<'a, L, Storing<F, BUFFER>> {
-        Service::of(self.loads, Storing { store, number: None })
+        check: C,
+    ) -> Service<'a, L, Storing<F, C, BUFFER>> {
+        Service::of(self.loads, Storing::new(store, check), self.questions)
     }
 }
 
-impl<L: Loads, I: Images> Service<'_, L, I> {
-    const fn of(loads: L, images: I) -> Self {
-        Self { loads, images, reported: None, waited: 0, borrows: PhantomData }
+#[cfg(feature = "flash")]
+impl<L, F: NorFlash, C, const BUFFER: usize> Service<'_, L, Storing<F, C, BUFFER>> {
+    /// The store, for an update that comes another way. This ends a client's store, if one is under
+    /// way.
+    pub fn store_mut(&mut self) -> &mut Store<F, BUFFER> {
+        self.images.take_over()
+    }
+}
+
+impl<'a, L: Loads, I: Images> Service<'a, L, I> {
+    const fn of(loads: L, images: I, questions: Option<Questions<'a>>) -> Self {
+        Self { loads, images, questions, reported: None, waited: 0 }
     }
 
-    /// The map that it answers from.
+    /// Lets clients ask for visits, arrivals, fates and trails too. Only firmware that calls this
+    /// links the code for them.
+    ///
+    /// A client's tally goes into `tally_arena`, or with `None` into what a loaded map leaves of
+    /// the service's own arena.
+    pub fn offer_questions(&mut self, tally_arena: Option<&'a mut [u32]>) {
+        self.questions = Some(Questions::new(tally_arena));
+    }
+
+    /// The kind, sizes and id of its map.
     pub fn map(&self) -> Option<MapInfo> {
-        if self.loads.is_in_use() { self.loads.built().map(MapInfo::of) } else { self.images.map() }
+        self.loads.built().or_else(|| self.images.image())
+    }
+
+    /// The format of its map, if that is an image.
+    pub fn image_version(&self) -> Option<u32> {
+        self.images.image_version().filter(|_| self.loads.built().is_none())
     }
 
     /// Whether [`map`](Self::map) is another than at the last call. At first there was none.
@@ -122,63 +133,25 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         core::mem::replace(&mut self.reported, id) != id
     }
 
-    /// The index of that map, if a client loaded it or it is a plain image in memory.
-    pub fn index(&self) -> Option<Index<'_>> {
-        self.loads
-            .index()
-            .or_else(|| Some(Image::open_unchecked(self.image()?.bytes()).ok()?.index()))
-    }
-
-    /// The image of that map, if it is one in memory, of either format.
-    pub fn image(&self) -> Option<AnyImage<'_>> {
-        self.images.in_memory().filter(|_| !self.loads.is_in_use()).copied()
-    }
-
-    /// Where it keeps its image. One in flash lends its index from there.
-    pub fn images_mut(&mut self) -> &mut I {
-        &mut self.images
-    }
-
-    /// [`Index::answer`] from that map, wherever it is.
+    /// Lends the index of its map to `ask`, whatever its format and wherever it lies, and gives what
+    /// that returns. Act on the result only afterwards: within `ask`, a failed read does not show.
     ///
     /// # Errors
     ///
-    /// [`Refusal::NoSuchMap`], [`Refusal::Engine`] and [`Refusal::Flash`].
-    #[inline(never)] // Its locals leave the stack with it.
-    pub fn answer(&mut self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Refusal> {
-        if !self.loads.is_in_use() {
-            return self.images.answer(queries, answers);
-        }
-        let index = self.loads.index().ok_or(Refusal::NoSuchMap)?;
-        Ok(index.to_packed().as_dynamic().answer(queries, answers)?)
+    /// [`Refusal::Flash`] if a read failed. With no map, the [`fault`](Self::fault), or else
+    /// [`Refusal::NoSuchMap`].
+    pub fn with_index<T>(
+        &mut self,
+        ask: impl FnOnce(&Index<'_, Dynamic<'_>>) -> T,
+    ) -> Result<T, Refusal> {
+        let map = self.map().ok_or_else(|| self.fault().unwrap_or(Refusal::NoSuchMap))?;
+        lend(&mut self.loads, &mut self.images, map.id, |index, _| ask(index))
     }
 
-    /// What was wrong with the image that it last looked for. A read that failed is in the
-    /// [`status`](Self::status) instead.
-    pub fn image_error(&self) -> Option<ImageError> {
-        if let Some(Refusal::Image(error)) = self.images.fault() { Some(error) } else { None }
-    }
-
-    /// What it replies to [`Client::greet`](super::Client::greet).
-    pub fn greeting(&self) -> Greeting {
-        Greeting {
-            version: VERSION,
-            frame_limit: frame::LIMIT as u32,
-            arena_bytes: self.loads.arena_bytes(),
-            map: self.map(),
-            image_error: self.image_error(),
-        }
-    }
-
-    /// What it replies to [`Client::status`](super::Client::status).
-    pub fn status(&self) -> Status {
-        Status {
-            image_version: AnyImage::VERSION,
-            space: self.images.space(),
-            image: self.images.map(),
-            is_flash_unreadable: matches!(self.images.fault(), Some(Refusal::Flash)),
-            is_load_unfinished: self.loads.is_in_use() && self.loads.built().is_none(),
-        }
+    /// Why it does not have the latest image: [`Refusal::Image`], [`Refusal::Flash`], or
+    /// [`Refusal::Busy`] while it is still looking. It may have fallen back to an older one.
+    pub fn fault(&self) -> Option<Refusal> {
+        self.images.fault()
     }
 
     /// Goes on finding or verifying an image, if there is one to. See [`Progress`] for budgets.
@@ -186,15 +159,41 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
     pub fn step(&mut self, budget: u32) -> Progress {
         match self.images.step(budget) {
             Work::Pending => return Progress::Pending,
-            Work::NewImage => self.loads.clear(),
+            Work::NewImage => {
+                self.loads.clear();
+                self.drop_tally();
+            }
             Work::Idle => {}
         }
         Progress::Done
+    }
+
+    /// For when the arena changes hands.
+    pub(super) fn drop_tally(&mut self) {
+        if let Some(questions) = &mut self.questions {
+            questions.drop_tally();
+        }
+    }
+}
+
+/// Lends the loaded map or the image, whichever has this id, and what is spare of the arena.
+pub(super) fn lend<T>(
+    loads: &mut impl Loads,
+    images: &mut impl Images,
+    id: u32,
+    ask: impl FnOnce(&Index<'_, Dynamic<'_>>, &mut [u32]) -> T,
+) -> Result<T, Refusal> {
+    let is_named = |map: Option<MapInfo>| map.is_some_and(|map| map.id == id);
+    let is_loaded = is_named(loads.built());
+    match loads.split() {
+        (Some(index), spare) if is_loaded => Ok(ask(&index.to_packed().as_dynamic(), spare)),
+        (_, spare) if is_named(images.image()) => images.with_index(|index| ask(index, spare)),
+        _ => Err(Refusal::NoSuchMap),
     }
 }
 
 impl<L: Loads, I: Images> fmt::Debug for Service<'_, L, I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Service").field("map", &self.map()).field("status", &self.status()).finish()
+        f.debug_struct("Service").field("map", &self.map()).field("fault", &self.fault()).finish()
     }
 }

@@ -4,11 +4,13 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::task::Poll;
 
-use farwalk_core::Store;
-use farwalk_core::wire::{Client, IfFull, Images, Loads, MAX_REPLY_LEN, Server, Service};
-use farwalk_tests::line::{Loopback, Nrf51, Packed, frame};
+use farwalk_core::wire::{AnyMap, Client, Images, Loads, MAX_REPLY_LEN, Server, Service};
+use farwalk_core::{IfFull, Store};
+use farwalk_tests::line::{Loopback, Nrf51, Packed, ask_every_question, frame};
 use farwalk_tests::random;
 use fastrand::Rng;
+
+use super::handled;
 
 /// A client of a server that takes each request in steps, and calls `after_step` after each.
 fn stepping(
@@ -45,7 +47,7 @@ fn every_budget_gives_the_same_replies_and_a_small_one_takes_many_steps() {
             (client.into_link().transcript, steps.get())
         };
         let (whole, steps) = run(u32::MAX);
-        assert!(steps <= whole.len() + 2);
+        assert!(steps <= whole.len() + 3);
         for budget in [0, 1, 7, 100] {
             let (transcript, steps) = run(budget);
             assert_eq!(transcript, whole);
@@ -55,16 +57,33 @@ fn every_budget_gives_the_same_replies_and_a_small_one_takes_many_steps() {
 }
 
 #[test]
+fn a_tally_is_made_in_steps_too() {
+    for (mut rng, budget) in random::seeds(0..40).zip([0, 7, 100].into_iter().cycle()) {
+        let (image, steps) = (Packed::random(&mut rng, 8000), Rc::new(Cell::new(0)));
+        let (mut service, counted) = (Service::image_only(), steps.clone());
+        service.serve_image(image.in_memory());
+        service.offer_questions(Some(vec![u32::MAX; 16_384].leak()));
+        let mut client = stepping(service, budget, move || counted.update(|steps| steps + 1));
+        let map = client.greet().unwrap().map.unwrap();
+        steps.set(0);
+        client.watch(&map, [1]).unwrap();
+        assert!(steps.get() * budget.max(1) >= map.links);
+        ask_every_question(&mut client, &map, &image.case, &mut rng).unwrap();
+    }
+}
+
+#[test]
 fn a_step_of_a_store_erases_one_sector_or_reads_a_little() {
     let (chip, mut rng) = (Nrf51::new(32_768, 0), Rng::with_seed(0));
     for _ in 0..4 {
         let store = Store::new(chip.clone(), 0..32_768).unwrap();
         let (watched, mut before) = (chip.clone(), chip.cells().clone());
-        let mut client = stepping(Service::image_only().with_store(store), 10, move || {
+        let mut client = stepping(Service::image_only().with_store(store, AnyMap), 10, move || {
             let now = watched.cells();
             let (reads, writes) = (now.reads - before.reads, now.writes - before.writes);
             let erases = now.erases - before.erases;
-            assert!(matches!((reads, writes, erases), (0, 0, 1) | (0, ..=7, 0) | (..=4, 0, 0)));
+            // Each write is read back.
+            assert!(matches!((reads, writes, erases), (0, 0, 1) | (..=4, 0, 0) | (..=7, 1..=7, 0)));
             before = now.clone();
         });
         let image = Packed::random(&mut rng, 16_000);
@@ -77,12 +96,12 @@ fn an_image_in_memory_is_served_only_once_its_last_step_is_taken() {
     for mut rng in random::seeds(0..10) {
         let image = Packed::random(&mut rng, 8000);
         let mut service = Service::image_only();
-        service.begin_image(image.in_memory());
+        service.serve_image(image.in_memory());
         for _ in 0..10 {
             assert!(service.step(1).is_pending() && service.map().is_none());
         }
         let (hello, mut reply) = ([1, 0, 7, 0], [0; MAX_REPLY_LEN]);
-        assert_eq!(service.handle_in_steps(&hello, &mut reply, 1), Poll::Pending);
+        assert_eq!(service.handle(&hello, &mut reply, 1), Poll::Pending);
         image.assert_served_by(&mut stepping(service, 3, || ()));
     }
 }
@@ -94,17 +113,17 @@ fn a_build_can_be_dropped_for_another_load() {
     let (load, piece) = ([1, 0, 1, 1, 9, 1, 2, 2, 1], [1, 0, 2, 2, 9, 0, 4, 1, 2, 1, 1]);
     let mut built = Vec::new();
     for steps in (0..100).rev() {
-        service.handle(&load, &mut reply);
-        service.handle(&piece, &mut reply);
+        handled(&mut service, &load);
+        handled(&mut service, &piece);
         for _ in 0..steps {
-            if let Poll::Ready(reply) = service.handle_in_steps(&[1, 0, 3, 3, 9], &mut reply, 1) {
+            if let Poll::Ready(reply) = service.handle(&[1, 0, 3, 3, 9], &mut reply, 1) {
                 built.push(reply.unwrap().to_vec());
                 break;
             }
-            assert!(service.map().is_none() && service.index().is_none());
+            assert!(service.map().is_none() && service.with_index(|_| ()).is_err());
         }
     }
-    built.push(service.handle(&[1, 0, 3, 3, 9], &mut reply).unwrap().to_vec());
+    built.push(handled(&mut service, &[1, 0, 3, 3, 9]));
     assert!((2..99).contains(&built.len()) && built[0].starts_with(&[1, 1, 3, 2]));
     assert!(built.iter().all(|reply| *reply == built[0]));
 }

@@ -4,14 +4,10 @@ use std::cell::{RefCell, RefMut};
 use std::ops::Range;
 use std::rc::Rc;
 
-use farwalk_core::Store;
 use farwalk_core::embedded_storage::nor_flash::{
     ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash, check_erase, check_read, check_write,
 };
-use farwalk_core::wire::{Client, Service};
 use fastrand::Rng;
-
-use super::Loopback;
 
 /// A handle to a chip. Its clones share the chip, so a test can look at what a store owns.
 /// `BUFFER` is for the store on it.
@@ -70,18 +66,6 @@ impl<const READ: usize, const WRITE: usize, const ERASE: usize, const BUFFER: us
     pub fn copy(&self) -> Self {
         let cells = self.cells().clone();
         Self::holding(Cells { reads: 0, writes: 0, erases: 0, tear_at: None, ..cells })
-    }
-
-    /// A client of a device that has just been reset, and has the whole chip for its store.
-    pub fn boot(&self) -> Client<Loopback> {
-        let store = Store::<_, BUFFER>::with_geometry(
-            self.clone(),
-            0..self.capacity() as u32,
-            WRITE as u32,
-            ERASE as u32,
-        );
-        let service = Service::image_only().with_store(store.unwrap());
-        Client::new(Loopback::to(service), 115_200, self.cells().rng.u32(..))
     }
 
     /// Puts bytes in as a debug probe does: it erases only the sectors that they need.

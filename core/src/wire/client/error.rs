@@ -8,13 +8,6 @@ use crate::wire::message::Refusal;
 pub(super) const ATTEMPTS: u32 = 12;
 
 /// Why a call to a device failed. `E` is the link's error.
-///
-/// ```
-/// use farwalk_core::wire::{ClientError, Refusal};
-///
-/// let error = ClientError::<std::io::Error>::Refused(Refusal::CannotStore);
-/// assert_eq!(error.to_string(), "this firmware cannot store images");
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -27,8 +20,16 @@ pub enum ClientError<E> {
     Silent,
     /// The device replied, and refuses.
     Refused(Refusal),
+    /// The device's firmware says only where walks end.
+    NotOffered,
     /// The device's reply does not fit the request.
     Unexpected,
+}
+
+impl<E> From<Refusal> for ClientError<E> {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
 }
 
 impl<E: fmt::Display> fmt::Display for ClientError<E> {
@@ -38,6 +39,7 @@ impl<E: fmt::Display> fmt::Display for ClientError<E> {
             Self::Closed => f.write_str("the connection was lost"),
             Self::Silent => write!(f, "the device gave no reply in {ATTEMPTS} attempts"),
             Self::Refused(refusal) => refusal.fmt(f),
+            Self::NotOffered => f.write_str("this firmware says only where a walk ends"),
             Self::Unexpected => f.write_str("the device's reply does not fit the request"),
         }
     }

@@ -3,20 +3,22 @@
 use core::time::Duration;
 
 use embedded_io::{Error as _, ErrorKind, Read, Write};
+use serde::Serialize;
 
 use super::error::{ATTEMPTS, ClientError};
+use super::pace::Pace;
 use crate::ground::io;
 use crate::wire::frame::{self, Receiver};
 use crate::wire::limits::{MAX_REPLY_LEN, MAX_REQUEST_LEN, VERSION};
-use crate::wire::message::{Header, Refusal, Reply, Request};
+use crate::wire::message::{Header, Refusal, Reply};
 
-/// What each attempt allows beyond the time on the line, for a batch and for USB's delays.
-const LATENCY: Duration = Duration::from_millis(500);
+/// Enough for a device to verify the largest image, or to tally the largest map.
+const MOST_BUSY_REPLIES: u32 = 1 << 24;
 /// Some drivers give [`ErrorKind::Other`] for a damaged byte, and some for a port that is gone.
 /// More errors in a row than a reply has bytes mean the second.
 const MOST_ERRORS_IN_A_ROW: usize = frame::buffer_len(MAX_REPLY_LEN);
 
-/// A serial line with a timer. The example of [`Client`](crate::wire::Client) has one.
+/// A serial line with a timer.
 pub trait Link: Read + Write {
     /// From now until the next call, reads and writes must not block past `timeout`. Once that
     /// has passed they fail with [`ErrorKind::TimedOut`], even while bytes keep coming.
@@ -35,20 +37,20 @@ pub(super) struct Line<L> {
     pub(super) link: L,
     /// That of the latest request.
     pub(super) tag: u32,
-    baud: u32,
+    pace: Pace,
     receiver: Receiver,
 }
 
 impl<L: Link> Line<L> {
     pub(super) fn new(link: L, baud: u32, tag: u32) -> Self {
-        Self { link, tag, baud, receiver: Receiver::new() }
+        Self { link, tag, pace: Pace::new(baud), receiver: Receiver::new() }
     }
 
-    /// `work` is the time that the device may need beyond the usual.
+    /// `work_micros` is the time that the device may need beyond the usual.
     pub(super) fn exchange(
         &mut self,
-        request: &Request<'_>,
-        work: Duration,
+        request: &impl Serialize,
+        work_micros: u64,
     ) -> Result<Reply, ClientError<L::Error>> {
         self.tag = self.tag.wrapping_add(1);
         let mut buffer = [0; frame::buffer_len(MAX_REQUEST_LEN)];
@@ -58,19 +60,42 @@ impl<L: Link> Line<L> {
         let len = written.map_or(0, |bytes| bytes.len());
         let frame = frame::encode(&mut buffer, len).unwrap_or_default();
 
-        // A byte is ten bits on the line.
-        let bits = 10 * (frame.len() + frame::buffer_len(MAX_REPLY_LEN)) as u64;
-        let on_the_line = Duration::from_micros(bits * 1_000_000 / u64::from(self.baud.max(1)));
+        self.pace.begin(frame.len() + frame::buffer_len(MAX_REPLY_LEN), work_micros);
         for _ in 0..ATTEMPTS {
-            self.link.start_timer(on_the_line.saturating_add(LATENCY).saturating_add(work));
+            self.link.start_timer(self.pace.wait());
             match self.attempt(frame) {
+                Ok(reply) => {
+                    self.pace.on_reply();
+                    return if let Reply::Refused(why) = reply {
+                        Err(why.into())
+                    } else {
+                        Ok(reply)
+                    };
+                }
                 Err(ClientError::Link(error))
-                    if matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::Interrupted) => {}
-                Ok(Reply::Refused(refusal)) => return Err(ClientError::Refused(refusal)),
-                outcome => return outcome,
+                    if matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::Interrupted) =>
+                {
+                    self.pace.on_timeout();
+                }
+                Err(error) => return Err(error),
             }
         }
         Err(ClientError::Silent)
+    }
+
+    /// [`exchange`](Self::exchange), again and again while the device is busy.
+    pub(super) fn exchange_until_done(
+        &mut self,
+        request: &impl Serialize,
+        work_micros: u64,
+    ) -> Result<Reply, ClientError<L::Error>> {
+        for _ in 0..MOST_BUSY_REPLIES {
+            match self.exchange(request, work_micros) {
+                Err(ClientError::Refused(Refusal::Busy)) => {}
+                outcome => return outcome,
+            }
+        }
+        Err(Refusal::Busy.into())
     }
 
     fn attempt(&mut self, frame: &[u8]) -> Result<Reply, ClientError<L::Error>> {
@@ -83,18 +108,16 @@ impl<L: Link> Line<L> {
             let len = self.read_past_noise(&mut buffer)?;
             for &byte in buffer.iter().take(len) {
                 if self.receiver.push(byte)
-                    && let Some(reply) = self.receiver.take()
-                    && let Some((header, body)) = Header::read(reply)
+                    && let Some(message) = self.receiver.take()
+                    && let Ok((header, body)) = postcard::take_from_bytes::<Header>(message)
                     && header.is_reply
-                    && header.tag == self.tag
                 {
-                    if header.version != VERSION {
-                        return Ok(Reply::Refused(Refusal::Version { supported: header.version }));
+                    if header.tag == self.tag {
+                        return read_reply(header.version, body).ok_or(ClientError::Unexpected);
                     }
-                    return match postcard::take_from_bytes(body) {
-                        Ok((reply, [])) => Ok(reply),
-                        _ => Err(ClientError::Unexpected),
-                    };
+                    if header.tag == self.tag.wrapping_sub(1) && self.pace.on_late_reply() {
+                        self.link.start_timer(self.pace.wait());
+                    }
                 }
             }
         }
@@ -115,4 +138,12 @@ impl<L: Link> Line<L> {
             }
         }
     }
+}
+
+fn read_reply(version: u8, body: &[u8]) -> Option<Reply> {
+    if version != VERSION {
+        return Some(Reply::Refused(Refusal::Version { supported: version }));
+    }
+    let (reply, rest) = postcard::take_from_bytes(body).ok()?;
+    rest.is_empty().then_some(reply)
 }

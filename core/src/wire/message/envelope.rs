@@ -3,10 +3,13 @@
 use heapless::Vec;
 use serde::{Deserialize, Serialize};
 
-use super::facts::{Greeting, Load, MapInfo, Status};
+use super::facts::{Greeting, Load, MapInfo, Offer, Status};
 use super::refusal::Refusal;
+use crate::map::Query;
 use crate::portals::Trip;
-use crate::wire::limits::{MAX_NUMBERS, MAX_STEPS, MAX_TRIPS};
+use crate::wire::limits::{
+    BATCH_NUMBERS, BATCH_PLACES, BATCH_QUERIES, BATCH_TRIPS, PIECE_NUMBERS, PIECE_RANGES,
+};
 
 /// Begins every message of every version.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -18,26 +21,43 @@ pub(in crate::wire) struct Header {
     pub(in crate::wire) tag: u32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(in crate::wire) enum Request<'a> {
     Hello,
     Load { load: u32, sizes: Load },
-    Piece { load: u32, offset: u32, numbers: Vec<u32, MAX_NUMBERS> },
+    Piece { load: u32, offset: u32, numbers: Vec<u32, PIECE_NUMBERS> },
     Build { load: u32 },
-    Trips { map: u32, trips: Vec<Trip, MAX_TRIPS> },
-    Steps { map: u32, steps: Vec<u64, MAX_STEPS> },
+    Trips { map: u32, trips: Vec<Trip, BATCH_TRIPS> },
+    Steps { map: u32, steps: Vec<u64, BATCH_PLACES> },
     Store { store: u32, len: u32, overwrite: bool },
     Bytes { store: u32, offset: u32, bytes: &'a [u8] },
     Commit { store: u32 },
     Status,
+    Offer,
+    Ask { map: u32 },
 }
 
-#[derive(Deserialize)]
+/// Follows [`Request::Ask`]. It is no field of that, so that only firmware which answers questions
+/// links the code to read one.
+#[derive(Serialize, Deserialize)]
+pub(in crate::wire) enum Question {
+    Watch { watch: u32 },
+    Places { watch: u32, offset: u32, ranges: Vec<[u32; 2], PIECE_RANGES> },
+    Count { watch: u32, ranges: u32 },
+    Visits { watch: u32, queries: Vec<Query, BATCH_QUERIES> },
+    Until { watch: u32, queries: Vec<Query, BATCH_QUERIES> },
+    Fates { queries: Vec<Query, BATCH_QUERIES> },
+    Trail { query: Query, len: u32 },
+}
+
+#[derive(Serialize, Deserialize)]
 pub(in crate::wire) enum Reply {
     Greeting(Greeting),
     Accepted { received: u32 },
     Built(MapInfo),
-    Answers(Vec<u32, MAX_STEPS>),
+    Answers(Vec<u32, BATCH_PLACES>),
     Refused(Refusal),
     Status(Status),
+    Offer(Offer),
+    Numbers(Vec<u64, BATCH_NUMBERS>),
 }

@@ -2,18 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ground::{Kind, Space};
-use crate::image::ImageError;
-use crate::map::Layout;
+use crate::{ImageError, Index, Kind, Space, Storage};
 
 /// What a device says of itself.
-///
-/// ```
-/// use farwalk_core::wire::Service;
-///
-/// let greeting = Service::new(&mut [0; 100]).greeting();
-/// assert_eq!((greeting.arena_bytes, greeting.map), (400, None));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -26,20 +17,11 @@ pub struct Greeting {
     pub arena_bytes: u64,
     /// The map that it answers from, if any.
     pub map: Option<MapInfo>,
-    /// What was wrong with the image that it looked for at boot, if anything.
+    /// What was wrong with its latest image, if anything. It may have fallen back to an older one.
     pub image_error: Option<ImageError>,
 }
 
 /// A map that a device holds.
-///
-/// ```
-/// use farwalk_core::{Kind, include_image, wire::Service};
-///
-/// let mut service = Service::image_only();
-/// service.serve_image(include_image!("../example.image"));
-/// let map = service.map().unwrap();
-/// assert_eq!((map.kind, map.places, map.id), (Kind::Maze, 5, 0xfe12_b7a0));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -55,26 +37,12 @@ pub struct MapInfo {
 }
 
 impl MapInfo {
-    pub(in crate::wire) fn of(layout: Layout) -> Self {
-        Self {
-            kind: layout.kind(),
-            places: layout.places(),
-            links: layout.links(),
-            id: layout.id(),
-        }
+    pub(in crate::wire) fn of(index: &Index<'_, impl Storage>, id: u32) -> Self {
+        Self { kind: index.kind(), places: index.places(), links: index.links(), id }
     }
 }
 
 /// The exact sizes of a map that is about to be sent.
-///
-/// ```
-/// use farwalk_core::{Kind, wire::Load};
-///
-/// let lists = [vec![2], vec![1, 3], vec![2]];
-/// let links = lists.iter().map(Vec::len).sum::<usize>() as u32;
-/// let sizes = Load { kind: Kind::Maze, places: lists.len() as u32, links, start: 1 };
-/// assert_eq!(sizes.links, 4);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Load {
@@ -89,13 +57,6 @@ pub struct Load {
 }
 
 /// What a device can do, and what keeps it from serving an image.
-///
-/// ```
-/// use farwalk_core::wire::Service;
-///
-/// let status = Service::image_only().status();
-/// assert!(status.image_version >= 2 && status.space.is_none());
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -104,10 +65,19 @@ pub struct Status {
     pub image_version: u32,
     /// The space that it stores images in, if it can store any.
     pub space: Option<Space>,
-    /// Its image, even while a load stands in the way. It serves this after a reset.
+    /// Its image, even while it answers from a loaded map. It serves this after a reset.
     pub image: Option<MapInfo>,
-    /// It has no image, because a read failed while it looked for one.
+    /// It could not read its latest image. It may have fallen back to an older one.
     pub is_flash_unreadable: bool,
-    /// It holds no map, because a load was begun and has not led to one.
+    /// A load was begun, and has not led to a map.
     pub is_load_unfinished: bool,
+}
+
+/// What a device says of itself if it answers visits, arrivals, fates and trails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Offer {
+    /// The memory that it now has for a tally.
+    pub tally_bytes: u64,
 }

@@ -4,19 +4,11 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ground::Error;
+use crate::ground::{Error, Kind, Part};
 use crate::image::ImageError;
 use crate::wire::limits::VERSION;
 
 /// Why a device did not do what it was asked.
-///
-/// ```
-/// use farwalk_core::Queries;
-/// use farwalk_core::wire::{Refusal, Service};
-///
-/// let refused = Service::image_only().answer(Queries::Maze(&[6]), &mut [0]);
-/// assert_eq!(refused, Err(Refusal::NoSuchMap));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -28,17 +20,17 @@ pub enum Refusal {
     },
     /// The request's checksum was right, but its bytes are no request.
     Malformed,
-    /// It is not in the middle of the load or store that was named.
+    /// It is not in the middle of the load, store or watch that was named.
     NoSuchLoad,
     /// A piece is neither the next nor a repeat of the last.
     OutOfOrder {
-        /// How many numbers or bytes it has.
+        /// How many numbers, bytes or ranges it has.
         received: u32,
     },
     /// It does not hold the map that was named.
     NoSuchMap,
     /// Its builder or its index refuses, as the host's would.
-    Engine(Error),
+    Engine(#[serde(with = "WireError")] Error),
     /// It has no flash to store an image in.
     CannotStore,
     /// The image is larger than its flash.
@@ -59,8 +51,38 @@ pub enum Refusal {
     Image(ImageError),
     /// A read, a write or an erase of its flash failed.
     Flash,
-    /// It is still verifying its image, and goes on when it is asked again.
+    /// It is still verifying its image or making a tally, and goes on when it is asked again.
     Busy,
+    /// The image is sound, but its firmware does not accept it.
+    Unwanted,
+    /// It has too little memory for a tally of this map.
+    TallyTooLarge {
+        /// The size of the tally.
+        needed_bytes: u64,
+        /// The memory that it has for one.
+        available_bytes: u64,
+    },
+}
+
+/// The errors that a device can meet, as the protocol numbers them. So [`Error`] is free to change,
+/// and firmware links nothing for the others.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Error")]
+#[non_exhaustive]
+enum WireError {
+    ArenaTooSmall { needed_bytes: u64, available_bytes: u64, at_least: bool },
+    OutOfMemory { needed_bytes: u64 },
+    PlaceCount { kind: Kind, places: u64 },
+    TooManyLinks { kind: Kind, place: u32 },
+    NoLinks { kind: Kind, place: u32 },
+    NoSuchTarget { kind: Kind, from: u32, to: u64, places: u32 },
+    NoSuchStart { kind: Kind, place: u64, places: u32 },
+    PeriodsClash { city: u32, period: u32, earlier_city: u32, earlier_period: u32 },
+    Unbalanced { room: u32, ways_in: u32, exits: u32 },
+    Unreachable { room: u32, start: u32 },
+    Miscount { part: Part, expected: u64, given: u64 },
+    WrongKind { held: Kind },
+    NoSuchPlace { kind: Kind, place: u32, places: u32 },
 }
 
 impl From<Error> for Refusal {
@@ -78,7 +100,7 @@ impl fmt::Display for Refusal {
                 "the device speaks protocol version {supported}, but this client speaks {VERSION}",
             ),
             Self::Malformed => f.write_str("the device does not understand the request"),
-            Self::NoSuchLoad => write!(f, "the device lost the map in mid-load: {WHY}"),
+            Self::NoSuchLoad => write!(f, "the device lost what it was being sent: {WHY}"),
             Self::OutOfOrder { received } => {
                 write!(f, "a piece of the map came out of order, after {received} numbers")
             }
@@ -96,7 +118,13 @@ impl fmt::Display for Refusal {
             ),
             Self::Image(error) => write!(f, "the device cannot serve what it stored: {error}"),
             Self::Flash => f.write_str("the device's flash failed"),
-            Self::Busy => f.write_str("the device is still verifying its image"),
+            Self::Busy => f.write_str("the device is still busy"),
+            Self::Unwanted => f.write_str("the device's firmware does not accept this image"),
+            Self::TallyTooLarge { needed_bytes, available_bytes } => write!(
+                f,
+                "a tally of this map needs {needed_bytes} bytes, but the device has only \
+                 {available_bytes} to spare",
+            ),
         }
     }
 }

@@ -1,0 +1,216 @@
+//! What a client can ask about a map that a device holds.
+
+use heapless::Vec;
+
+use super::calls::{Client, pieces};
+use super::error::ClientError;
+use super::line::Link;
+use crate::ground::{Error, Fate, Part};
+use crate::map::{Queries, Query};
+use crate::wire::limits::{BATCH_PLACES, BATCH_QUERIES, BATCH_TRIPS, PIECE_RANGES};
+use crate::wire::message::{MapInfo, Offer, Question, Refusal, Reply, Request};
+
+/// Names the [`Tally`](crate::Tally) that a device has made for [`Client::watch`].
+#[derive(Clone, Copy, Debug)]
+pub struct Watch {
+    map: u32,
+    watch: u32,
+}
+
+/// Each takes any number of queries, and the device refuses those that an
+/// [`Index`](crate::Index) does. All but `answer` need firmware that offers them, and otherwise give
+/// [`ClientError::NotOffered`].
+#[expect(clippy::missing_errors_doc, reason = "each may give any `ClientError`")]
+impl<L: Link> Client<L> {
+    /// [`Index::answer`](crate::Index::answer).
+    pub fn answer(
+        &mut self,
+        map: &MapInfo,
+        queries: Queries<'_>,
+        answers: &mut [u32],
+    ) -> Result<(), ClientError<L::Error>> {
+        Error::count(Part::Elements, queries.len(), answers.len()).map_err(Refusal::from)?;
+        let mut ask = |(request, answers): (Request<'_>, &mut [u32])| {
+            copy_places(self.line.exchange(&request, 0)?, answers)
+        };
+        match queries {
+            Queries::Portals(trips) => pieces(trips.iter().copied())
+                .map(|trips| Request::Trips { map: map.id, trips })
+                .zip(answers.chunks_mut(BATCH_TRIPS))
+                .try_for_each(&mut ask),
+            Queries::Maze(steps) => pieces(steps.iter().copied())
+                .map(|steps| Request::Steps { map: map.id, steps })
+                .zip(answers.chunks_mut(BATCH_PLACES))
+                .try_for_each(&mut ask),
+        }
+    }
+
+    /// Asks whether the device offers the other questions.
+    pub fn offer(&mut self) -> Result<Offer, ClientError<L::Error>> {
+        match self.line.exchange(&Request::Offer, 0).map_err(not_offered)? {
+            Reply::Offer(offer) => Ok(offer),
+            _ => Err(ClientError::Unexpected),
+        }
+    }
+
+    /// Has the device make a tally for these cities or rooms, in place of its last. One that will
+    /// not fit is refused before any is sent.
+    pub fn watch(
+        &mut self,
+        map: &MapInfo,
+        places: impl IntoIterator<Item = u32>,
+    ) -> Result<Watch, ClientError<L::Error>> {
+        let (map, watch, mut sent) = (map.id, self.line.tag, 0_u32);
+        let mut send = |question: Question, sent| {
+            self.send(&(Request::Ask { map }, question), sent, 0).map_err(not_offered)
+        };
+        send(Question::Watch { watch }, sent)?;
+        for ranges in pieces::<_, PIECE_RANGES>(ranges_of(places)) {
+            let offset = sent;
+            sent = sent.saturating_add(ranges.len() as u32);
+            send(Question::Places { watch, offset, ranges }, sent)?;
+        }
+        send(Question::Count { watch, ranges: sent }, sent)?;
+        Ok(Watch { map, watch })
+    }
+
+    /// [`Tally::visits`](crate::Tally::visits) for each query.
+    pub fn visits(
+        &mut self,
+        &Watch { map, watch }: &Watch,
+        queries: Queries<'_>,
+        visits: &mut [u64],
+    ) -> Result<(), ClientError<L::Error>> {
+        let question = |queries| Question::Visits { watch, queries };
+        self.ask_each(map, question, queries, visits, |[visits]| visits)
+    }
+
+    /// [`Tally::until`](crate::Tally::until) for each query.
+    pub fn until(
+        &mut self,
+        &Watch { map, watch }: &Watch,
+        queries: Queries<'_>,
+        steps: &mut [Option<u64>],
+    ) -> Result<(), ClientError<L::Error>> {
+        let question = |queries| Question::Until { watch, queries };
+        self.ask_each(map, question, queries, steps, |[steps]| (steps != 0).then_some(steps))
+    }
+
+    /// [`Index::fate`](crate::Index::fate) for each query.
+    pub fn fates(
+        &mut self,
+        map: &MapInfo,
+        queries: Queries<'_>,
+        fates: &mut [Fate],
+    ) -> Result<(), ClientError<L::Error>> {
+        let question = |queries| Question::Fates { queries };
+        self.ask_each(map.id, question, queries, fates, |[lead, cycle]| Fate { lead, cycle })
+    }
+
+    /// Fills `places` with the one where a query ends, and those that the walker goes on to. Gives
+    /// the query whose trail is the rest of this one.
+    pub fn trail(
+        &mut self,
+        map: &MapInfo,
+        mut query: Query,
+        places: &mut [u32],
+    ) -> Result<Query, ClientError<L::Error>> {
+        for places in places.chunks_mut(BATCH_PLACES) {
+            let len = places.len() as u32;
+            copy_places(self.ask(map.id, Question::Trail { query, len })?, places)?;
+            query = self.later(map, query, len.into())?;
+        }
+        Ok(query)
+    }
+
+    /// The query that ends `more` steps later. Long before 2^64 steps a walk repeats, so whole
+    /// cycles can be left out there.
+    fn later(
+        &mut self,
+        map: &MapInfo,
+        mut query: Query,
+        more: u64,
+    ) -> Result<Query, ClientError<L::Error>> {
+        let (so_far, mut cycles) = (query, 0);
+        let (Query::Portals(crate::Trip { moves: steps, .. }) | Query::Maze(steps)) = &mut query;
+        if steps.checked_add(more).is_none() {
+            let mut fate = [Fate::default()];
+            self.fates(map, only(&so_far), &mut fate)?;
+            let [Fate { cycle, .. }] = fate;
+            cycles = more.checked_next_multiple_of(cycle).ok_or(ClientError::Unexpected)?;
+        }
+        *steps = steps.wrapping_add(more).wrapping_sub(cycles);
+        Ok(query)
+    }
+
+    fn ask(&mut self, map: u32, question: Question) -> Result<Reply, ClientError<L::Error>> {
+        self.line.exchange(&(Request::Ask { map }, question), 0).map_err(not_offered)
+    }
+
+    /// Asks a question that gives `NUMBERS` for each query, and has `read` make an answer of them.
+    fn ask_each<T, const NUMBERS: usize>(
+        &mut self,
+        map: u32,
+        question: impl Fn(Vec<Query, BATCH_QUERIES>) -> Question,
+        queries: Queries<'_>,
+        answers: &mut [T],
+        read: impl Fn([u64; NUMBERS]) -> T,
+    ) -> Result<(), ClientError<L::Error>> {
+        Error::count(Part::Elements, queries.len(), answers.len()).map_err(Refusal::from)?;
+        for (queries, answers) in pieces(each(queries)).zip(answers.chunks_mut(BATCH_QUERIES)) {
+            match self.ask(map, question(queries))? {
+                Reply::Numbers(numbers) if numbers.len() == NUMBERS * answers.len() => {
+                    let pairs = answers.iter_mut().zip(numbers.as_chunks().0);
+                    pairs.for_each(|(answer, &numbers)| *answer = read(numbers));
+                }
+                _ => return Err(ClientError::Unexpected),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn copy_places<E>(reply: Reply, places: &mut [u32]) -> Result<(), ClientError<E>> {
+    match reply {
+        Reply::Answers(answers) if answers.len() == places.len() => {
+            places.iter_mut().zip(answers).for_each(|(place, answer)| *place = answer);
+            Ok(())
+        }
+        _ => Err(ClientError::Unexpected),
+    }
+}
+
+/// Firmware that offers no questions cannot even read one.
+fn not_offered<E>(error: ClientError<E>) -> ClientError<E> {
+    match error {
+        ClientError::Refused(Refusal::Malformed) => ClientError::NotOffered,
+        _ => error,
+    }
+}
+
+/// The first and the last of each run of consecutive places.
+fn ranges_of(places: impl IntoIterator<Item = u32>) -> impl Iterator<Item = [u32; 2]> {
+    let mut places = places.into_iter().peekable();
+    core::iter::from_fn(move || {
+        let first = places.next()?;
+        let mut last = first;
+        while let Some(next) = places.next_if(|&next| Some(next) == last.checked_add(1)) {
+            last = next;
+        }
+        Some([first, last])
+    })
+}
+
+fn each(queries: Queries<'_>) -> impl Iterator<Item = Query> {
+    (0..).map_while(move |at| match queries {
+        Queries::Portals(trips) => trips.get(at).copied().map(Query::Portals),
+        Queries::Maze(steps) => steps.get(at).copied().map(Query::Maze),
+    })
+}
+
+fn only(query: &Query) -> Queries<'_> {
+    match query {
+        Query::Portals(trip) => Queries::Portals(core::slice::from_ref(trip)),
+        Query::Maze(steps) => Queries::Maze(core::slice::from_ref(steps)),
+    }
+}
