@@ -14,16 +14,26 @@ const ERASE: &str = "\r\x1b[K";
 /// It goes away when it is dropped.
 pub struct Progress {
     label: &'static str,
-    /// `None` if it is hidden.
+    /// `None` if the end is not known.
     len: Option<NonZero<u64>>,
+    is_shown: bool,
     done: Cell<u64>,
 }
 
 impl Progress {
     /// With a `len` of 0 it stays hidden.
     pub fn new(label: &'static str, len: u64) -> Self {
-        let len = NonZero::new(len).filter(|_| io::stderr().is_terminal());
-        let progress = Self { label, len, done: Cell::new(0) };
+        Self::start(label, NonZero::new(len), len != 0)
+    }
+
+    /// A count in place of a bar, for work of unknown length.
+    pub fn counting(label: &'static str) -> Self {
+        Self::start(label, None, true)
+    }
+
+    fn start(label: &'static str, len: Option<NonZero<u64>>, is_wanted: bool) -> Self {
+        let is_shown = is_wanted && io::stderr().is_terminal();
+        let progress = Self { label, len, is_shown, done: Cell::new(0) };
         progress.show(label);
         progress
     }
@@ -31,14 +41,19 @@ impl Progress {
     pub fn advance(&self, by: u64) {
         let before = self.percent();
         self.done.update(|done| done + by);
-        if self.percent() != before {
+        if before.is_none() || self.percent() != before {
             self.show(self.label);
         }
     }
 
     /// Draws the bar as it stands, under any label.
     pub fn show(&self, label: &str) {
-        let Some(percent) = self.percent() else { return };
+        if !self.is_shown {
+            return;
+        }
+        let Some(percent) = self.percent() else {
+            return draw(&format!("{ERASE}{label:9} {}", self.done.get()));
+        };
         let (bar, width) = ("#".repeat((percent * WIDTH / 100) as usize), WIDTH as usize);
         draw(&format!("{ERASE}{label:9} [{bar:width$}] {percent:3}%"));
     }
@@ -50,7 +65,7 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if self.len.is_some() {
+        if self.is_shown {
             draw(ERASE);
         }
     }

@@ -1,5 +1,6 @@
 //! `--device`, against a server in this process on a pseudo-terminal.
 
+mod holding;
 mod store;
 
 use std::fs::File;
@@ -9,6 +10,7 @@ use std::process::{Command, Stdio};
 use std::thread;
 
 use farwalk_core::Kind;
+use farwalk_core::wire::Service;
 use farwalk_tests::line::Loopback;
 use farwalk_tests::program::{Ran, Shell, run};
 use farwalk_tests::{random, sample};
@@ -72,6 +74,40 @@ fn a_device_prints_what_a_local_run_does_and_keeps_the_map() {
     }
     let judge = format!("farwalk maze maze-1.in --expect maze-1.out --device {port}");
     assert_eq!(Shell::default().run(&judge).output(), "all answers are right: 6 of 6\n");
+}
+
+#[test]
+fn every_question_gets_the_answers_of_a_local_run() {
+    let port = port(4096, usize::MAX);
+    for mut rng in random::seeds(0..8) {
+        let mut case = random::case(&mut rng, 200, 30);
+        case.map.start = 1;
+        let (kind, places) = (case.map.kind, case.map.places());
+        let [visits, until] =
+            [format!("--visits 1-{}", places.div_ceil(2)), format!("--until {places}")];
+        for question in [&visits, &until, "--fate", "--trail 1", "--trail 300"] {
+            let right = run(&format!("{kind} {question}"), case.text()).output();
+            assert_eq!(on(&port, &format!("{kind} {question}"), &case.text()).output(), right);
+            let query = format!("query {question}");
+            assert_eq!(on(&port, &query, &case.bare_queries()).output(), right);
+        }
+        let (outside, text) = (format!("{kind} --until 1-4294967295"), case.text());
+        assert_eq!(on(&port, &outside, &text).message(), run(&outside, &text).message());
+    }
+}
+
+#[test]
+fn a_question_that_a_device_cannot_answer_is_refused_with_the_reason() {
+    let message = |tally_len: Option<usize>| {
+        let port = port_to(usize::MAX, move || {
+            let mut service = Service::new(vec![0; 99].leak());
+            tally_len.inspect(|&len| service.offer_questions(Some(vec![0; len].leak())));
+            Loopback::to(service)
+        });
+        on(&port, "maze --visits 1", &sample("maze-1").0).message().to_owned()
+    };
+    assert!(message(None).contains("this firmware says only where a walk ends"));
+    assert!(message(Some(2)).ends_with(" bytes, but the device has only 8 to spare"));
 }
 
 #[test]

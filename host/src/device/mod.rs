@@ -1,6 +1,7 @@
 //! The serial port, and the commands that use it.
 
 mod answers;
+mod holding;
 mod options;
 mod serial;
 mod session;
@@ -11,9 +12,10 @@ use std::path::Path;
 use farwalk_core::Kind;
 
 use crate::args::{Asking, Map};
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::solve::input::Input;
 use crate::solve::memory::Pages;
+pub use holding::info;
 pub use options::{Port, Store};
 use session::Device;
 pub use store::run as store;
@@ -29,10 +31,6 @@ pub fn solve(kind: Kind, map: &Map, asking: &Asking) -> Outcome {
 
 pub fn query(queries: Option<&Path>, asking: &Asking) -> Outcome {
     let mut device = Device::open(&asking.port)?;
-    let map = device.held_map()?;
+    let map = holding::held_map(&mut device)?;
     answers::on_device(Input::bare(queries, map.kind, map.places)?, device, &map, asking)
-}
-
-pub fn info(_port: &Port, _json: bool) -> Outcome {
-    Err(Failure::new("a device cannot yet say what it holds"))
 }

@@ -1,5 +1,6 @@
 //! `farwalk info`.
 
+use std::fmt::Display;
 use std::io::Write;
 
 use farwalk_core::{AnyImage, Index, Maze, Portals, Storage};
@@ -27,17 +28,40 @@ pub fn run(subject: Subject, map: &Map, json: bool) -> Outcome {
             (Loaded::from_image(name, &image), Some(image))
         }
     };
-    let (kind, facts) = (loaded.index.kind(), facts(&loaded, image.as_ref())?);
-    output::print(|output| {
-        if json {
-            write!(output, r#"{{"kind": "{kind}""#)?;
-            facts.iter().try_for_each(|(key, value)| write!(output, r#", "{key}": {value}"#))?;
-            writeln!(output, "}}")
-        } else {
-            writeln!(output, "kind: {kind}")?;
-            facts.iter().try_for_each(|(key, value)| writeln!(output, "{key}: {value}"))
-        }
-    })
+    let mut all = vec![("kind", Fact::text(loaded.index.kind()))];
+    let numbers = facts(&loaded, image.as_ref())?;
+    all.extend(numbers.into_iter().map(|(key, number)| (key, Fact::Number(number))));
+    all.extend(image.map(|image| ("id", Fact::id(image.id()))));
+    print_facts(&all, json)
+}
+
+pub enum Fact {
+    Number(u64),
+    /// The program's own words, which need no escapes.
+    Text(String),
+}
+
+impl Fact {
+    pub fn text(text: impl ToString) -> Self {
+        Self::Text(text.to_string())
+    }
+
+    pub fn id(id: u32) -> Self {
+        Self::Text(format!("{id:08x}"))
+    }
+}
+
+/// One fact a line, or one JSON object.
+pub fn print_facts(facts: &[(impl Display, Fact)], json: bool) -> Outcome {
+    let facts = facts.iter().map(|(key, fact)| match fact {
+        Fact::Number(number) if json => format!(r#""{key}": {number}"#),
+        Fact::Text(text) if json => format!(r#""{key}": "{text}""#),
+        Fact::Number(number) => format!("{key}: {number}"),
+        Fact::Text(text) => format!("{key}: {text}"),
+    });
+    let facts: Vec<_> = facts.collect();
+    let text = if json { format!("{{{}}}", facts.join(", ")) } else { facts.join("\n") };
+    output::print(|output| writeln!(output, "{text}"))
 }
 
 fn facts(loaded: &Loaded<'_>, image: Option<&AnyImage<'_>>) -> Outcome<Facts> {

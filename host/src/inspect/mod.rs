@@ -9,6 +9,6 @@ mod snapshot;
 mod subject;
 
 pub use draw::run as draw;
-pub use info::run as info;
+pub use info::{Fact, print_facts, run as info};
 pub use pack::run as pack;
 pub use snapshot::run as snapshot;

@@ -1,9 +1,10 @@
-//! `farwalk store`, and what is said of a device that holds no map.
+//! `farwalk store`.
 
 use std::io::Read;
 
-use farwalk_core::wire::{Client, Service};
-use farwalk_tests::line::{Loopback, Nrf51, Packed, frame};
+use farwalk_core::wire::Service;
+use farwalk_core::{Dynamic, IfFull, Index, Store};
+use farwalk_tests::line::{Loopback, Nrf51, Packed, frame, unframe};
 use farwalk_tests::program::Shell;
 use farwalk_tests::random;
 use fastrand::Rng;
@@ -14,23 +15,6 @@ fn port_with_store(len: usize) -> String {
     port_to(usize::MAX, move || Nrf51::new(len, 0).boot().into_link())
 }
 
-/// A device whose reply to a request is `instead` of its own, where that gives one.
-fn altered(mut line: Loopback, instead: fn(u8) -> Option<&'static [u8]>) -> Loopback {
-    Loopback::calling(move |bytes| {
-        let request = cobs::decode_vec(&bytes[1..]).unwrap();
-        let body = 3 + request[2..].iter().position(|&byte| byte < 0x80).unwrap();
-        match instead(request[body]) {
-            Some(reply) => frame(&[&[1, 1], &request[2..body], reply].concat()),
-            None => (line.server)(bytes),
-        }
-    })
-}
-
-/// The first release knows six requests, and takes the others for malformed.
-fn as_first_released(line: Loopback) -> Loopback {
-    altered(line, |request| (request > 5).then_some(&[4, 1]))
-}
-
 #[test]
 fn a_stored_image_of_either_format_is_served() {
     let (port, shell) = (port_with_store(16_384), Shell::default());
@@ -38,7 +22,10 @@ fn a_stored_image_of_either_format_is_served() {
     for mut rng in random::seeds(0..8) {
         let image = Packed::random(&mut rng, 8000);
         shell.write("image", &image.bytes);
-        assert_eq!(shell.run(&format!("farwalk store image --device {port}")).output(), "");
+        let id = shell.run(&format!("farwalk store image --device {port}")).output();
+        assert_eq!(id, format!("id: {:08x}\n", image.id));
+        assert!(on(&port, "info", "").output().contains(&format!("\nimage_{id}")));
+        assert!(shell.run("farwalk info image image").output().contains(&format!("\n{id}")));
         assert_eq!(on(&port, "query", &image.case.bare_queries()).output(), image.case.output());
     }
 }
@@ -61,7 +48,7 @@ fn an_image_that_does_not_fit_beside_the_old_one_needs_overwrite() {
              image; --overwrite erases that first, so a power cut may leave no image"
         ),
     );
-    assert!(store("large --overwrite").message().contains("but the device can store only 1024; "));
+    assert!(store("large --overwrite").message().contains("but the device can store only 992; "));
     assert!(store("cut --overwrite").message().starts_with("cut: the image is cut short"));
     assert_eq!(on(&port, "query", "2 4 3\n").output(), "2\n");
     store("maze --overwrite").output();
@@ -73,13 +60,14 @@ fn firmware_that_cannot_store_an_image_says_so() {
     let shell = Shell::default();
     shell.write("image", Packed::of(random::case(&mut Rng::with_seed(0), 9, 0), true).bytes);
     let store = |port| shell.run(&format!("farwalk store image --device {port}"));
-    let released = port_to(usize::MAX, || as_first_released(Loopback::new(99)));
-    for port in [port(99, usize::MAX), released] {
-        let right = format!("{port}: this firmware cannot store images");
-        assert_eq!(store(port).message(), right);
-    }
-    let status = |_| Some(&[5, 1, 1, 99, 99, 1, 0, 0, 0][..]);
-    let only_format_1 = port_to(usize::MAX, move || altered(Loopback::new(0), status));
+    assert!(store(port(99, usize::MAX)).message().ends_with(": this firmware cannot store images"));
+    let only_format_1 = port_to(usize::MAX, || {
+        Loopback::calling(|status| {
+            let request = unframe(status);
+            let tag = &request[2..request.len() - 1];
+            frame(&[&[1, 1], tag, &[5, 1, 1, 99, 99, 1, 0, 0, 0]].concat())
+        })
+    });
     assert!(store(only_format_1).message().contains("the device reads only up to 1; pack it"));
 }
 
@@ -96,23 +84,34 @@ fn a_terminal_shows_the_progress_of_a_store() {
 }
 
 #[test]
-fn after_an_abandoned_load_the_message_says_so_and_what_helps() {
-    let abandoned = |has_image: bool| {
-        let image = Packed::random(&mut Rng::with_seed(0), 500);
-        let mut service = Service::new(vec![0; 999].leak());
-        service.serve_image(if has_image { image.in_memory() } else { &[0; 64] });
-        let mut client = Client::new(Loopback::to(service), 9600, 0);
-        // Only the start of the load arrives.
-        client.link_mut().unplug_at = Some(1);
-        client.load(image.case.map.sizes(), [1]).unwrap_err();
-        client.into_link()
+fn after_a_refusal_or_a_reset_it_says_which_image_is_in_place() {
+    let [old, new] = [0, 1].map(|seed| Packed::random(&mut Rng::with_seed(seed), 1000));
+    let (shell, old_id, commit) = (Shell::default(), old.id, 4 + new.bytes.len().div_ceil(224));
+    shell.write("new", &new.bytes);
+    // The device is reset once it has acted on this request, before it replies.
+    let message = |accepts: bool, reset_at: usize| {
+        let old = old.bytes.clone();
+        let port = port_to(usize::MAX, move || {
+            let chip = Nrf51::new(8192, 0);
+            chip.boot().store(old, IfFull::Refuse).unwrap();
+            let store = Store::new(chip.clone(), 0..8192).unwrap();
+            let check = move |_: &Index<'_, Dynamic<'_>>| accepts;
+            let mut line = Loopback::to(Service::image_only().with_store(store, check));
+            let mut requests = 0;
+            Loopback::calling(move |bytes| {
+                let reply = (line.server)(bytes);
+                requests += usize::from(!reply.is_empty());
+                if requests != reset_at || reply.is_empty() {
+                    return reply;
+                }
+                line = chip.boot().into_link();
+                Vec::new()
+            })
+        });
+        shell.run(&format!("farwalk store new --device {port}")).message().to_owned()
     };
-    for (port, helps) in [
-        (port_to(usize::MAX, move || abandoned(true)), "; reset it to serve its image again"),
-        (port_to(usize::MAX, move || abandoned(false)), "; load a map"),
-        (port_to(usize::MAX, move || as_first_released(abandoned(true))), ", and a reset brings"),
-    ] {
-        let ran = on(&port, "query", "1\n");
-        assert!(ran.message().contains(&format!("a load was begun and not finished{helps}")));
-    }
+    let old_stays = format!("the old image {old_id:08x} is in place");
+    assert!(message(false, 0).ends_with(&format!("does not accept this image; {old_stays}")));
+    assert!(message(true, commit - 1).ends_with(&format!("try again; {old_stays}")));
+    assert!(message(true, commit).ends_with(&format!("the new image {:08x} is in place", new.id)));
 }
