@@ -12,4 +12,4 @@ pub mod region;
 
 mod serve;
 
-pub use serve::serve;
+pub use serve::{make_in, serve};

@@ -19,9 +19,9 @@ pub fn serve<'a, L: Loads, I: Images>(
     }
 }
 
-/// A value may pass through the stack on its way. In a function that never returns, that space
-/// would stay taken.
+/// Makes a value in `place`. It may pass through the stack on its way, and in a function that never
+/// returns that space would stay taken.
 #[inline(never)]
-fn make_in<T>(place: &mut MaybeUninit<T>, make: impl FnOnce() -> T) -> &mut T {
+pub fn make_in<T>(place: &mut MaybeUninit<T>, make: impl FnOnce() -> T) -> &mut T {
     place.write(make())
 }

@@ -3,6 +3,7 @@
 mod boards;
 mod no_panic;
 mod programs;
+mod schedule;
 mod scripts;
 mod servers;
 mod storing;

@@ -2,22 +2,24 @@
 
 #![cfg(unix)]
 
-use farwalk_core::wire::IfFull;
+use farwalk_core::IfFull;
+use farwalk_core::wire::{Client, ClientError, Refusal};
 
-use crate::line::Packed;
+use crate::line::{Packed, ask_every_question};
 use crate::program::Shell;
-use crate::qemu::{Board, Firmware};
+use crate::qemu::{Board, Firmware, Hasty};
 use crate::{Case, random};
 
 /// The most bytes of stack that a program of `src/bin` uses, with an image of each kind and format.
 pub fn deepest(board: Board, program: &str) -> u32 {
     let (firmware, shell) = (board.build(program), Shell::default());
     let name = program.split(' ').next().unwrap();
-    let reads_image = name.ends_with("server") || name == "lookup";
+    let serves = name.ends_with("server") || name == "schedule";
+    let reads_image = serves || name == "lookup";
     let images = images();
     let depths = images[..if reads_image { 4 } else { 1 }].iter().map(|image| {
         shell.write("image", &image.bytes);
-        if name.ends_with("server") {
+        if serves {
             of_server(firmware.clone(), &shell, image)
         } else {
             of_console(firmware.clone(), &shell, name == "text")
@@ -43,19 +45,32 @@ fn cases() -> impl Iterator<Item = Case> {
 /// It is asked for all that it says it can do.
 fn of_server(firmware: Firmware, shell: &Shell, image: &Packed) -> u32 {
     let (mut qemu, mut client) = firmware.connect(Some(&shell.path("image")));
-    image.assert_served_by(&mut client);
-    if client.status().unwrap().unwrap().space.is_some() {
+    ask(&mut client, &image.case);
+    if client.status().unwrap().space.is_some() {
         for image in images() {
-            client.store(image.bytes.iter().copied(), IfFull::Refuse).unwrap();
-            image.assert_served_by(&mut client);
+            match client.store(image.bytes.iter().copied(), IfFull::Refuse) {
+                Err(ClientError::Refused(Refusal::Unwanted)) => continue,
+                stored => assert_eq!(stored.unwrap().id, image.id),
+            }
+            ask(&mut client, &image.case);
         }
     }
     if client.greet().unwrap().arena_bytes > 0 {
         for case in cases() {
-            assert_eq!(case.ask_device(&mut client).unwrap(), case.simulated());
+            client.load(case.map.sizes(), case.map.lines().concat()).unwrap();
+            ask(&mut client, &case);
         }
     }
     qemu.stack_bytes()
+}
+
+fn ask(client: &mut Client<Hasty>, case: &Case) {
+    let map = client.greet().unwrap().map.unwrap();
+    let places = case.ask(|queries, places| client.answer(&map, queries, places));
+    assert_eq!(places.unwrap(), case.simulated());
+    if client.offer().is_ok() {
+        ask_every_question(client, &map, case, &mut fastrand::Rng::with_seed(0)).unwrap();
+    }
 }
 
 fn of_console(firmware: Firmware, shell: &Shell, takes_text: bool) -> u32 {

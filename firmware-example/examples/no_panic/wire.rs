@@ -1,55 +1,55 @@
 use core::fmt::Display;
 
 use farwalk_core::wire::{
-    Client, ClientError, FlashRegion, Images, InMemory, Loader, Loads, NoLoader, Refusal, Server,
-    Service, Store,
+    AnyMap, Client, ClientError, Images, InMemory, Loader, Loads, NoLoader, Refusal, Server,
+    Service, Storing,
 };
+use farwalk_core::{Dynamic, FlashImage, Index};
 
-use crate::unknown::{Chip, Port, any, items};
+use crate::unknown::{Chip, Port, any, callback, items};
 
 pub fn cover() {
     cover![
         Service::new,
         Service::image_only,
         Service::<Loader>::serve_image,
-        Service::<Loader>::begin_image,
         Service::<Loader>::with_flash::<Chip>,
-        Service::<Loader>::with_store::<Chip, 32>,
+        Service::<Loader>::with_store::<Chip, AnyMap, 32>,
+        Service::<Loader, Storing<Chip>>::store_mut,
     ];
-    cover![FlashRegion::<Chip>::new, FlashRegion::<Chip>::image_and_flash];
-    cover![Store::<Chip>::new, Store::<Chip, 256>::with_buffers, Store::<Chip>::region_mut];
     cover![
         cover_server::<Loader, InMemory>,
-        cover_server::<Loader, Store<Chip>>,
-        cover_server::<NoLoader, FlashRegion<Chip>>,
+        cover_server::<Loader, Storing<Chip, fn(&Index<'_, Dynamic<'_>>) -> bool>>,
+        cover_server::<NoLoader, FlashImage<Chip>>,
     ];
     cover![
         Client::<Port>::new,
-        Client::<Port>::link_mut,
         Client::<Port>::into_link,
         Client::<Port>::greet,
         Client::<Port>::status,
-        Client::<Port>::answer,
         || Client::<Port>::load(any(), any(), items()),
         |image: &[u8]| Client::<Port>::store(any(), image.iter().copied(), any()),
+        Client::<Port>::answer,
+        Client::<Port>::offer,
+        || Client::<Port>::watch(any(), any(), items()),
+        Client::<Port>::visits,
+        Client::<Port>::until,
+        Client::<Port>::fates,
+        Client::<Port>::trail,
     ];
     cover![Refusal::fmt, ClientError::<u8>::fmt];
 }
 
 fn cover_server<L: Loads, I: Images>() {
     cover![
+        Service::<L, I>::offer_questions,
         Service::<L, I>::map,
+        Service::<L, I>::image_version,
         Service::<L, I>::take_change,
-        Service::<L, I>::index,
-        Service::<L, I>::image,
-        Service::<L, I>::images_mut,
-        Service::<L, I>::answer,
-        Service::<L, I>::image_error,
-        Service::<L, I>::greeting,
-        Service::<L, I>::status,
+        || Service::<L, I>::with_index(any(), |index| callback::<_, u32>(index)),
+        Service::<L, I>::fault,
         Service::<L, I>::step,
         Service::<L, I>::handle,
-        Service::<L, I>::handle_in_steps,
     ];
     cover![
         Server::<L, I>::new,

@@ -1,4 +1,4 @@
-//! Answers framed requests on the UART, from an image in flash or from a map that a client loads.
+//! Answers every question on the UART, from an image in flash or from a map that a client loads.
 //! Where the flash is writable, a client can store another image.
 
 #![no_std]
@@ -7,7 +7,7 @@
 use core::mem::MaybeUninit;
 
 use embedded_storage::nor_flash::ReadNorFlash;
-use farwalk_core::wire::{self, Loader, Server, Service};
+use farwalk_core::wire::{Loader, Server, Service};
 use farwalk_firmware::board::{self, ARENA_LEN, Flash};
 use farwalk_firmware::cpu::halt;
 use farwalk_firmware::serve;
@@ -21,18 +21,26 @@ fn main() -> ! {
         MaybeUninit::uninit();
 
     let Some((uart, flash)) = board::take() else { halt() };
-    serve(SERVER, || service(ARENA, flash), uart)
+    let service = |arena| {
+        let mut service = with_images(Service::new(arena), flash);
+        service.offer_questions(None);
+        service
+    };
+    serve(SERVER, || service(ARENA), uart)
 }
 
 #[cfg(feature = "writable")]
-type Images = wire::Store<Flash>;
+type Images = farwalk_core::wire::Storing<Flash>;
 #[cfg(not(feature = "writable"))]
-type Images = wire::FlashRegion<Flash>;
+type Images = farwalk_core::FlashImage<Flash>;
 
-fn service(arena: &mut [u32], flash: Flash) -> Service<'_, Loader<'_>, Images> {
+fn with_images(service: Service<'_>, flash: Flash) -> Service<'_, Loader<'_>, Images> {
     let region = 0..flash.capacity() as u32;
     #[cfg(feature = "writable")]
-    return Service::new(arena).with_store(Images::new(flash, region).unwrap_or_else(|_| halt()));
+    return service.with_store(
+        farwalk_core::Store::new(flash, region).unwrap_or_else(|_| halt()),
+        farwalk_core::wire::AnyMap,
+    );
     #[cfg(not(feature = "writable"))]
-    return Service::new(arena).with_flash(Images::new(flash, region));
+    return service.with_flash(Images::new(flash, region));
 }

@@ -65,26 +65,10 @@ fn lookup_verifies_the_image_in_its_region_and_answers() {
 }
 
 #[test]
-#[ignore = "needs QEMU"]
-fn the_schedule_says_when_the_token_next_reaches_its_node() {
-    let passes = [(10, 3), (20, 17), (25, 8), (50, 41), (100, 66)];
-    let lists = (1..).zip(passes).map(|(node, (period, passes))| {
-        (0..period).map(|slot| if slot == passes { node % 5 + 1 } else { node }).collect()
-    });
-    let walk = Walk::of_portals(&Map::portals(lists.collect()), 1, 0);
-
-    let mut qemu = MICROBIT.build("schedule").boot_console(None);
-    for now in [0, 91, 166, 12_345, 10_u64.pow(18)] {
-        let slots = (1..).find(|slots| walk.after(now + slots) == 5).unwrap();
-        assert_eq!(qemu.read_line(), format!("slot {now}: the token is here in {slots}\n"));
-    }
-}
-
-#[test]
 #[ignore = "needs the Cortex-M targets"]
 fn only_firmware_that_asks_links_the_tally() {
     for program in ["schedule", "server", "load-server", "image-server", "text", "lookup"] {
-        let asks = program == "schedule";
+        let asks = ["schedule", "server"].contains(&program);
         assert_eq!(MICROBIT.build(program).has_code_from("tally.rs"), asks, "{program}");
     }
 }

@@ -33,7 +33,7 @@ fn emulate_passes_on_the_streams_and_the_status_and_leaves_no_qemu() {
         .output();
     assert_eq!(emulate("--image 'an, image' microbit query <<<6").output(), "3\n");
     assert!(emulate("microbit maze large").message().ends_with("but there are only 13312"));
-    assert_eq!(emulate("microbit maze --trail 2").status, Some(2));
+    assert_eq!(emulate("microbit maze --trail 0").status, Some(2));
     let unknown = emulate("uno maze");
     assert_eq!(unknown.status, Some(2));
     assert!(unknown.stderr.ends_with("The boards are emcraft-sf2|microbit|mps2-an385.\n"));
@@ -89,7 +89,7 @@ fn emulate_keeps_a_stored_image_from_run_to_run() {
 fn the_file_to_drag_onto_a_microbit_boots_and_serves_its_image() {
     let shell = Shell::default();
     let on_the_host = pack_with_queries(&shell, Kind::Maze, "--shape deep --size 10000", "");
-    assert_eq!(script(&shell, "bundle microbit image both.bin").output(), "");
+    assert!(script(&shell, "bundle microbit image both.bin").output().contains("micro:bit v1"));
     let (_qemu, port) = MICROBIT.build("server").boot_binary(&shell.path("both.bin"));
     let on_the_board = run(&format!("query --device {port}"), shell.read("queries"));
     assert_eq!(on_the_board.output(), on_the_host);

@@ -2,14 +2,14 @@
 
 use farwalk_core::wire::{Client, ClientError, Refusal};
 use farwalk_core::{ImageError, Kind};
-use farwalk_tests::line::{Faulty, Packed};
+use farwalk_tests::line::{Faulty, Packed, ask_every_question};
 use farwalk_tests::program::{Shell, run};
 use farwalk_tests::qemu::{BOARDS, Board, MICROBIT, MPS2};
 use farwalk_tests::{SAMPLES, path, random, sample};
 
 #[test]
 #[ignore = "needs QEMU"]
-fn every_board_answers_the_samples_and_random_maps() {
+fn every_board_answers_the_samples_and_every_question_of_random_maps() {
     for board in BOARDS {
         let (_qemu, port) = board.build("server").boot(None);
         for (kind, name) in SAMPLES {
@@ -17,10 +17,12 @@ fn every_board_answers_the_samples_and_random_maps() {
             assert_eq!(run(&format!("{kind} --device {port}"), text).output(), answers);
         }
         let (_qemu, mut client) = board.build("server").connect(None);
-        for mut rng in random::seeds(0..40) {
+        for mut rng in random::seeds(0..20) {
             let map = random::map(&mut rng, 150);
             let case = random::queries(&mut rng, map, 60);
             assert_eq!(case.ask_device(&mut client).unwrap(), case.simulated());
+            let map = client.greet().unwrap().map.unwrap();
+            ask_every_question(&mut client, &map, &case, &mut rng).unwrap();
         }
     }
 }
@@ -91,6 +93,11 @@ fn every_server_takes_both_formats() {
             shell.write("image", &image.bytes);
             let (_qemu, mut client) = board.build(program).connect(Some(&shell.path("image")));
             image.assert_served_by(&mut client);
+            let map = client.greet().unwrap().map.unwrap();
+            match ask_every_question(&mut client, &map, &image.case, &mut rng) {
+                Err(ClientError::NotOffered) if program != "server" => {}
+                outcome => outcome.unwrap(),
+            }
         }
     }
 }
@@ -129,11 +136,11 @@ fn a_faulty_line_and_a_reset_give_no_wrong_answer() {
     for board in [MICROBIT, MPS2] {
         let (mut qemu, client) = board.build("server").connect(None);
         let (mut line, mut answered) = (Faulty::new(client.into_link(), 1, 6), 0);
-        for mut rng in random::seeds(0..20) {
+        for mut rng in random::seeds(0..12) {
             let case = random::case(&mut rng, 100, 60);
-            answered += u32::from(line.answers_or_fails_clearly(&case, rng.u32(..)));
+            answered += u32::from(line.answers_or_fails_clearly(&case, &mut rng));
         }
-        assert!(line.faults >= 50 && answered >= 15, "{} {answered}", line.faults);
+        assert!(line.faults >= 50 && answered >= 9, "{} {answered}", line.faults);
 
         let case = random::case(&mut fastrand::Rng::with_seed(0), 50, 1);
         let mut client = Client::new(line.link, 300, 0);

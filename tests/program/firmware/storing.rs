@@ -3,8 +3,8 @@
 use std::io;
 use std::time::Duration;
 
-use farwalk_core::Kind;
-use farwalk_core::wire::{Client, IfFull, Link};
+use farwalk_core::wire::{Client, Link};
+use farwalk_core::{IfFull, Kind};
 use farwalk_tests::line::Packed;
 use farwalk_tests::program::Shell;
 use farwalk_tests::qemu::{Board, EMCRAFT, Hasty, MICROBIT, MPS2, Qemu};
@@ -22,7 +22,7 @@ fn a_stored_image_is_served_at_once_and_after_a_reset() {
         for (kind, format) in [(Kind::Maze, "--compact"), (Kind::Portals, "")] {
             let on_the_host = pack_with_queries(&shell, kind, "--size 3000", format);
             let query = format!("farwalk query --device {port} queries");
-            let stored = shell.run(&format!("farwalk store image --device {port} && {query}"));
+            let stored = shell.run(&format!("farwalk store image --device {port} >id && {query}"));
             assert_eq!(stored.output(), on_the_host);
             qemu.monitor("system_reset");
             assert_eq!(shell.run(&query).output(), on_the_host);
@@ -52,14 +52,14 @@ fn a_power_cut_leaves_the_old_image_or_the_new() {
             for cut_at in [3, requests / 2, requests] {
                 assert!(!bench.store(&new, cut_at));
                 bench = bench.after_power_cut();
-                let is_new = bench.client.greet().unwrap().map.unwrap().id == new.id;
+                let is_new = bench.client().greet().unwrap().map.unwrap().id == new.id;
                 assert!(!is_new || cut_at == requests);
-                if is_new { &new } else { &old }.assert_served_by(&mut bench.client);
+                if is_new { &new } else { &old }.assert_served_by(&mut bench.client());
             }
-            if bench.client.greet().unwrap().map.unwrap().id != new.id {
+            if bench.client().greet().unwrap().map.unwrap().id != new.id {
                 assert!(bench.store(&new, usize::MAX));
             }
-            new.assert_served_by(&mut bench.client);
+            new.assert_served_by(&mut bench.client());
             old = new;
         }
     }
@@ -72,7 +72,8 @@ const PIECE_LEN: usize = 224;
 struct Bench {
     board: Board,
     qemu: Qemu,
-    client: Client<Hasty>,
+    link: Hasty,
+    nonce: u32,
     shell: Shell,
 }
 
@@ -82,7 +83,12 @@ impl Bench {
             EMCRAFT => board.build("server").connect_with_chip(&shell.path("chip")),
             _ => board.build("server").connect(None),
         };
-        Self { board, qemu, client, shell }
+        Self { board, qemu, link: client.into_link(), nonce: 0, shell }
+    }
+
+    fn client(&mut self) -> Client<&mut Hasty> {
+        self.nonce += 1 << 8;
+        Client::new(&mut self.link, 300, self.nonce)
     }
 
     /// QEMU keeps a micro:bit's flash only as long as it runs, so there a reset stands in.
@@ -97,7 +103,7 @@ impl Bench {
 
     /// Says whether the store ended before the line did, as that request left.
     fn store(&mut self, image: &Packed, last_request: usize) -> bool {
-        let line = Ending { link: self.client.link_mut(), requests_left: last_request };
+        let line = Ending { link: &mut self.link, requests_left: last_request };
         let mut client = Client::new(line, 300, image.id.wrapping_add(last_request as u32) << 8);
         client.store(image.bytes.iter().copied(), IfFull::Refuse).is_ok()
     }
