@@ -17,6 +17,8 @@ mod messages;
 mod portals;
 mod questions;
 mod steps;
+mod store;
+mod tally_binding;
 mod text;
 mod widening;
 mod wire;

@@ -17,7 +17,7 @@ use farwalk_core::wire::{
 };
 use fastrand::Rng;
 
-pub use self::chip::{Chip, Nrf51};
+pub use self::chip::{Chip, Nrf51, Quirk};
 pub use self::packed::Packed;
 pub use self::questions::ask_every_question;
 use crate::Case;

@@ -5,9 +5,9 @@ use core::ops::Range;
 use embedded_storage::nor_flash::ReadNorFlash;
 
 use super::error::FlashError;
-use super::layout::Side;
+use super::layout::{Region, Side};
 use super::reader::{self, IndexReader};
-use super::record::{Marks, Record};
+use super::record::{Marks, Record, TRAILER_LABEL};
 use crate::ground::storage::Dynamic;
 use crate::ground::{Kind, Progress};
 use crate::image::checksum::{self, Checksum};
@@ -35,7 +35,7 @@ pub struct Found {
     pub len: u32,
     /// Its side of the region.
     pub side: Side,
-    /// If a newer image should have been served instead, what is wrong with that one.
+    /// If a newer image should have been served instead, what is wrong with it or with its claim.
     pub fallback: Option<FlashError>,
 }
 
@@ -114,5 +114,24 @@ impl Candidate {
         let body = header.body()?;
         let result = ask(Index::new(header.layout, Dynamic::new(&reader, &body.tables)));
         reader.finish().map(|()| result)
+    }
+
+    /// Fails once its side has been erased, which begins at the edge. It takes one short read.
+    #[inline(never)] // One copy for all closures.
+    pub(super) fn check_presence<F: ReadNorFlash>(
+        &self,
+        flash: &mut F,
+        region: Region,
+    ) -> Result<(), FlashError> {
+        let Header { version, layout, .. } = self.header.as_ref().ok_or(FlashError::Searching)?;
+        let Record { side, start, serial, .. } = self.record;
+        let (depth, expected) = match (side, serial) {
+            (Side::Back, 0) => (0, [start - region.start, u32::from_le_bytes(TRAILER_LABEL)]),
+            (Side::Front, 0) => (8, [*version, layout.id()]),
+            _ => (8, [start - region.start, layout.id()]),
+        };
+        let (addresses, mut found) = (region.inwards(side, depth, 8), [0; 2]);
+        reader::read_into(flash, addresses, bytemuck::must_cast_slice_mut(&mut found))?;
+        if found.map(u32::from_le) == expected { Ok(()) } else { Err(FlashError::Gone) }
     }
 }

@@ -7,10 +7,11 @@ use embedded_storage::nor_flash::ReadNorFlash;
 
 use super::candidate::{Candidate, Found};
 use super::error::FlashError;
-use super::layout::Region;
-use super::record::Record;
+use super::layout::{Region, Side};
+use super::record::{Marks, Record};
 use crate::ground::Progress;
 use crate::ground::storage::Dynamic;
+use crate::image::ImageError::Damaged;
 use crate::map::Index;
 
 /// The image in a region of a flash that is read through a driver: one of either format that begins
@@ -38,18 +39,40 @@ pub struct FlashImage<F> {
 #[derive(Clone, Copy)]
 pub(super) enum Search {
     Start,
-    FirstChoice {
-        is_newer: bool,
-    },
-    /// With what was wrong with the first choice.
-    OtherSide {
-        fault: FlashError,
-        is_older: bool,
-    },
-    Found {
-        fallback: Option<FlashError>,
-    },
+    FirstChoice { is_newer: bool },
+    OtherSide { fault: FlashError, is_older: bool },
+    Found { fallback: Option<FlashError> },
     Missing(FlashError),
+}
+
+impl Search {
+    pub(super) fn has_ended(self) -> bool {
+        matches!(self, Self::Found { .. } | Self::Missing(_))
+    }
+
+    /// The record that a boot tries first, and how its search goes on from there.
+    pub(super) fn begin<F: ReadNorFlash>(
+        flash: &mut F,
+        region: Region,
+    ) -> Result<(Record, Self), FlashError> {
+        match (Record::read(flash, region, Side::Front), Record::read(flash, region, Side::Back)) {
+            (Ok(front), Ok(back)) => {
+                let [newer, older] =
+                    if back.is_newer_than(&front) { [back, front] } else { [front, back] };
+                let is_newer = newer.marks != Marks::None;
+                Ok((if is_newer { newer } else { older }, Self::FirstChoice { is_newer }))
+            }
+            (Ok(only), Err(fault)) | (Err(fault), Ok(only)) => match (only.marks, fault) {
+                // That claim was written since this image was alone.
+                (Marks::Alone, FlashError::Image(Damaged { .. })) => {
+                    Ok((only, Self::OtherSide { fault, is_older: true }))
+                }
+                _ => Ok((only, Self::FirstChoice { is_newer: true })),
+            },
+            (Err(_), Err(fault @ (FlashError::Read | FlashError::Image(Damaged { .. }))))
+            | (Err(fault), Err(_)) => Err(fault),
+        }
+    }
 }
 
 impl<F: ReadNorFlash> FlashImage<F> {
@@ -79,10 +102,10 @@ impl<F: ReadNorFlash> FlashImage<F> {
         let Self { flash, region, candidate, search } = self;
         *search = match *search {
             Search::Found { .. } | Search::Missing(_) => return Progress::Done,
-            Search::Start => match Record::first_choice(flash, *region) {
-                Ok((record, is_newer)) => {
+            Search::Start => match Search::begin(flash, *region) {
+                Ok((record, next)) => {
                     *candidate = Candidate::new(record, region.end);
-                    Search::FirstChoice { is_newer }
+                    next
                 }
                 Err(fault) => Search::Missing(fault),
             },
@@ -103,7 +126,7 @@ impl<F: ReadNorFlash> FlashImage<F> {
                 Err(_) => Search::Missing(fault),
             },
         };
-        Progress::done_if(matches!(search, Search::Found { .. } | Search::Missing(_)))
+        Progress::done_if(search.has_ended())
     }
 
     /// The image that it serves.
@@ -132,18 +155,7 @@ impl<F: ReadNorFlash> FlashImage<F> {
     ) -> Result<T, FlashError> {
         self.served()?;
         let result = self.candidate.with_index(&mut self.flash, ask)?;
-        self.check_presence().map(|()| result)
-    }
-
-    /// Another handle to the same chip may have stored an image meanwhile.
-    #[inline(never)] // One copy for all closures.
-    fn check_presence(&mut self) -> Result<(), FlashError> {
-        let Candidate { record, header, .. } = &self.candidate;
-        record.check_presence(
-            &mut self.flash,
-            self.region,
-            header.as_ref().ok_or(FlashError::Gone)?,
-        )
+        self.candidate.check_presence(&mut self.flash, self.region).map(|()| result)
     }
 
     /// The driver, for the flash outside the region.

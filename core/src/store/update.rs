@@ -151,30 +151,10 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     /// [`FlashError::Read`], if an image is there that could not be read, and may not be
     /// overwritten: the search then begins again.
     pub fn begin(&mut self, len: u32, if_full: IfFull) -> Result<(), FlashError> {
-        let old = match self.present.served() {
-            Ok(old) => Some(old.record),
-            Err(FlashError::Searching) => return Err(FlashError::Searching),
-            Err(FlashError::Read) if if_full == IfFull::Refuse => {
-                if Record::first_choice(&mut self.present.flash, self.geometry.region).is_ok() {
-                    self.present.search = Search::Start;
-                    return Err(FlashError::Read);
-                }
-                None
-            }
-            Err(_) => None,
-        };
-        let Space { total_bytes, free_bytes, .. } = self.space();
-        if len == 0 {
-            return Err(
-                ImageError::Cut { needed_bytes: SHARED_LEN as u64, available_bytes: 0 }.into()
-            );
-        } else if len > total_bytes {
-            return Err(FlashError::TooLarge { needed_bytes: len, total_bytes });
-        } else if len > free_bytes && if_full == IfFull::Refuse {
-            return Err(FlashError::WouldOverwrite { needed_bytes: len, free_bytes });
-        }
-
-        self.keeps_old = old.is_some() && len <= free_bytes;
+        let admitted = self.admit(len, if_full);
+        self.end_on_fault(admitted, false)?;
+        let old = self.present.served().ok().map(|old| old.record);
+        self.keeps_old = old.is_some() && len <= self.space().free_bytes;
         // An earlier image may still be whole on the spare side, so that claim must go first.
         let spare = old.map_or(Side::Back, |old| old.side.other());
         let doomed = [Some(spare), (!self.keeps_old).then(|| spare.other())];
@@ -187,6 +167,29 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         Ok(())
     }
 
+    fn admit(&mut self, len: u32, if_full: IfFull) -> Result<(), FlashError> {
+        let Space { total_bytes, free_bytes, .. } = self.space();
+        let FlashImage { flash, region, search, .. } = &mut self.present;
+        let must_keep = if_full == IfFull::Refuse;
+        Err(match *search {
+            Search::Missing(FlashError::Read)
+                if must_keep && Search::begin(flash, *region).is_ok() =>
+            {
+                *search = Search::Start;
+                FlashError::Read
+            }
+            _ if !search.has_ended() => FlashError::Searching,
+            _ if len == 0 => {
+                ImageError::Cut { needed_bytes: SHARED_LEN as u64, available_bytes: 0 }.into()
+            }
+            _ if len > total_bytes => FlashError::TooLarge { needed_bytes: len, total_bytes },
+            _ if len > free_bytes && must_keep => {
+                FlashError::WouldOverwrite { needed_bytes: len, free_bytes }
+            }
+            _ => return Ok(()),
+        })
+    }
+
     /// Takes the bytes of the new image from `offset` on, and skips those that it has already.
     /// While it is pending it has only erased a sector, so call it again with the same.
     ///
@@ -195,9 +198,9 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     /// A fault of the flash. After [`FlashError::OutOfOrder`] or [`FlashError::PastEnd`], the update
     /// can go on.
     pub fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<Progress, FlashError> {
-        let (_, Upload { len, received, .. }) = (self.stage()?, &self.upload);
-        let known =
-            received.checked_sub(offset).ok_or(FlashError::OutOfOrder { received: *received })?;
+        self.stage()?;
+        let Upload { len, received, .. } = self.upload;
+        let known = received.checked_sub(offset).ok_or(FlashError::OutOfOrder { received })?;
         let bytes = bytes.get(known as usize..).unwrap_or_default();
         if bytes.is_empty() {
             return Ok(Progress::Done);
@@ -259,34 +262,31 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     ///
     /// [`FlashError::OutOfTurn`], or a fault of the flash: the search then says which image is left.
     pub fn commit(&mut self) -> Result<Progress, FlashError> {
-        let (stage, record) = (self.stage()?, self.new.record);
-        let Self { present: FlashImage { flash, .. }, geometry, upload, .. } = self;
-        let Geometry { region, write, .. } = *geometry;
-        let mut put =
-            |flash: &mut F, depth, part: &[u8]| upload.write_part(flash, geometry, depth, part);
-        let (outcome, next) = match stage {
+        let (Geometry { region, write, .. }, record) = (self.geometry, self.new.record);
+        let outcome = match self.stage()? {
             Stage::Begun | Stage::Failed(_) => return Err(FlashError::OutOfTurn),
-            Stage::Verified => (put(flash, 0, &record.claim(region, write)), Stage::Claimed),
-            Stage::Claimed => (put(flash, write.depth_of_mark(0), &MARK), Stage::Committed),
-            Stage::Committed if self.keeps_old => (
-                upload::erase(flash, geometry.claim_sectors(record.side.other())),
-                Stage::OldErased,
-            ),
-            Stage::Committed | Stage::OldErased => {
-                let marked = put(flash, write.depth_of_mark(1), &MARK);
-                let is_found =
-                    marked.and_then(|()| Ok(Record::first_choice(flash, region)?.0 == record));
-                (is_found.and_then(|is| is.then_some(()).ok_or(FlashError::NotKept)), Stage::Done)
+            Stage::Verified => self.put(0, &record.claim(region, write)).map(|()| Stage::Claimed),
+            Stage::Claimed => self.put(write.depth_of_mark(0), &MARK).map(|()| {
+                self.present.candidate = self.new;
+                self.present.search = Search::Found { fallback: None };
+                if self.keeps_old { Stage::Committed } else { Stage::OldErased }
+            }),
+            Stage::Committed => {
+                let sectors = self.geometry.claim_sectors(record.side.other());
+                upload::erase(&mut self.present.flash, sectors).map(|()| Stage::OldErased)
             }
-            Stage::Done => return Ok(Progress::Done),
+            Stage::OldErased => self.put(write.depth_of_mark(1), &MARK).and_then(|()| {
+                let (booted, _) = Search::begin(&mut self.present.flash, region)?;
+                if booted == record { Ok(Stage::Done) } else { Err(FlashError::NotKept) }
+            }),
+            Stage::Done => Ok(Stage::Done),
         };
-        self.end_on_fault(outcome, true)?;
-        if let Stage::Committed = next {
-            (self.present.candidate, self.present.search) =
-                (self.new, Search::Found { fallback: None });
-        }
-        self.stage = next;
-        Ok(Progress::done_if(matches!(next, Stage::Done)))
+        self.stage = self.end_on_fault(outcome, true)?;
+        Ok(Progress::done_if(matches!(self.stage, Stage::Done)))
+    }
+
+    fn put(&mut self, depth: u32, part: &[u8]) -> Result<(), FlashError> {
+        self.upload.write_part(&mut self.present.flash, &self.geometry, depth, part)
     }
 
     fn stage(&self) -> Result<Stage, FlashError> {

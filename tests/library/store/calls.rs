@@ -1,0 +1,109 @@
+//! The calls of an update, in and out of their order.
+
+use std::collections::HashSet;
+use std::error::Error;
+
+use farwalk_core::{FlashError, IfFull, ImageError, Progress};
+
+use super::{Sample, Small, served, starts, update, upload};
+
+#[test]
+fn firmware_sees_the_new_index_beside_the_old_and_may_refuse_it() {
+    let new = Sample::ring(9);
+    for (chip, old) in starts() {
+        let mut store = chip.store();
+        upload(&mut store, &new.bytes, IfFull::Refuse).unwrap();
+        assert_eq!(store.with_new_index(|index| new.case.answers_of(index)).unwrap(), new.answers);
+        old.assert_served_by(&mut store);
+
+        let changes = chip.cells().changes();
+        store.refuse();
+        assert_eq!([store.verify(1), store.commit()], [Err(FlashError::Refused); 2]);
+        assert_eq!(store.with_new_index(|_| ()), Err(FlashError::Refused));
+        assert_eq!(chip.cells().changes(), changes);
+        old.assert_served_by(&mut store);
+        old.assert_served_by(&mut chip.store());
+
+        // Not even the loss of the old image brings the refused one out.
+        chip.cells().bytes[store.found().unwrap().start as usize + 50] ^= 1;
+        assert_eq!(served(&mut chip.store()), None);
+    }
+}
+
+#[test]
+fn each_call_makes_one_erase_at_most_and_any_may_be_the_last() {
+    let new = Sample::ring(20);
+    for (chip, old) in starts() {
+        let mut store = chip.store();
+        served(&mut store);
+        store.begin(new.bytes.len() as u32, IfFull::Refuse).unwrap();
+        loop {
+            let erases = chip.cells().erases;
+            let progress = store.write(0, &new.bytes).unwrap();
+            assert_eq!(chip.cells().erases - erases, usize::from(progress.is_pending()));
+            old.assert_served_by(&mut chip.store());
+            if progress.is_done() {
+                break;
+            }
+        }
+        while store.verify(1).unwrap().is_pending() {}
+        for (call, sample) in (1..).zip([&old, &new, &new, &new]) {
+            let changes = chip.cells().changes();
+            assert_eq!(store.commit().unwrap().is_done(), call == 4);
+            assert_eq!(chip.cells().changes(), changes + 1);
+            store.refuse(); // Too late.
+            sample.assert_served_by(&mut store);
+            sample.assert_served_by(&mut chip.store());
+        }
+    }
+}
+
+#[test]
+fn a_call_out_of_turn_is_refused_and_a_repeated_one_does_nothing() {
+    let (chip, new) = (Small::new(640, 0), Sample::ring(11));
+    let (mut store, bytes) = (chip.store(), &new.bytes);
+    assert_eq!(format!("{store:?}"), "Store(Err(Searching))");
+    let calls = [store.write(0, bytes), store.verify(1), store.commit()];
+    assert_eq!(calls, [Err(FlashError::OutOfTurn); 3]);
+    assert_eq!(store.begin(100, IfFull::Overwrite), Err(FlashError::Searching));
+
+    assert_eq!(served(&mut store), None);
+    store.begin(100, IfFull::Refuse).unwrap();
+    while store.write(0, &bytes[..30]).unwrap().is_pending() {}
+    let missing = Err(FlashError::OutOfOrder { received: 30 });
+    assert_eq!([store.write(31, &bytes[31..]), store.verify(1)], [missing; 2]);
+    assert_eq!(store.write(30, &[0; 71]), Err(FlashError::PastEnd));
+    while store.write(10, &bytes[10..]).unwrap().is_pending() {}
+    assert_eq!(store.verify(1), Ok(Progress::Pending));
+    assert_eq!(store.commit(), Err(FlashError::OutOfTurn));
+    assert_eq!(store.with_new_index(|_| ()), Err(FlashError::OutOfTurn));
+    while store.verify(1).unwrap().is_pending() {}
+    while store.commit().unwrap().is_pending() {}
+
+    let changes = chip.cells().changes();
+    assert_eq!([store.write(0, bytes), store.verify(1), store.commit()], [Ok(Progress::Done); 3]);
+    assert_eq!(store.flash_mut().cells().changes(), changes);
+    new.assert_served_by(&mut store);
+
+    // The success of one update must not pass for that of the next.
+    let refusal = store.begin(9999, IfFull::Refuse).unwrap_err();
+    assert_eq!([store.write(0, bytes), store.verify(1), store.commit()], [Err(refusal); 3]);
+    update(&mut store, bytes, IfFull::Refuse).unwrap();
+}
+
+#[test]
+fn each_error_has_words_of_its_own() {
+    use FlashError::*;
+    let image = Image(ImageError::Erased);
+    let errors = [
+        [image, Read, Write, Erase, NotKept, Gone, Searching],
+        [Geometry, PastEnd, OutOfTurn, Refused, OutOfOrder { received: 7 }, Read, Read],
+    ];
+    let words: HashSet<_> = errors.as_flattened().iter().map(FlashError::to_string).collect();
+    assert_eq!(words.len(), 12);
+    assert_eq!(image.source().unwrap().to_string(), image.to_string());
+    assert_eq!(
+        WouldOverwrite { needed_bytes: 9, free_bytes: 8 }.to_string(),
+        "the image has 9 bytes, but only 8 are free beside the present one",
+    );
+}
