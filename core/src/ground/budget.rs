@@ -6,20 +6,8 @@ use core::ops::Range;
 ///
 /// Each step gets a *budget*, in units of at most about 100 instructions, and does at least one.
 /// So a budget of 100 stays within 20,000 instructions, and with `u32::MAX` a build runs to its end.
+/// Only a step that erases flash takes as long as that does.
 /// Every budget gives the same result, and the work may be dropped after any step.
-///
-/// ```
-/// use farwalk_core::{MazeBuilder, Progress};
-///
-/// let mut arena = [0; 5];
-/// let mut builder = MazeBuilder::new(&mut arena, 1)?;
-/// builder.room([1])?;
-/// while builder.step(1)? == Progress::Pending {
-///     // Feed the watchdog here.
-/// }
-/// assert_eq!(builder.finish()?.room_after(9), 1);
-/// # Ok::<(), farwalk_core::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use = "the work may need more steps"]

@@ -7,8 +7,8 @@
 use super::budget::Budget;
 use super::limits::FAST;
 
-/// The words for each unit of a budget.
-const UNIT_LEN: usize = 8;
+/// Of a budget.
+const WORDS_PER_UNIT: usize = 8;
 /// A workstation has several multiplications under way at once.
 const STRANDS: usize = if FAST { 4 } else { 1 };
 
@@ -28,7 +28,8 @@ impl Fingerprint {
     /// Works until the budget is spent, or the fingerprint is known.
     #[inline(never)]
     pub(crate) fn run(&mut self, arena: &[u32], budget: &mut Budget) -> Option<u32> {
-        let (units, rest) = arena.get(..self.len as usize).unwrap_or(arena).as_chunks::<UNIT_LEN>();
+        let (units, rest) =
+            arena.get(..self.len as usize).unwrap_or(arena).as_chunks::<WORDS_PER_UNIT>();
         let paid = budget.stretch(&mut self.units_done, units.len() as u32);
         let paid = units.get(paid.start as usize..paid.end as usize).unwrap_or_default();
         // A copy stays in registers.

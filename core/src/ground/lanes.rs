@@ -1,7 +1,7 @@
-//! Advances a batch of independent jobs a step at a time.
+//! Advances a batch of independent jobs a turn at a time.
 //!
-//! A step that has no branch lets the processor work on many jobs at once, so their cache misses
-//! overlap, and no job's last step is mispredicted.
+//! A turn that has no branch lets the processor work on many jobs at once, so their cache misses
+//! overlap, and no job's last turn is mispredicted.
 
 use core::cell::Cell;
 use core::hint::select_unpredictable;
@@ -43,25 +43,25 @@ impl Busy {
     }
 
     #[inline(always)]
-    pub(crate) fn for_each<T>(&self, jobs: &mut [T; LANES], mut step: impl FnMut(&mut T)) {
+    pub(crate) fn for_each<T>(&self, jobs: &mut [T; LANES], mut turn: impl FnMut(&mut T)) {
         for &lane in self.lanes.iter().take(self.len) {
-            jobs.get_mut(usize::from(lane)).map(&mut step);
+            jobs.get_mut(usize::from(lane)).map(&mut turn);
         }
     }
 
-    /// Takes a step of each job, which says whether the job goes on. Says whether any does.
+    /// Takes a turn of each job, which says whether the job goes on. Says whether any does.
     #[inline(always)]
     pub(crate) fn retain<T>(
         &mut self,
         jobs: &mut [T; LANES],
-        mut step: impl FnMut(&mut T) -> bool,
+        mut turn: impl FnMut(&mut T) -> bool,
     ) -> bool {
         let lanes = Cell::from_mut(self.lanes.as_mut_slice()).as_slice_of_cells();
         let mut kept = 0;
         // Every lane is written behind those kept, and then counted or not: that needs no branch.
         for lane in lanes.iter().take(self.len).map(Cell::get) {
             lanes.get(kept).inspect(|next| next.set(lane));
-            kept += usize::from(jobs.get_mut(usize::from(lane)).is_some_and(&mut step));
+            kept += usize::from(jobs.get_mut(usize::from(lane)).is_some_and(&mut turn));
         }
         self.len = kept;
         kept != 0

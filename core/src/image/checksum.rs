@@ -8,8 +8,8 @@ use super::header::{CHECKED_FROM, Header};
 use crate::ground::Progress;
 use crate::map::Index;
 
-/// The bytes for each unit of a budget.
-const UNIT_LEN: usize = 4;
+/// Of a budget.
+const BYTES_PER_UNIT: usize = 4;
 
 /// A checksum under way. It lives in whatever it is the checksum of, and so serves nothing else.
 #[derive(Clone, Copy, Default)]
@@ -39,7 +39,7 @@ impl Checksum {
 
     /// Which of `len` bytes come next, for this budget.
     pub(crate) fn next_bytes(&self, len: usize, budget: u32) -> Range<usize> {
-        let allowed = (budget.max(1) as usize).saturating_mul(UNIT_LEN);
+        let allowed = (budget.max(1) as usize).saturating_mul(BYTES_PER_UNIT);
         self.done..len.min(self.done.saturating_add(allowed))
     }
 

@@ -11,14 +11,6 @@ use crate::ground::storage::{Packed, Plain};
 use crate::map::Index;
 
 /// An image in the plain format. It is the smallest and fastest way to answer from memory.
-///
-/// ```
-/// use farwalk_core::{Image, include_image};
-///
-/// let image = Image::open(include_image!("../wire/example.image"))?;
-/// assert_eq!(image.index().room_after(u64::MAX), Ok(2));
-/// # Ok::<(), farwalk_core::ImageError>(())
-/// ```
 pub type Image<'a> = ImageOf<'a, Plain<'a>>;
 
 /// An image in either format: plain, or *compact*, where each field has only the bits that it

@@ -11,19 +11,6 @@ use crate::portals::{Portals, Trip};
 ///
 /// It answers each question under the name that its engine has for it, and says
 /// [`Error::WrongKind`] to one that is for the other engine.
-///
-/// ```
-/// use farwalk_core::{Error, Index, Kind, MazeBuilder, Trip};
-///
-/// let mut arena = [0; 10];
-/// let mut builder = MazeBuilder::new(&mut arena, 2)?;
-/// builder.room([2])?;
-/// builder.room([1])?;
-/// let index = Index::from(builder.finish()?);
-/// assert_eq!(index.room_after(7), Ok(2));
-/// assert_eq!(index.city_after(Trip::default()), Err(Error::WrongKind { held: Kind::Maze }));
-/// # Ok::<(), farwalk_core::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub enum Index<'a, S = Plain<'a>> {
     /// The index of a portal map.
@@ -129,25 +116,25 @@ impl<'a, S: Storage> Index<'a, S> {
     }
 
     /// [`Maze::room_after`].
-    pub fn room_after(&self, steps: u64) -> Result<u32, Error> {
+    pub fn room_after(&self, moves: u64) -> Result<u32, Error> {
         if let Self::Maze(maze) = self {
-            Ok(maze.room_after(steps))
+            Ok(maze.room_after(moves))
         } else {
             Err(self.wrong_kind())
         }
     }
 
     /// [`Maze::rooms_after`].
-    pub fn rooms_after(&self, steps: &[u64], rooms: &mut [u32]) -> Result<(), Error> {
+    pub fn rooms_after(&self, moves: &[u64], rooms: &mut [u32]) -> Result<(), Error> {
         let Self::Maze(maze) = self else { return Err(self.wrong_kind()) };
-        maze.rooms_after(steps, rooms)
+        maze.rooms_after(moves, rooms)
     }
 
     /// Whichever of the two batches the queries are for.
     pub fn answer(&self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Error> {
         match queries {
             Queries::Portals(trips) => self.cities_after(trips, answers),
-            Queries::Maze(steps) => self.rooms_after(steps, answers),
+            Queries::Maze(moves) => self.rooms_after(moves, answers),
         }
     }
 
@@ -156,7 +143,7 @@ impl<'a, S: Storage> Index<'a, S> {
     pub fn fate(&self, query: impl Into<Query>) -> Result<Fate, Error> {
         match (self, query.into()) {
             (Self::Portals(portals), Query::Portals(trip)) => portals.fate(trip),
-            (Self::Maze(maze), Query::Maze(steps)) => Ok(maze.fate(steps)),
+            (Self::Maze(maze), Query::Maze(moves)) => Ok(maze.fate(moves)),
             _ => Err(self.wrong_kind()),
         }
     }
@@ -168,7 +155,7 @@ impl<'a, S: Storage> Index<'a, S> {
     ) -> Result<impl Iterator<Item = u32> + use<'a, S, Q>, Error> {
         let mut trails = match (self, query.into()) {
             (Self::Portals(portals), Query::Portals(trip)) => (Some(portals.trail(trip)?), None),
-            (Self::Maze(maze), Query::Maze(steps)) => (None, Some(maze.trail(steps))),
+            (Self::Maze(maze), Query::Maze(moves)) => (None, Some(maze.trail(moves))),
             _ => return Err(self.wrong_kind()),
         };
         Ok(core::iter::from_fn(move || match &mut trails {

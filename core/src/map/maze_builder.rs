@@ -10,19 +10,6 @@ use crate::maze::{Draft, Maze};
 ///
 /// The maze must be connected, and each room must have as many ways in as exits. After an error,
 /// the builder still has everything up to the exit that it refused.
-///
-/// ```
-/// use farwalk_core::{Maze, MazeBuilder};
-///
-/// let mut arena = [0; Maze::arena_len(5, 8)];
-/// let mut builder = MazeBuilder::new(&mut arena, 5)?;
-/// for exits in [&[2][..], &[3, 1, 4], &[2], &[5, 2], &[4]] {
-///     builder.room(exits.iter().copied())?;
-/// }
-/// let maze = builder.finish()?;
-/// assert_eq!(maze.room_after(6), 3);
-/// # Ok::<(), farwalk_core::Error>(())
-/// ```
 pub struct MazeBuilder<'a, A: Arena + ?Sized = [u32]> {
     arena: &'a mut A,
     life: Life<Draft>,

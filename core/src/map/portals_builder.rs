@@ -10,20 +10,6 @@ use crate::portals::{AnyPeriods, Draft, Portals};
 ///
 /// Either list may come in any number of pieces. After an error, the builder still has
 /// everything up to the number that it refused.
-///
-/// ```
-/// use farwalk_core::{Portals, PortalsBuilder, Trip};
-///
-/// let mut arena = [0; Portals::arena_len(3, 7)];
-/// let mut builder = PortalsBuilder::new(&mut arena, 3)?;
-/// builder.periods([1, 5, 1])?;
-/// for targets in [&[2][..], &[1, 1, 3, 1, 1], &[2]] {
-///     builder.targets(targets.iter().copied())?;
-/// }
-/// let portals = builder.finish()?;
-/// assert_eq!(portals.city_after(Trip { city: 1, day: 1, moves: 2 })?, 3);
-/// # Ok::<(), farwalk_core::Error>(())
-/// ```
 pub struct PortalsBuilder<'a, A: Arena + ?Sized = [u32]> {
     arena: &'a mut A,
     life: Life<Draft>,

@@ -2,14 +2,14 @@
 
 use crate::portals::Trip;
 
-/// One query of either kind. A [`Trip`] or a step count converts to it.
+/// One query of either kind. A [`Trip`] or a move count converts to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 pub enum Query {
     /// A trip through a portal map.
     Portals(Trip),
-    /// A step count in a maze.
+    /// A move count in a maze.
     Maze(u64),
 }
 
@@ -20,8 +20,8 @@ impl From<Trip> for Query {
 }
 
 impl From<u64> for Query {
-    fn from(steps: u64) -> Self {
-        Self::Maze(steps)
+    fn from(moves: u64) -> Self {
+        Self::Maze(moves)
     }
 }
 
@@ -30,7 +30,7 @@ impl From<u64> for Query {
 pub enum Queries<'a> {
     /// Trips through a portal map.
     Portals(&'a [Trip]),
-    /// Step counts in a maze.
+    /// Move counts in a maze.
     Maze(&'a [u64]),
 }
 
@@ -39,7 +39,7 @@ impl Queries<'_> {
     pub fn len(&self) -> usize {
         match self {
             Self::Portals(trips) => trips.len(),
-            Self::Maze(steps) => steps.len(),
+            Self::Maze(moves) => moves.len(),
         }
     }
 

@@ -37,6 +37,7 @@ use crate::{maze, portals};
 /// ```
 pub struct Tally<A> {
     stage: Stage,
+    is_done: bool,
     arena: A,
 }
 
@@ -45,20 +46,20 @@ pub struct Tally<A> {
 #[repr(u8)]
 enum Stage {
     Empty = 0,
-    Portals { layout: portals::Layout, counting: portals::Counting, is_done: bool },
-    Maze { layout: maze::Layout, counting: maze::Counting, is_done: bool },
+    Portals(portals::Layout, portals::Counting),
+    Maze(maze::Layout, maze::Counting),
 }
 
 impl<A> Tally<A> {
     /// A tally that watches nothing yet. `arena` is an array, a `&mut [u32]` or a `Vec`.
     pub const fn new(arena: A) -> Self {
-        Self { stage: Stage::Empty, arena }
+        Self { stage: Stage::Empty, is_done: false, arena }
     }
 
     /// The same tally, with another handle to the same words.
     #[cfg(feature = "wire")]
     pub(crate) fn with_arena<B>(self, arena: B) -> Tally<B> {
-        Tally { stage: self.stage, arena }
+        Tally { stage: self.stage, is_done: self.is_done, arena }
     }
 }
 
@@ -75,7 +76,7 @@ impl<A: Arena> Tally<A> {
         index: &Index<'_, impl Storage>,
         places: impl IntoIterator<Item = u32>,
     ) -> Result<(), Error> {
-        self.stage = Stage::Empty;
+        (self.stage, self.is_done) = (Stage::Empty, false);
         self.watched(&index.layout())?.fill(0);
         self.watch_more(index, places)?;
         self.stage = Stage::new(index.layout());
@@ -114,28 +115,22 @@ impl<A: Arena> Tally<A> {
         index: &Index<'_, S>,
         budget: u32,
     ) -> Result<Progress, Error> {
-        let words = arena::reserve(&mut self.arena, arena_len(&index.layout()));
+        let len = arena_len(&index.layout());
         let budget = &mut Budget::new(budget / S::COST_OF_A_UNIT);
-        let is_done = match (&mut self.stage, index) {
-            (Stage::Portals { layout, counting, is_done }, Index::Portals(portals))
-                if *layout == portals.layout =>
-            {
-                *is_done = *is_done || counting.run(portals, words?, budget);
-                *is_done
+        self.is_done = match (&mut self.stage, index) {
+            (Stage::Portals(own, counting), Index::Portals(portals)) if *own == portals.layout => {
+                self.is_done || counting.run(portals, arena::reserve(&mut self.arena, len)?, budget)
             }
-            (Stage::Maze { layout, counting, is_done }, Index::Maze(maze))
-                if *layout == maze.layout =>
-            {
-                *is_done = *is_done || counting.run(maze, words?, budget);
-                *is_done
+            (Stage::Maze(own, counting), Index::Maze(maze)) if *own == maze.layout => {
+                self.is_done || counting.run(maze, arena::reserve(&mut self.arena, len)?, budget)
             }
             _ => return Err(Error::NoTally),
         };
         if index.storage().has_failed() {
-            self.stage = Stage::new(index.layout());
+            (self.stage, self.is_done) = (Stage::new(index.layout()), false);
             return Err(Error::NoTally);
         }
-        Ok(Progress::done_if(is_done))
+        Ok(Progress::done_if(self.is_done))
     }
 
     /// [`watch`](Self::watch), and all the steps.
@@ -157,11 +152,11 @@ impl<A: Arena> Tally<A> {
 
 /// The questions.
 ///
-/// Each gives [`Error::NoTally`] unless the tally is finished and of this map, and refuses the queries that
-/// [`Index::answer`] does.
+/// Each gives [`Error::NoTally`] unless the tally is finished and of this map, and refuses the
+/// queries that [`Index::answer`] does.
 #[expect(clippy::missing_errors_doc, reason = "they are the same for all")]
 impl<A: AsRef<[u32]>> Tally<A> {
-    /// How many of a query's steps ended in a watched place.
+    /// How many of a query's moves ended in a watched place.
     #[inline]
     pub fn visits(
         &self,
@@ -170,12 +165,12 @@ impl<A: AsRef<[u32]>> Tally<A> {
     ) -> Result<u64, Error> {
         match (self.counts(index)?, query.into()) {
             (Counts::Portals(counts), Query::Portals(trip)) => counts.visits(trip),
-            (Counts::Maze(counts), Query::Maze(steps)) => Ok(counts.visits(steps)),
+            (Counts::Maze(counts), Query::Maze(moves)) => Ok(counts.visits(moves)),
             _ => Err(index.wrong_kind()),
         }
     }
 
-    /// How many more steps, at least 1, from a query's end until one ends in a watched place. It
+    /// How many more moves, at least 1, from a query's end until one ends in a watched place. It
     /// is `None` if none ever does.
     #[inline]
     pub fn until(
@@ -186,7 +181,7 @@ impl<A: AsRef<[u32]>> Tally<A> {
         self.arrival(index, query, 1)
     }
 
-    /// How many more steps from a query's end until `nth` of them have ended in a watched place.
+    /// How many more moves from a query's end until `nth` of them have ended in a watched place.
     /// It is `None` if 2^64 − 1 are too few for that, and 0 for an `nth` of 0.
     #[inline]
     pub fn arrival(
@@ -197,7 +192,7 @@ impl<A: AsRef<[u32]>> Tally<A> {
     ) -> Result<Option<u64>, Error> {
         let arrival = match (self.counts(index)?, query.into()) {
             (Counts::Portals(counts), Query::Portals(trip)) => counts.arrival(trip, nth.max(1))?,
-            (Counts::Maze(counts), Query::Maze(steps)) => counts.arrival(steps, nth.max(1)),
+            (Counts::Maze(counts), Query::Maze(moves)) => counts.arrival(moves, nth.max(1)),
             _ => return Err(index.wrong_kind()),
         };
         Ok(if nth == 0 { Some(0) } else { arrival })
@@ -215,7 +210,7 @@ impl<A: AsRef<[u32]>> Tally<A> {
             (Counts::Portals(counts), Queries::Portals(trips)) => {
                 counts.visits_of_each(trips, visits)?
             }
-            (Counts::Maze(counts), Queries::Maze(steps)) => counts.visits_of_each(steps, visits),
+            (Counts::Maze(counts), Queries::Maze(moves)) => counts.visits_of_each(moves, visits),
             _ => return Err(index.wrong_kind()),
         }
         Ok(())
@@ -226,14 +221,14 @@ impl<A: AsRef<[u32]>> Tally<A> {
         &self,
         index: &Index<'_, impl Storage>,
         queries: Queries<'_>,
-        steps: &mut [Option<u64>],
+        arrivals: &mut [Option<u64>],
     ) -> Result<(), Error> {
-        Error::count(Part::Elements, queries.len(), steps.len())?;
+        Error::count(Part::Elements, queries.len(), arrivals.len())?;
         match (self.counts(index)?, queries) {
             (Counts::Portals(counts), Queries::Portals(trips)) => {
-                counts.until_of_each(trips, steps)?
+                counts.until_of_each(trips, arrivals)?
             }
-            (Counts::Maze(counts), Queries::Maze(taken)) => counts.until_of_each(taken, steps),
+            (Counts::Maze(counts), Queries::Maze(moves)) => counts.until_of_each(moves, arrivals),
             _ => return Err(index.wrong_kind()),
         }
         Ok(())
@@ -243,14 +238,11 @@ impl<A: AsRef<[u32]>> Tally<A> {
     fn counts<'a, S: Storage>(&'a self, index: &'a Index<'_, S>) -> Result<Counts<'a, S>, Error> {
         let words = self.arena.as_ref();
         match (&self.stage, index) {
-            (Stage::Portals { layout, is_done: true, .. }, Index::Portals(portals))
-                if *layout == portals.layout =>
-            {
+            _ if !self.is_done => Err(Error::NoTally),
+            (Stage::Portals(own, _), Index::Portals(portals)) if *own == portals.layout => {
                 Ok(Counts::Portals(portals::Counts::new(portals, words)))
             }
-            (Stage::Maze { layout, counting, is_done: true }, Index::Maze(maze))
-                if *layout == maze.layout =>
-            {
+            (Stage::Maze(own, counting), Index::Maze(maze)) if *own == maze.layout => {
                 Ok(Counts::Maze(maze::Counts::new(maze, counting, words)))
             }
             _ => Err(Error::NoTally),
@@ -267,14 +259,8 @@ impl Stage {
     #[inline]
     fn new(layout: Layout) -> Self {
         match layout {
-            Layout::Portals(layout) => Self::Portals {
-                layout,
-                counting: portals::Counting::new(layout.cities),
-                is_done: false,
-            },
-            Layout::Maze(layout) => {
-                Self::Maze { layout, counting: Default::default(), is_done: false }
-            }
+            Layout::Portals(own) => Self::Portals(own, portals::Counting::new(own.cities)),
+            Layout::Maze(own) => Self::Maze(own, maze::Counting::default()),
         }
     }
 }
@@ -289,10 +275,6 @@ fn arena_len(layout: &Layout) -> usize {
 
 impl<A> fmt::Debug for Tally<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_done = matches!(
-            self.stage,
-            Stage::Portals { is_done: true, .. } | Stage::Maze { is_done: true, .. }
-        );
-        f.debug_struct("Tally").field("is_done", &is_done).finish_non_exhaustive()
+        f.debug_struct("Tally").field("is_done", &self.is_done).finish_non_exhaustive()
     }
 }

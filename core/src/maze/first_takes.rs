@@ -1,4 +1,4 @@
-//! Replays, in time linear in the maze, the steps at which each exit is first taken.
+//! Replays, in time linear in the maze, the moves at which each exit is first taken.
 //!
 //! They come loop after loop, in the order of the skips. Within a loop they run from its start
 //! to its end, jumping over the loops that hang in it, which are the next to be skipped.
@@ -13,9 +13,9 @@ use crate::ground::storage::Storage;
 pub(super) struct FirstTake {
     pub(super) from: Room,
     pub(super) to: Room,
-    /// The number of that step, counted from 1.
-    pub(super) step: u64,
-    /// The steps before it, had the walk skipped nothing.
+    /// The number of that move, counted from 1.
+    pub(super) time: u64,
+    /// The moves before it, had the walk skipped nothing.
     pub(super) unskipped: u64,
 }
 
@@ -27,7 +27,7 @@ struct Replay<'a, S> {
     /// The next loop to be skipped, if there is one.
     next_skip: SkipId,
     next_skipped: Option<Loop>,
-    /// Where the walk resumed after its latest skip, and after how many steps.
+    /// Where the walk resumed after its latest skip, and after how many moves.
     resumed_at: Position,
     resumed_after: u64,
     /// The length of all the loops skipped so far.
@@ -60,7 +60,7 @@ impl<'a, S: Storage> Maze<'a, S> {
     pub(super) fn skipped_by(&self, id: SkipId) -> Option<Loop> {
         (id <= self.last_skip()).then(|| {
             let (before, skip) = (self.skip(id - 1), self.skip(id));
-            let start = self.wrap(before.resume + self.steps_since(before, skip.time));
+            let start = self.wrap(before.resume + self.moves_since(before, skip.time));
             Loop { start, end: skip.resume }
         })
     }
@@ -75,7 +75,7 @@ impl<S: Storage> Replay<'_, S> {
         let take = FirstTake {
             from: maze.room_at(position),
             to: maze.room_at(maze.wrap(position + 1)),
-            step: before.wrapping_add(1),
+            time: before.wrapping_add(1),
             unskipped: before.wrapping_add(self.skipped),
         };
 
@@ -83,7 +83,7 @@ impl<S: Storage> Replay<'_, S> {
         if let Some(child) = self.next_skipped.filter(|child| child.start == self.left.start) {
             self.skipped = self.skipped.wrapping_add(child.len().into());
             (self.left.start, self.resumed_at, self.resumed_after) =
-                (child.end, child.end, take.step);
+                (child.end, child.end, take.time);
             self.next_skip = self.next_skip + 1;
             self.next_skipped = maze.skipped_by(self.next_skip);
         }

@@ -8,7 +8,7 @@ use super::layout::{Bucket, DIRECTORY, Layout, Position, Room, SKIPS, Skip, Skip
 use crate::ground::arena::saturate;
 use crate::ground::storage::{Plain, Storage};
 
-/// The index of a maze, where each step turns the current room's pointer to its next exit and
+/// The index of a maze, where each move turns the current room's pointer to its next exit and
 /// then takes that exit.
 ///
 /// It takes 4 bytes an exit and at most 9 a room, so at most 17 a room on a tree. Make one with
@@ -58,7 +58,7 @@ impl<S: Storage> Maze<'_, S> {
         self.room_at(Position(0)).0
     }
 
-    /// The fewest steps after which the walker and all pointers are in a state that comes again.
+    /// The fewest moves after which the walker and all pointers are in a state that comes again.
     /// Papers on rotor walks call it the lock-in time.
     #[inline(always)]
     pub fn settles_after(&self) -> u64 {
@@ -95,9 +95,9 @@ impl<S: Storage> Maze<'_, S> {
         self.storage.first_field_mask(SKIPS)
     }
 
-    /// The steps from a skip on to a time that is at most a gap between skips later.
+    /// The moves from a skip on to a time that is at most a gap between skips later.
     #[inline(always)]
-    pub(super) fn steps_since(&self, skip: Skip, time: u32) -> u32 {
+    pub(super) fn moves_since(&self, skip: Skip, time: u32) -> u32 {
         time.wrapping_sub(skip.time) & self.time_mask()
     }
 
@@ -110,7 +110,7 @@ impl<S: Storage> Maze<'_, S> {
 
     /// The bits that a compact image needs for the time of a skip.
     pub(crate) fn time_bits(&self) -> u8 {
-        let gap = |id| self.steps_since(self.skip(SkipId(id - 1)), self.skip(SkipId(id)).time);
+        let gap = |id| self.moves_since(self.skip(SkipId(id - 1)), self.skip(SkipId(id)).time);
         self.layout.time_bits((1..self.layout.skips).map(gap).max().unwrap_or(0))
     }
 }

@@ -51,7 +51,7 @@ impl Loop {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Skip {
-    /// The low bits of the number of steps before it. The directory supplies the rest.
+    /// The low bits of the number of moves before it. The directory supplies the rest.
     pub(super) time: u32,
     /// Where the walk goes on from.
     pub(super) resume: Position,
@@ -66,9 +66,9 @@ pub(crate) struct Layout {
     pub(crate) id: u32,
     pub(super) skips: u32,
     pub(super) settles_after: u64,
-    /// A bucket spans 2 to this power steps, and so 4 to 8 skips on average.
+    /// A bucket spans 2 to this power moves, and so 4 to 8 skips on average.
     ///
-    /// Skips are less than a tour apart, so a bucket is under 8 tours long: at most 2^31 steps.
+    /// Skips are less than a tour apart, so a bucket is under 8 tours long: at most 2^31 moves.
     /// Within it, the low halves of two times are enough to compare them.
     bucket_bits: u8,
     /// ⌊(2^64 − 1) / exits⌋, which turns a query's division into a multiplication.
@@ -99,7 +99,7 @@ impl Layout {
         Bucket(time.unbounded_shr(self.bucket_bits.into()) as u32)
     }
 
-    /// The steps in a bucket, for a layout that a build has made.
+    /// The moves in a bucket, for a layout that a build has made.
     #[inline]
     pub(super) fn bucket_len(&self) -> u32 {
         1_u32.unbounded_shl(self.bucket_bits.into())

@@ -1,4 +1,4 @@
-//! Finds the walker's position in the tour after any number of steps.
+//! Finds the walker's position in the tour after any number of moves.
 //!
 //! Arithmetic wraps only to work with the low bits of times, and for the sake of corrupt images.
 
@@ -10,7 +10,7 @@ use crate::ground::{Busy, Error, Fate, LANES, Part, last_passing, select};
 /// A moment of the walk, from which on it follows the tour until the next skip.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Moment {
-    pub(super) steps: u64,
+    pub(super) moves: u64,
     /// The last skip at or before it.
     pub(super) skip: SkipId,
     pub(super) position: Position,
@@ -19,66 +19,66 @@ pub(super) struct Moment {
 }
 
 impl<S: Storage> Maze<'_, S> {
-    /// The room that the walker is in after this many steps.
+    /// The room that the walker is in after this many moves.
     ///
     /// It takes constant time once the walk has settled, and before that one search, over 4 to 8
     /// skips on average and O(log rooms) at worst.
-    pub fn room_after(&self, steps: u64) -> u32 {
-        self.room_at(self.moment(steps).position).0
+    pub fn room_after(&self, moves: u64) -> u32 {
+        self.room_at(self.moment(moves).position).0
     }
 
-    /// [`room_after`](Self::room_after) for each step count. With the `fast` feature, queries
+    /// [`room_after`](Self::room_after) for each move count. With the `fast` feature, queries
     /// advance together, so that their cache misses overlap.
     ///
     /// # Errors
     ///
     /// [`Error::Miscount`] if the slices differ in length.
-    pub fn rooms_after(&self, steps: &[u64], rooms: &mut [u32]) -> Result<(), Error> {
-        Error::count(Part::Elements, steps.len(), rooms.len())?;
+    pub fn rooms_after(&self, moves: &[u64], rooms: &mut [u32]) -> Result<(), Error> {
+        Error::count(Part::Elements, moves.len(), rooms.len())?;
         if !S::HAS_CHEAP_READS {
-            rooms.iter_mut().zip(steps).for_each(|(room, &steps)| *room = self.room_after(steps));
+            rooms.iter_mut().zip(moves).for_each(|(room, &moves)| *room = self.room_after(moves));
             return Ok(());
         }
         let prefetch = |moment: &Moment| self.storage.prefetch::<1>(TOUR, moment.position.0);
-        self.at_each_moment(steps, rooms, prefetch, |moment| self.room_at(moment.position).0);
+        self.at_each_moment(moves, rooms, prefetch, |moment| self.room_at(moment.position).0);
         Ok(())
     }
 
-    /// How the walk goes on after this many steps: when it settles, and how often it then repeats.
-    pub fn fate(&self, steps: u64) -> Fate {
-        Fate { lead: self.settles_after().saturating_sub(steps), cycle: self.exits().into() }
+    /// How the walk goes on after this many moves: when it settles, and how often it then repeats.
+    pub fn fate(&self, moves: u64) -> Fate {
+        Fate { lead: self.settles_after().saturating_sub(moves), cycle: self.exits().into() }
     }
 
     #[inline(always)]
-    pub(super) fn moment(&self, steps: u64) -> Moment {
-        let mut moment = self.settled_moment_or_start(steps);
-        if !self.is_settled(steps) {
+    pub(super) fn moment(&self, moves: u64) -> Moment {
+        let mut moment = self.settled_moment_or_start(moves);
+        if !self.is_settled(moves) {
             self.find_candidates(&mut moment);
             self.find_position(&mut moment);
         }
         moment
     }
 
-    /// Finds the moment of each step count, and stores its `answer`. Each pass over a batch asks
+    /// Finds the moment of each move count, and stores its `answer`. Each pass over a batch asks
     /// for the records that the next one reads, and `prefetch` for those that `answer` does.
     #[inline]
     pub(super) fn at_each_moment<T>(
         &self,
-        steps: &[u64],
+        moves: &[u64],
         answers: &mut [T],
         prefetch: impl Fn(&Moment),
         answer: impl Fn(&Moment) -> T,
     ) {
         let mut moments = [Moment::default(); LANES];
-        for (steps, answers) in steps.chunks(LANES).zip(answers.chunks_mut(LANES)) {
-            moments.iter_mut().zip(steps).for_each(|(moment, &steps)| moment.steps = steps);
-            let mut unsettled = Busy::first(steps.len());
+        for (moves, answers) in moves.chunks(LANES).zip(answers.chunks_mut(LANES)) {
+            moments.iter_mut().zip(moves).for_each(|(moment, &moves)| moment.moves = moves);
+            let mut unsettled = Busy::first(moves.len());
             unsettled.retain(&mut moments, |moment| {
-                *moment = self.settled_moment_or_start(moment.steps);
+                *moment = self.settled_moment_or_start(moment.moves);
                 prefetch(moment);
-                let bucket = self.layout.bucket(self.settles_after().min(moment.steps));
+                let bucket = self.layout.bucket(self.settles_after().min(moment.moves));
                 self.storage.prefetch::<1>(DIRECTORY, bucket.0);
-                !self.is_settled(moment.steps)
+                !self.is_settled(moment.moves)
             });
             unsettled.for_each(&mut moments, |moment| {
                 self.find_candidates(moment);
@@ -94,46 +94,46 @@ impl<S: Storage> Maze<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn is_settled(&self, steps: u64) -> bool {
-        steps >= self.settles_after()
+    pub(super) fn is_settled(&self, moves: u64) -> bool {
+        moves >= self.settles_after()
     }
 
     /// The moment itself if the walk has settled by then. If not, its position is still to be found.
     #[inline(always)]
-    fn settled_moment_or_start(&self, steps: u64) -> Moment {
-        let (skip, is_settled) = (self.last_skip(), self.is_settled(steps));
-        let mut moment = Moment { steps, skip, ..Moment::default() };
+    fn settled_moment_or_start(&self, moves: u64) -> Moment {
+        let (skip, is_settled) = (self.last_skip(), self.is_settled(moves));
+        let mut moment = Moment { moves, skip, ..Moment::default() };
         // In a batch, the arithmetic costs less than a mispredicted branch around it.
         if S::HAS_CHEAP_READS || is_settled {
-            let (_, rest) = self.whole_tours_in(steps.wrapping_sub(self.settles_after()));
+            let (_, rest) = self.whole_tours_in(moves.wrapping_sub(self.settles_after()));
             let position = self.wrap(self.skip(skip).resume + rest);
             moment.position = select(is_settled, position, Position(0));
         }
         moment
     }
 
-    /// The whole tours in this many steps, and the steps left over.
+    /// The whole tours in this many moves, and the moves left over.
     #[inline(always)]
-    pub(super) fn whole_tours_in(&self, steps: u64) -> (u64, u32) {
+    pub(super) fn whole_tours_in(&self, moves: u64) -> (u64, u32) {
         // The reciprocal is rounded down, so this is the number of whole tours or one less.
-        let tours = ((u128::from(steps) * u128::from(self.layout.reciprocal)) >> 64) as u64;
-        let rest = (steps as u32).wrapping_sub((tours as u32).wrapping_mul(self.exits()));
+        let tours = ((u128::from(moves) * u128::from(self.layout.reciprocal)) >> 64) as u64;
+        let rest = (moves as u32).wrapping_sub((tours as u32).wrapping_mul(self.exits()));
         (tours + u64::from(rest >= self.exits()), self.wrap(Position(rest)).0)
     }
 
     #[inline(always)]
     fn find_candidates(&self, moment: &mut Moment) {
-        [moment.skip, moment.last_candidate] = self.skips_in(self.layout.bucket(moment.steps));
+        [moment.skip, moment.last_candidate] = self.skips_in(self.layout.bucket(moment.moves));
     }
 
     /// Searches the candidates for the latest skip, and goes on from there.
     #[inline(always)]
     fn find_position(&self, moment: &mut Moment) {
-        let Moment { skip: first, last_candidate: last, steps, .. } = *moment;
+        let Moment { skip: first, last_candidate: last, moves, .. } = *moment;
         // A skip that is still to come makes the difference negative: its top bit is set.
-        let is_past = |id| self.steps_since(self.skip(id), steps as u32) <= self.time_mask() / 2;
+        let is_past = |id| self.moves_since(self.skip(id), moves as u32) <= self.time_mask() / 2;
         moment.skip = last_passing(first, last, S::HAS_CHEAP_READS, is_past);
         let skip = self.skip(moment.skip);
-        moment.position = self.wrap(skip.resume + self.steps_since(skip, steps as u32));
+        moment.position = self.wrap(skip.resume + self.moves_since(skip, moves as u32));
     }
 }

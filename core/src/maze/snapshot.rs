@@ -1,4 +1,4 @@
-//! The whole state of a maze after any number of steps.
+//! The whole state of a maze after any number of moves.
 
 use core::hint::select_unpredictable;
 use core::mem;
@@ -23,9 +23,9 @@ use crate::ground::{Error, Id, LANES, Part, cpu};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RoomState {
-    /// How many of the steps so far entered this room.
+    /// How many of the moves so far entered this room.
     pub visits: u64,
-    /// The step that first enters this room, even if it is still to come; 0 for the start room.
+    /// The move that first enters this room, even if it is still to come; 0 for the start room.
     pub first_visit: u64,
     /// The room that this room's pointer points to.
     pub pointer: u32,
@@ -48,7 +48,7 @@ impl RoomState {
     fn add_way_in(&mut self, first: FirstTake, taken: u64) {
         self.visits = self.visits.wrapping_add(taken);
         self.first_visit =
-            select_unpredictable(self.first_visit == 0, first.step, self.first_visit);
+            select_unpredictable(self.first_visit == 0, first.time, self.first_visit);
     }
 }
 
@@ -70,22 +70,22 @@ pub struct ExitCount {
     pub from: u32,
     /// The room that it leads to.
     pub to: u32,
-    /// How many of the steps so far took it.
+    /// How many of the moves so far took it.
     pub taken: u64,
 }
 
 impl<'a, S: Storage> Maze<'a, S> {
-    /// Fills `rooms`, one element a room from room 1 on, with the state after this many steps.
+    /// Fills `rooms`, one element a room from room 1 on, with the state after this many moves.
     /// It takes O(exits) time.
     ///
     /// # Errors
     ///
     /// [`Error::Miscount`] unless `rooms` is as long as [`rooms`](Self::rooms).
-    pub fn snapshot(&self, steps: u64, rooms: &mut [RoomState]) -> Result<(), Error> {
+    pub fn snapshot(&self, moves: u64, rooms: &mut [RoomState]) -> Result<(), Error> {
         Error::count(Part::Elements, self.rooms() as usize, rooms.len())?;
         rooms.fill(RoomState::default());
         // Exits lead anywhere, so a batch asks for its rooms before it changes any.
-        let (mut takes, mut batch) = (self.takes_within(steps), [Default::default(); LANES]);
+        let (mut takes, mut batch) = (self.takes_within(moves), [Default::default(); LANES]);
         for done in (0..self.exits() as usize).step_by(LANES) {
             for (next, (first, taken)) in batch.iter_mut().zip(&mut takes) {
                 *next = (first, taken);
@@ -106,18 +106,18 @@ impl<'a, S: Storage> Maze<'a, S> {
         Ok(())
     }
 
-    /// Every exit, with how many of this many steps took it. They come as from
+    /// Every exit, with how many of this many moves took it. They come as from
     /// [`exits_as_first_taken`](Self::exits_as_first_taken), in O(exits) time for all.
-    pub fn exit_counts(&self, steps: u64) -> impl Iterator<Item = ExitCount> + use<'a, S> {
+    pub fn exit_counts(&self, moves: u64) -> impl Iterator<Item = ExitCount> + use<'a, S> {
         let count = |(first, taken): (FirstTake, u64)| ExitCount {
             from: first.from.0,
             to: first.to.0,
             taken,
         };
-        self.takes_within(steps).map(count)
+        self.takes_within(moves).map(count)
     }
 
-    /// The steps until the walker has been in every room: the largest first visit. It takes
+    /// The moves until the walker has been in every room: the largest first visit. It takes
     /// O(exits) time, and overwrites `scratch`, one element a room.
     ///
     /// # Errors
@@ -129,18 +129,18 @@ impl<'a, S: Storage> Maze<'a, S> {
         let mut is_new =
             |room| of_room(scratch, room).is_some_and(|seen| !mem::replace(seen, true));
         is_new(Room(self.start()));
-        Ok(self.first_takes().filter(|take| is_new(take.to)).last().map_or(0, |take| take.step))
+        Ok(self.first_takes().filter(|take| is_new(take.to)).last().map_or(0, |take| take.time))
     }
 
-    /// Each exit's first take, and how often it is taken within this many steps.
+    /// Each exit's first take, and how often it is taken within this many moves.
     ///
     /// Had the walk skipped nothing, it would take an exit once a tour from its first take on.
-    fn takes_within(&self, steps: u64) -> impl Iterator<Item = (FirstTake, u64)> + use<'a, S> {
-        let skips = 1..self.moment(steps).skip.min(self.last_skip()).0 + 1;
+    fn takes_within(&self, moves: u64) -> impl Iterator<Item = (FirstTake, u64)> + use<'a, S> {
+        let skips = 1..self.moment(moves).skip.min(self.last_skip()).0 + 1;
         let skipped = skips.filter_map(|id| self.skipped_by(SkipId(id))).map(Loop::len);
         let skipped = skipped.fold(0_u64, |sum, len| sum.wrapping_add(len.into()));
-        // The steps and what they skipped may pass 2^64, so whole tours are set aside.
-        let (tours, rest) = self.whole_tours_in(steps);
+        // The moves and what they skipped may pass 2^64, so whole tours are set aside.
+        let (tours, rest) = self.whole_tours_in(moves);
         let (maze, rest) = (*self, skipped.wrapping_add(rest.into()));
         let (more_tours, rest) = self.whole_tours_in(rest);
         let tours = tours.wrapping_add(more_tours);

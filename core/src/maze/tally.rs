@@ -120,20 +120,20 @@ impl Tour<'_> {
         is_in_second * self.watched + before + up_to_here.count_ones()
     }
 
-    /// The visits of less than a tour of steps from a position on.
+    /// The visits of less than a tour of moves from a position on.
     #[inline(always)]
-    fn visits(&self, from: Position, steps: u32) -> u64 {
-        self.rank(from + steps).wrapping_sub(self.rank(from)).into()
+    fn visits(&self, from: Position, moves: u32) -> u64 {
+        self.rank(from + moves).wrapping_sub(self.rank(from)).into()
     }
 
     /// The walk up to a skip, given that up to the one before.
     #[inline]
     fn up_to(&self, maze: &Maze<'_, impl Storage>, id: SkipId, earlier: SoFar) -> SoFar {
         let before = maze.skip(id - 1);
-        let steps = maze.steps_since(before, maze.skip(id).time);
+        let moves = maze.moves_since(before, maze.skip(id).time);
         SoFar {
-            time: Wide::new(earlier.time.get().wrapping_add(steps.into())),
-            visits: Wide::new(earlier.visits.get().wrapping_add(self.visits(before.resume, steps))),
+            time: Wide::new(earlier.time.get().wrapping_add(moves.into())),
+            visits: Wide::new(earlier.visits.get().wrapping_add(self.visits(before.resume, moves))),
         }
     }
 }
@@ -154,22 +154,22 @@ impl<'a, S: Storage> Counts<'a, S> {
         Self { maze, tour, so_far: View::new(so_far), positions: View::new(positions) }
     }
 
-    pub(crate) fn visits(&self, steps: u64) -> u64 {
-        self.visits_by(&self.maze.moment(steps))
+    pub(crate) fn visits(&self, moves: u64) -> u64 {
+        self.visits_by(&self.maze.moment(moves))
     }
 
-    pub(crate) fn arrival(&self, steps: u64, nth: u64) -> Option<u64> {
-        self.arrival_after(&self.maze.moment(steps), nth)
+    pub(crate) fn arrival(&self, moves: u64, nth: u64) -> Option<u64> {
+        self.arrival_after(&self.maze.moment(moves), nth)
     }
 
-    pub(crate) fn visits_of_each(&self, steps: &[u64], visits: &mut [u64]) {
+    pub(crate) fn visits_of_each(&self, moves: &[u64], visits: &mut [u64]) {
         let answer = |moment: &Moment| self.visits_by(moment);
-        self.maze.at_each_moment(steps, visits, |moment| self.prefetch(moment), answer);
+        self.maze.at_each_moment(moves, visits, |moment| self.prefetch(moment), answer);
     }
 
-    pub(crate) fn until_of_each(&self, steps: &[u64], arrivals: &mut [Option<u64>]) {
+    pub(crate) fn until_of_each(&self, moves: &[u64], arrivals: &mut [Option<u64>]) {
         let answer = |moment: &Moment| self.arrival_after(moment, 1);
-        self.maze.at_each_moment(steps, arrivals, |moment| self.prefetch(moment), answer);
+        self.maze.at_each_moment(moves, arrivals, |moment| self.prefetch(moment), answer);
     }
 
     #[inline(always)]
@@ -182,7 +182,7 @@ impl<'a, S: Storage> Counts<'a, S> {
     #[inline]
     fn visits_by(&self, moment: &Moment) -> u64 {
         let SoFar { time, visits } = self.so_far.at(moment.skip);
-        let (tours, rest) = self.maze.whole_tours_in(moment.steps.wrapping_sub(time.get()));
+        let (tours, rest) = self.maze.whole_tours_in(moment.moves.wrapping_sub(time.get()));
         let in_rest = self.tour.visits(self.maze.skip(moment.skip).resume, rest);
         visits
             .get()
@@ -190,7 +190,7 @@ impl<'a, S: Storage> Counts<'a, S> {
             .wrapping_add(in_rest)
     }
 
-    /// The steps from a moment on until the `nth` more has ended in a watched room. It is not 0.
+    /// The moves from a moment on until the `nth` more has ended in a watched room. It is not 0.
     #[inline]
     fn arrival_after(&self, moment: &Moment, nth: u64) -> Option<u64> {
         let (last_skip, visits_at) = (self.maze.last_skip(), |id| self.so_far.at(id).visits.get());
@@ -208,12 +208,12 @@ impl<'a, S: Storage> Counts<'a, S> {
         if skip <= moment.skip {
             return self.along_the_tour(moment.position, nth);
         }
-        let to_skip = self.so_far.at(skip).time.get().wrapping_sub(moment.steps);
+        let to_skip = self.so_far.at(skip).time.get().wrapping_sub(moment.moves);
         let still_wanted = nth.wrapping_sub(visits_at(skip).wrapping_sub(visits));
         self.along_the_tour(self.maze.skip(skip).resume, still_wanted)?.checked_add(to_skip)
     }
 
-    /// The steps from a position on to the `nth` watched one after it, if no skip comes between.
+    /// The moves from a position on to the `nth` watched one after it, if no skip comes between.
     #[inline]
     fn along_the_tour(&self, from: Position, nth: u64) -> Option<u64> {
         let Tour { watched, len, .. } = self.tour;

@@ -1,8 +1,8 @@
 //! Answers trips: the walk that spends days, and counts nothing.
 
 use super::index::{Portals, Trip};
-use super::layout::{City, Node, NodeId, phase};
-use super::walk::{Meter, Stop, Walker};
+use super::layout::phase;
+use super::walk::{Meter, Walker};
 use crate::ground::storage::Storage;
 use crate::ground::{Error, LANES, Part};
 
@@ -10,23 +10,6 @@ pub(super) struct Days;
 
 impl Meter for Days {
     type Count = ();
-    const RESERVE: u64 = 0;
-
-    #[inline(always)]
-    fn cost(&self, _: NodeId, node: &Node) -> u64 {
-        node.days.get()
-    }
-
-    #[inline(always)]
-    fn cost_of_move(&self, _: City) -> u64 {
-        1
-    }
-
-    #[inline(always)]
-    fn count(&self, (): &mut (), _: NodeId, _: &Node, _: u64) {}
-
-    #[inline(always)]
-    fn count_ascent(&self, (): &mut (), _: &Stop, _: &Stop, _: City) {}
 }
 
 impl<S: Storage> Portals<'_, S> {

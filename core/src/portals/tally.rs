@@ -39,17 +39,6 @@ struct Visits<'a> {
 
 impl Meter for Visits<'_> {
     type Count = u64;
-    const RESERVE: u64 = 0;
-
-    #[inline(always)]
-    fn cost(&self, _: NodeId, node: &Node) -> u64 {
-        node.days.get()
-    }
-
-    #[inline(always)]
-    fn cost_of_move(&self, _: City) -> u64 {
-        1
-    }
 
     #[inline(always)]
     fn count(&self, visits: &mut u64, id: NodeId, _: &Node, times: u64) {

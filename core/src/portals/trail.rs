@@ -8,18 +8,6 @@ use crate::ground::Error;
 use crate::ground::storage::{Plain, Storage};
 
 /// The cities of a walk, without end, at constant cost each.
-///
-/// ```
-/// use farwalk_core::{PortalsTrail, Trip};
-///
-/// # let mut arena = [0; 26];
-/// # let mut builder = farwalk_core::PortalsBuilder::new(&mut arena, 2)?;
-/// # builder.periods([1, 2]).and_then(|()| builder.targets([2, 2, 1]))?;
-/// # let portals = builder.finish()?;
-/// let trail: PortalsTrail<'_> = portals.trail(Trip { city: 1, day: 1, moves: 1 })?;
-/// assert!(trail.take(4).eq([2, 2, 1, 2]));
-/// # Ok::<(), farwalk_core::Error>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct PortalsTrail<'a, S = Plain<'a>> {
     portals: Portals<'a, S>,

@@ -17,25 +17,33 @@ pub(super) const MAX_HOPS: u32 = LEVELS * (LEVELS + 3) / 2;
 /// From this many edges on, a guess is worth its two divisions.
 const LONG_PATH: u32 = 32;
 
-/// What a stretch of a walk costs, and what is counted on it.
+/// What a stretch of a walk costs, and what is counted on it: by default its days, and nothing.
 pub(super) trait Meter {
     type Count: Copy + Default;
 
     /// What a walker must have left after a hop. One that looks for its last visit must not spend
     /// that within a hop, where it would miss the day.
-    const RESERVE: u64;
+    const RESERVE: u64 = 0;
 
     /// The cost from a node to its outlet.
-    fn cost(&self, id: NodeId, node: &Node) -> u64;
+    #[inline(always)]
+    fn cost(&self, _: NodeId, node: &Node) -> u64 {
+        node.days.get()
+    }
 
-    /// The cost of one move that ends in `city`.
-    fn cost_of_move(&self, city: City) -> u64;
+    /// The cost of one move that ends in a city.
+    #[inline(always)]
+    fn cost_of_move(&self, _: City) -> u64 {
+        1
+    }
 
-    /// Counts the way from a node to its outlet, `times` over.
-    fn count(&self, count: &mut Self::Count, id: NodeId, node: &Node, times: u64);
+    /// Counts the way from a node to its outlet, some times over.
+    #[inline(always)]
+    fn count(&self, _: &mut Self::Count, _: NodeId, _: &Node, _times: u64) {}
 
-    /// Counts the way from a node to an ancestor, and then one move to `city`.
-    fn count_ascent(&self, count: &mut Self::Count, from: &Stop, to: &Stop, city: City);
+    /// Counts the way from a node to an ancestor, and then one move to a city.
+    #[inline(always)]
+    fn count_ascent(&self, _: &mut Self::Count, _from: &Stop, _to: &Stop, _: City) {}
 
     /// Starts loading what it will need of a node.
     #[inline(always)]

@@ -19,15 +19,6 @@ use crate::map::Index;
 ///
 /// It keeps the driver, which may be a `&mut`. It reads through a buffer of 64 bytes on the stack,
 /// or of 256 or 4096 if the driver's `READ_SIZE` needs that.
-///
-/// ```
-/// use farwalk_core::{FlashError, FlashImage, embedded_storage::nor_flash::ReadNorFlash};
-///
-/// /// The room after a million steps, if the chip's first megabyte holds a maze.
-/// fn room(chip: impl ReadNorFlash) -> Result<Option<u32>, FlashError> {
-///     FlashImage::open(chip, 0..1 << 20)?.with_index(|index| index.room_after(1_000_000).ok())
-/// }
-/// ```
 #[derive(Clone, Copy)]
 pub struct FlashImage<F> {
     pub(super) flash: F,

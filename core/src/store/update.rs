@@ -24,24 +24,6 @@ use crate::map::Index;
 ///
 /// Each call of an update may be repeated without harm. Once one has failed, all fail in the same
 /// words until the next [`begin`](Self::begin). It writes at most `BUFFER` bytes at once.
-///
-/// ```
-/// use farwalk_core::{FlashError, IfFull, Kind, Store, embedded_storage::nor_flash::NorFlash};
-///
-/// fn update(store: &mut Store<impl NorFlash>, image: &[u8]) -> Result<(), FlashError> {
-///     while store.step(100).is_pending() {}
-///     store.begin(image.len() as u32, IfFull::Refuse)?;
-///     for (offset, packet) in (0..).step_by(50).zip(image.chunks(50)) {
-///         while store.write(offset, packet)?.is_pending() {}
-///     }
-///     while store.verify(100)?.is_pending() {}
-///     if !store.with_new_index(|index| index.kind() == Kind::Portals)? {
-///         store.refuse();
-///     }
-///     while store.commit()?.is_pending() {}
-///     Ok(())
-/// }
-/// ```
 pub struct Store<F, const BUFFER: usize = 32> {
     present: FlashImage<F>,
     geometry: Geometry,

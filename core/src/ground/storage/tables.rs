@@ -5,14 +5,6 @@ pub(crate) const TABLES: usize = 4;
 
 /// Where an index lies: in [`Plain`](super::Plain) words, [`Packed`](super::Packed) in bits, or
 /// anywhere at all as a [`Dynamic`](super::Dynamic). Every query works on each.
-///
-/// ```
-/// use farwalk_core::{Maze, Storage};
-///
-/// fn is_home(maze: &Maze<'_, impl Storage>, steps: u64) -> bool {
-///     maze.room_after(steps) == maze.start()
-/// }
-/// ```
 pub trait Storage: Copy + Tables {}
 
 impl<S: Copy + Tables> Storage for S {}

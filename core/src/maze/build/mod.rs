@@ -1,7 +1,7 @@
 //! Turns a draft into an index, in place.
 //!
 //! There are two ways to find the tour and its loops: `search` and `splice`, for any maze and in
-//! steps, and `tree`, for large trees on a workstation. Both leave the same bytes for `seal` to
+//! steps, and `tree`, for trees on a workstation. Both leave the same bytes for `seal` to
 //! finish.
 
 mod listed;

@@ -34,7 +34,7 @@ pub(super) struct Directing {
     bucket: Bucket,
     /// The last skip that is known to be no later than that bucket's beginning.
     skip: SkipId,
-    /// The steps from that skip to that beginning: less than a tour and a bucket.
+    /// The moves from that skip to that beginning: less than a tour and a bucket.
     since: u32,
 }
 

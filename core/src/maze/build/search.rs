@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::listed::Listed;
-use super::tables::{Cursor, Discovery, SearchTables, Step};
+use super::tables::{Cursor, Departure, Discovery, SearchTables};
 use crate::ground::{Budget, Error, Id, select};
 use crate::maze::layout::{Exit, Room, SkipId};
 
@@ -51,7 +51,7 @@ pub(super) struct Search {
     /// Where the current loop began, and where it is now.
     home: Room,
     room: Room,
-    next_step: Step,
+    next_departure: Departure,
     next_discovery: Discovery,
     /// The first room that has not been looked at for unused exits.
     unchecked: Discovery,
@@ -70,7 +70,7 @@ pub(super) enum Found {
 impl Search {
     pub(super) fn new(start: Room) -> Self {
         let (next_discovery, unchecked) = (Discovery(0), Discovery(0));
-        Self { home: start, room: start, next_step: Step(0), next_discovery, unchecked }
+        Self { home: start, room: start, next_departure: Departure(0), next_discovery, unchecked }
     }
 
     /// Adds to the `loops` those that it finds.
@@ -89,8 +89,8 @@ impl Search {
             }
             tables
                 .departures
-                .edit(self.next_step - 1, |last| *last = Listed::new(last.room(), true));
-            if self.next_step.offset() == tables.exits.len() {
+                .edit(self.next_departure - 1, |last| *last = Listed::new(last.room(), true));
+            if self.next_departure.offset() == tables.exits.len() {
                 return Found::AllExits;
             }
             let Some(hook) = self.find_next_home(tables, budget) else {
@@ -111,9 +111,9 @@ impl Search {
             if !budget.try_spend_one() {
                 return false;
             }
-            tables.departures.put(self.next_step, Listed::new(self.room, false));
+            tables.departures.put(self.next_departure, Listed::new(self.room, false));
             if cursor.is_on_first() {
-                tables.discoveries.put(self.next_discovery, self.next_step);
+                tables.discoveries.put(self.next_discovery, self.next_departure);
                 self.next_discovery = self.next_discovery + 1;
             }
 
@@ -124,23 +124,27 @@ impl Search {
             // Rooms that are numbered alike are often near each other.
             tables.exits.prefetch(exit + CACHE_LINE);
             tables.exits.prefetch(exit - CACHE_LINE);
-            (self.room, self.next_step) = (cursor.leads_to.room(), self.next_step + 1);
+            (self.room, self.next_departure) = (cursor.leads_to.room(), self.next_departure + 1);
         }
         true
     }
 
     /// Moves to the next discovered room that has an unused exit, and gives its first departure.
     #[inline(always)]
-    fn find_next_home(&mut self, tables: &SearchTables<'_>, budget: &mut Budget) -> Option<Step> {
+    fn find_next_home(
+        &mut self,
+        tables: &SearchTables<'_>,
+        budget: &mut Budget,
+    ) -> Option<Departure> {
         while self.unchecked < self.next_discovery && budget.try_spend_one() {
-            let step = tables.discoveries.at(self.unchecked);
-            let room = tables.departures.at(step).room();
+            let departure = tables.discoveries.at(self.unchecked);
+            let room = tables.departures.at(departure).room();
             let ahead = tables.discoveries.at_or_zero(self.unchecked + AHEAD);
             tables.cursors.prefetch(tables.departures.at_or_zero(ahead).room());
             self.unchecked = self.unchecked + 1;
             if tables.cursors.at(room).has_exit() {
                 (self.home, self.room) = (room, room);
-                return Some(step);
+                return Some(departure);
             }
         }
         None

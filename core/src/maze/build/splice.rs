@@ -1,11 +1,11 @@
 //! Splices the loops that the search found into one tour.
 //!
-//! A loop hangs on a step of an earlier loop, and later loops hang on later steps. So each pass
-//! goes through the steps and the loops side by side.
+//! A loop hangs on a departure of an earlier loop, and later loops hang on later ones. So each pass
+//! goes through the departures and the loops side by side.
 
 use core::ops::Range;
 
-use super::tables::{SpliceTables, Step};
+use super::tables::{Departure, SpliceTables};
 use crate::ground::Id;
 use crate::maze::layout::{Loop, Position, SkipId};
 
@@ -13,7 +13,7 @@ use crate::maze::layout::{Loop, Position, SkipId};
 /// are known by then.
 #[derive(Clone, Copy)]
 pub(super) struct Measuring {
-    /// The loop that the steps belong to, and its length so far.
+    /// The loop that the departures belong to, and its length so far.
     current: SkipId,
     len: u32,
     /// The last loop that has not been added to the one that it hangs in.
@@ -25,19 +25,19 @@ impl Measuring {
         Self { current: SkipId(loops - 1), len: 0, child: SkipId(loops - 1) }
     }
 
-    /// `from_last` counts the steps backward.
+    /// `from_last` counts the departures backward.
     #[inline(never)]
     pub(super) fn run(&mut self, tables: &mut SpliceTables<'_>, from_last: Range<u32>) {
-        let (last, mut hook) = (Step(tables.departures.len() - 1), tables.hook(self.child));
-        for step in from_last.map(|back| last - back) {
-            if tables.departures.at(step).is_last() && step != last {
+        let (last, mut hook) = (Departure(tables.departures.len() - 1), tables.hook(self.child));
+        for departure in from_last.map(|back| last - back) {
+            if tables.departures.at(departure).is_last() && departure != last {
                 tables
                     .loops
                     .put(self.current, Loop { start: Position(0), end: Position(self.len) });
                 (self.current, self.len) = (self.current - 1, 0);
             }
             self.len += 1;
-            if hook == step {
+            if hook == departure {
                 self.len += tables.loops.at(self.child).len();
                 self.child = self.child - 1;
                 hook = tables.hook(self.child);
@@ -46,14 +46,14 @@ impl Measuring {
     }
 }
 
-/// Writes each loop's steps into the tour, leaving a gap for each loop that hangs in it, and moves
-/// that loop to its gap.
+/// Writes each loop's departures into the tour, leaving a gap for each loop that hangs in it, and
+/// shifts that loop to its gap.
 #[derive(Clone, Copy)]
 pub(super) struct LayingOut {
     current: SkipId,
     /// The first loop that has no gap yet.
     child: SkipId,
-    /// Where the next step goes.
+    /// Where the next departure goes.
     position: Position,
 }
 
@@ -62,12 +62,12 @@ impl LayingOut {
         Self { current: SkipId(0), child: SkipId(1), position: Position(0) };
 
     #[inline(never)]
-    pub(super) fn run(&mut self, tables: &mut SpliceTables<'_>, steps: Range<u32>) {
+    pub(super) fn run(&mut self, tables: &mut SpliceTables<'_>, departures: Range<u32>) {
         // The first loop is never skipped, so its record stands for the start of the walk.
         tables.loops.put(SkipId(0), Loop::default());
         let mut hook = tables.hook(self.child);
-        for step in steps.map(Step) {
-            if hook == step {
+        for departure in departures.map(Departure) {
+            if hook == departure {
                 let gap = Loop {
                     start: self.position,
                     end: self.position + tables.loops.at(self.child).len(),
@@ -76,10 +76,10 @@ impl LayingOut {
                 (self.position, self.child) = (gap.end, self.child + 1);
                 hook = tables.hook(self.child);
             }
-            let departure = tables.departures.at(step);
-            tables.tour.put(self.position, departure.room());
+            let listed = tables.departures.at(departure);
+            tables.tour.put(self.position, listed.room());
             self.position = self.position + 1;
-            if departure.is_last() && self.current.offset() + 1 < tables.loops.len() {
+            if listed.is_last() && self.current.offset() + 1 < tables.loops.len() {
                 self.current = self.current + 1;
                 self.position = tables.loops.at(self.current).start;
             }

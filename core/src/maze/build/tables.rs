@@ -7,8 +7,8 @@ use crate::ground::{Extent, Table, carve, id};
 use crate::maze::layout::{Exit, Loop, Position, Room, SkipId};
 
 id! {
-    /// A step of the search, which takes each exit once, loop after loop.
-    Step, from 0
+    /// A move of the search, which takes each exit once, loop after loop.
+    Departure, from 0
 }
 id! {
     /// A room by the order in which the search first leaves them.
@@ -27,7 +27,7 @@ pub(crate) struct Outline {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Cursor {
-    /// Where it leads: a copy, so that a step of the search waits for one load and not for two.
+    /// Where it leads: a copy, so that a move of the search waits for one load and not for two.
     /// This is no room once all the exits are used.
     pub(super) leads_to: Listed,
     /// With the bit `ON_FIRST`, until the room is first left.
@@ -68,7 +68,12 @@ impl Cursor {
 const fn extents(rooms: u32, exits: u32) -> [Extent; 4] {
     let exits_then_tour = Extent::of::<Listed>(exits);
     let cursors_then_loops = Extent::of::<Cursor>(rooms);
-    [exits_then_tour, cursors_then_loops, Extent::of::<Listed>(exits), Extent::of::<Step>(rooms)]
+    [
+        exits_then_tour,
+        cursors_then_loops,
+        Extent::of::<Listed>(exits),
+        Extent::of::<Departure>(rooms),
+    ]
 }
 
 pub(in crate::maze) const fn arena_len(rooms: u32, exits: u32) -> u64 {
@@ -80,10 +85,10 @@ pub(super) struct SearchTables<'a> {
     /// The draft.
     pub(super) exits: Table<'a, Exit, Listed>,
     pub(super) cursors: Table<'a, Room, Cursor>,
-    /// The room that each step leaves, with a list for each loop.
-    pub(super) departures: Table<'a, Step, Listed>,
-    /// The step that first leaves each room. The hooks take the place of those that are dealt with.
-    pub(super) discoveries: Table<'a, Discovery, Step>,
+    /// The room that each departure leaves, with a list for each loop.
+    pub(super) departures: Table<'a, Departure, Listed>,
+    /// The first departure from each room. The hooks take the place of those that are dealt with.
+    pub(super) discoveries: Table<'a, Discovery, Departure>,
 }
 
 /// The arena once they are found, and the exits and cursors are of no more use.
@@ -91,16 +96,16 @@ pub(super) struct SpliceTables<'a> {
     pub(super) tour: Table<'a, Position, Room>,
     /// At first, each only has the right length.
     pub(super) loops: Table<'a, SkipId, Loop>,
-    pub(super) departures: Table<'a, Step, Listed>,
-    /// For each loop but the first, the step of an earlier loop that it comes before.
-    hooks: Table<'a, SkipId, Step>,
+    pub(super) departures: Table<'a, Departure, Listed>,
+    /// For each loop but the first, the departure of an earlier loop that it comes before.
+    hooks: Table<'a, SkipId, Departure>,
 }
 
 impl SpliceTables<'_> {
-    /// The step that a loop hangs on. For the first, and for one past the last, it is none that exists.
+    /// What a loop hangs on. For the first, and for one past the last, it is none that exists.
     #[inline(always)]
-    pub(super) fn hook(&self, id: SkipId) -> Step {
-        if (1..self.loops.len()).contains(&id.0) { self.hooks.at(id) } else { Step(u32::MAX) }
+    pub(super) fn hook(&self, id: SkipId) -> Departure {
+        if (1..self.loops.len()).contains(&id.0) { self.hooks.at(id) } else { Departure(u32::MAX) }
     }
 }
 
@@ -115,7 +120,7 @@ impl<'a> SearchTables<'a> {
 
     /// Each loop begins in a room of its own, so this overwrites a discovery that is dealt with.
     #[inline(always)]
-    pub(super) fn set_hook(&mut self, id: SkipId, hook: Step) {
+    pub(super) fn set_hook(&mut self, id: SkipId, hook: Departure) {
         self.discoveries.put(Discovery(id.0), hook);
     }
 

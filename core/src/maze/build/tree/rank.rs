@@ -13,8 +13,8 @@ use crate::maze::layout::{Exit, Position};
 const STRIDE: u32 = 509;
 /// The most exits in a run. That makes about three tickets for each exit, which fit an [`Onward`].
 const RUN_LEN: u32 = 1024;
-/// The runs that a core follows at once.
-const LANES: usize = 32;
+/// How many a core follows side by side.
+const RUNS_AT_ONCE: usize = 32;
 
 id! {
     /// A run: first those that begin every [`STRIDE`] exits, then those that full ones go on in.
@@ -31,7 +31,7 @@ struct Lane {
 #[derive(Clone, Copy)]
 struct Runs<'a> {
     /// The exit after a run's first, whose own word already holds a ticket.
-    seconds: Shared<'a, RunId, Exit>,
+    second_exits: Shared<'a, RunId, Exit>,
     lens: Shared<'a, RunId, u32>,
     next_runs: Shared<'a, RunId, RunId>,
 }
@@ -61,19 +61,21 @@ pub(super) fn rank<'a>(
     cores: Cores,
 ) -> Option<Table<'a, Exit, Position>> {
     let onward = Shared::<Exit, Onward>::new(words);
-    let [seconds, lens, next_runs] = carve(runs, [Extent::of::<u32>(most_runs(onward.len())); 3]);
+    let [second_exits, lens, next_runs] =
+        carve(runs, [Extent::of::<u32>(most_runs(onward.len())); 3]);
     let (lens, next_runs) = (Shared::new(lens), Shared::new(next_runs));
-    let (runs, mut begun) = (Runs { seconds: Shared::new(seconds), lens, next_runs }, RunId(0));
+    let (runs, mut first_overflow) =
+        (Runs { second_exits: Shared::new(second_exits), lens, next_runs }, RunId(0));
     for exit in (first.0 % STRIDE..onward.len()).step_by(STRIDE as usize).map(Exit) {
-        runs.seconds.put(begun, onward.at(exit).next_exit()?);
-        onward.put(exit, Onward::with_ticket(first_ticket(begun)));
-        begun = begun + 1;
+        runs.second_exits.put(first_overflow, onward.at(exit).next_exit()?);
+        onward.put(exit, Onward::with_ticket(first_ticket(first_overflow)));
+        first_overflow = first_overflow + 1;
     }
-    let (taken, used) = (Counter::new(0), Counter::new(begun.0));
-    let take_run = || Some(RunId(taken.add(1))).filter(|&run| run < begun);
-    cores.run(|| runs.follow(onward, take_run, &used));
+    let (next_to_follow, next_overflow) = (Counter::new(0), Counter::new(first_overflow.0));
+    let take_run = || Some(RunId(next_to_follow.add(1))).filter(|&run| run < first_overflow);
+    cores.run(|| runs.follow(onward, take_run, &next_overflow));
 
-    let (mut starts, mut position) = (Table::<RunId, Position>::new(seconds), Position(0));
+    let (mut starts, mut position) = (Table::<RunId, Position>::new(second_exits), Position(0));
     // Paired exits make a permutation, so the runs come back to the first.
     let first_run = RunId(first.0 / STRIDE);
     let next = |&run: &RunId| Some(next_runs.at(run)).filter(|&run| run != first_run);
@@ -108,10 +110,10 @@ impl Runs<'_> {
         self,
         onward: Shared<'_, Exit, Onward>,
         take_run: impl Fn() -> Option<RunId>,
-        used: &Counter,
+        next_overflow: &Counter,
     ) {
-        let resume = |run| Lane { exit: self.seconds.at(run), ticket: first_ticket(run) + 1 };
-        let (mut lanes, mut len) = ([Lane::default(); LANES], 0);
+        let resume = |run| Lane { exit: self.second_exits.at(run), ticket: first_ticket(run) + 1 };
+        let (mut lanes, mut len) = ([Lane::default(); RUNS_AT_ONCE], 0);
         for (lane, run) in lanes.iter_mut().zip(core::iter::from_fn(&take_run)) {
             (*lane, len) = (resume(run), len + 1);
         }
@@ -132,7 +134,7 @@ impl Runs<'_> {
                     continue;
                 };
                 if ticket.is_multiple_of(RUN_LEN) {
-                    let overflow = RunId(used.add(1));
+                    let overflow = RunId(next_overflow.add(1));
                     self.end(ticket - 1, overflow);
                     ticket = first_ticket(overflow);
                 }
