@@ -13,18 +13,15 @@ use core::hint::black_box;
 use embedded_io::Write;
 
 use farwalk_core::{
-    AnyImage, Checksum, Error, FlashImage, Holder, Image, InFlash, Index, Kind, Storage, Tally,
-    Trip,
+    AnyImage, Dynamic, FlashImage, Holder, Image, Index, Kind, Progress, Storage, Tally, Trip,
 };
-use farwalk_firmware::board::{self, ARENA_LEN, Flash, Uart};
+use farwalk_firmware::board::{self, ARENA_LEN, Uart};
 use farwalk_firmware::cpu::halt;
 use meter::Meter;
 use panic_halt as _;
 
 /// The small budget that the core's documentation names.
 const BUDGET: u32 = 100;
-/// And that for a tally whose index is read through a driver.
-const FLASH_BUDGET: u32 = BUDGET / 10;
 /// How many of a map's numbers are pushed at a time.
 const PIECE_LEN: usize = 16;
 
@@ -32,7 +29,7 @@ const PIECE_LEN: usize = 16;
 fn main() -> ! {
     static mut ARENA: [u32; ARENA_LEN] = [0; ARENA_LEN];
 
-    let Some((mut uart, mut flash)) = board::take() else { halt() };
+    let Some((mut uart, flash)) = board::take() else { halt() };
     let uart = &mut uart;
     meter::start_clock();
     let region = flash.into_bytes();
@@ -51,14 +48,21 @@ fn main() -> ! {
     } else {
         count_builds(uart, map, ARENA);
         if let (Ok(plain), Ok(compact)) = (plain, compact) {
-            let in_flash = FlashImage::open(&mut flash, compact_start..u32::MAX).unwrap();
-            count_verifications(uart, compact, in_flash, &mut flash);
+            let mut opening = AnyImage::open_in_steps(compact.bytes()).unwrap();
+            let progress = |image: Option<_>| image.map_or(Progress::Pending, |_| Progress::Done);
+            let (meter, outcome) = Meter::steps(|| opening.step(BUDGET).map(progress));
+            meter.report(uart, "verification", outcome.is_ok().into());
+
+            let mut in_flash = FlashImage::new(flash, compact_start..u32::MAX);
+            let (meter, _) = Meter::steps(|| Ok::<_, ()>(in_flash.step(BUDGET)));
+            meter.report(uart, "flash verification", in_flash.found().is_ok().into());
+
             count_tally(uart, "plain tally", plain.index(), BUDGET, ARENA);
             count_tally(uart, "compact tally", compact.index(), BUDGET, ARENA);
-            let tally = |index: Index<'_, InFlash<'_>>| {
-                count_tally(uart, "flash tally", index, FLASH_BUDGET, ARENA)
+            let tally = |index: Index<'_, Dynamic<'_>>| {
+                count_tally(uart, "flash tally", index, BUDGET, ARENA)
             };
-            in_flash.with_index(&mut flash, tally).unwrap();
+            in_flash.with_index(tally).unwrap();
         }
     }
     let _ = writeln!(uart);
@@ -112,22 +116,6 @@ fn count_builds(uart: &mut Uart, map: &[u32], arena: &mut [u32]) {
         let (meter, outcome) = Meter::steps(|| holder.step(black_box(budget)));
         meter.report(uart, name, outcome.is_ok().into());
     }
-    if let Some(index) = holder.index() {
-        let mut checksum = Checksum::new();
-        let (meter, _) =
-            Meter::steps(|| Ok::<_, Error>(index.checksum_step(&mut checksum, BUDGET)));
-        meter.report(uart, "checksum", checksum.value().into());
-    }
-}
-
-fn count_verifications(uart: &mut Uart, mapped: AnyImage, in_flash: FlashImage, flash: &mut Flash) {
-    let mut checksum = Checksum::new();
-    let (meter, outcome) = Meter::steps(|| mapped.verify_step(&mut checksum, BUDGET));
-    meter.report(uart, "verification", outcome.is_ok().into());
-
-    let mut checksum = Checksum::new();
-    let (meter, outcome) = Meter::steps(|| in_flash.verify_step(flash, &mut checksum, BUDGET));
-    meter.report(uart, "flash verification", outcome.is_ok().into());
 }
 
 /// Watches the last place, and reports its visits in a million steps from the first.

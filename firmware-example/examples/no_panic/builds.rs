@@ -6,14 +6,7 @@ use farwalk_core::{Error, Holder, Kind, Maze, MazeBuilder, Portals, PortalsBuild
 use crate::unknown::{Words, any, callback, items};
 
 pub fn cover() {
-    cover![
-        Kind::arena_len,
-        Maze::arena_len,
-        Maze::tree_arena_len,
-        Portals::arena_len,
-        Kind::fmt,
-        Error::fmt,
-    ];
+    cover![Kind::arena_len, Maze::arena_len, Portals::arena_len, Kind::fmt, Error::fmt,];
     cover![Progress::is_pending, Progress::is_done, Portals::widened_slots];
     cover![
         Holder::<Words>::new,
@@ -21,9 +14,6 @@ pub fn cover() {
         Holder::<Words>::begin,
         Holder::<Words>::start_at,
         Holder::<Words>::any_periods,
-        Holder::<Words>::error,
-        Holder::<Words>::arena,
-        Holder::<Words>::into_arena,
         Holder::<Words>::push,
         Holder::<Words>::step,
         Holder::<Words>::finish,
@@ -37,8 +27,6 @@ pub fn cover() {
         || MazeBuilder::<[u32]>::room(any(), items()),
         || MazeBuilder::<[u32]>::exits(any(), items()),
         MazeBuilder::<[u32]>::finish,
-        MazeBuilder::<[u32]>::finish_with_rest,
-        MazeBuilder::<[u32]>::finish_tree,
     ];
     cover![
         PortalsBuilder::<[u32]>::new,
@@ -47,7 +35,6 @@ pub fn cover() {
         || PortalsBuilder::<[u32]>::periods(any(), items()),
         || PortalsBuilder::<[u32]>::targets(any(), items()),
         PortalsBuilder::<[u32]>::finish,
-        PortalsBuilder::<[u32]>::finish_with_rest,
     ];
     cover![
         contest::arena_len,

@@ -1,6 +1,5 @@
 use farwalk_core::{
-    Dynamic, InFlash, Index, Kind, Maze, Packed, Plain, Portals, Queries, Query, RoomState,
-    Storage, Tally,
+    Dynamic, Index, Kind, Maze, Packed, Plain, Portals, Queries, Query, RoomState, Storage, Tally,
 };
 
 use crate::unknown::{Words, any, drain, items};
@@ -9,9 +8,9 @@ pub fn cover() {
     cover![Queries::len, Queries::is_empty, Index::size_in_bytes];
     cover![RoomState::visits, RoomState::pointer, RoomState::first_visit];
     cover![Kind::tally_len, Maze::tally_len, Portals::tally_len];
-    cover![Tally::<Words>::new, Tally::<Words>::into_arena];
-    cover![cover_in::<Plain>, cover_in::<Packed>, cover_in::<InFlash>, cover_in::<Dynamic>];
-    cover![Index::<Packed>::as_dynamic, Index::<InFlash>::as_dynamic];
+    cover![Tally::<Words>::new];
+    cover![cover_in::<Plain>, cover_in::<Packed>, cover_in::<Dynamic>];
+    cover![Index::<Packed>::as_dynamic, Index::to_packed];
 }
 
 fn cover_in<S: Storage>() {
@@ -21,7 +20,13 @@ fn cover_in<S: Storage>() {
         Index::<S>::as_maze,
         Index::<S>::places,
         Index::<S>::links,
+        Index::<S>::id,
+        Index::<S>::city_after,
+        Index::<S>::cities_after,
+        Index::<S>::room_after,
+        Index::<S>::rooms_after,
         Index::<S>::answer,
+        |query: Query| Index::<S>::trail(any(), query).map(drain),
         |query: Query| Index::<S>::fate(any(), query),
     ];
     cover![

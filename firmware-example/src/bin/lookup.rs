@@ -1,4 +1,4 @@
-//! Opens and verifies the image in the board's region, and answers one query. Unlike `minimal`, it
+//! Opens the image in the board's region, and answers one query. Unlike `minimal`, it
 //! knows nothing about its image until it runs.
 
 #![no_std]
@@ -29,17 +29,14 @@ fn look_up(flash: Flash) -> Option<u32> {
     #[cfg(not(feature = "compact"))]
     use farwalk_core::Image;
 
-    let image = Image::open(flash.into_bytes()).ok()?;
-    image.verify().ok()?;
-    ask(image.index())
+    ask(Image::open(flash.into_bytes()).ok()?.index())
 }
 
 #[cfg(not(feature = "mapped"))]
-fn look_up(mut flash: Flash) -> Option<u32> {
-    let image = farwalk_core::FlashImage::open(&mut flash, 0..u32::MAX).ok()?;
-    image.verify(&mut flash).ok()?;
+fn look_up(flash: Flash) -> Option<u32> {
+    let mut image = farwalk_core::FlashImage::open(flash, 0..u32::MAX).ok()?;
     #[expect(clippy::redundant_closure, reason = "`ask` alone would fix the index's lifetime")]
-    image.with_index(&mut flash, |index| ask(index)).ok()?
+    image.with_index(|index| ask(index)).ok()?
 }
 
 fn ask(index: Index<'_, impl Storage>) -> Option<u32> {

@@ -87,7 +87,7 @@ pub static STEPS: LazyLock<Table> = LazyLock::new(|| {
         let totals = ["one-piece build", "build", "plain tally"].map(each);
         let steps = [
             longest(&["push", "build"]),
-            longest(&["checksum", "verification", "flash verification"]),
+            longest(&["verification", "flash verification"]),
             longest(&["watch", "plain tally", "compact tally"]),
             longest(&["flash tally"]),
         ];
