@@ -51,6 +51,10 @@ fn damaged_images() {
             let (place, other) = (rng.usize(4..words.len()), words[rng.usize(..words.len())]);
             words[place] = if rng.bool() { other } else { random::number(&mut rng) as u32 };
         }
-        fuzz::image(bytemuck::cast_slice(&words));
+        // The checksum picks what is asked.
+        for _ in 0..30 {
+            words[3] = rng.u32(..);
+            fuzz::image(bytemuck::cast_slice(&words));
+        }
     }
 }

@@ -63,11 +63,12 @@ fn a_maze_takes_exits_up_to_the_limit_and_not_one_more() {
 #[test]
 fn a_fixed_arena_is_enough_with_every_budget_or_with_none() {
     for mut rng in random::seeds(0..40) {
-        let rooms = rng.u32(2..2000);
+        let rooms = if rng.bool() { 1000 } else { rng.u32(2..2000) };
         let map =
             if rng.bool() { random::tree(&mut rng, rooms) } else { random::map(&mut rng, 200) };
         let stated = map.arena_len();
-        for len in [stated * 3 / 4, stated * 9 / 10, stated - 1, stated, stated + 99] {
+        // The tree build alone could do 1,000 rooms in 5,142 words.
+        for len in [5142, stated * 3 / 4, stated * 9 / 10, stated - 1, stated, stated + 99] {
             for budget in [100, u32::MAX] {
                 let mut arena = vec![0; len];
                 let mut holder = Holder::new(&mut arena[..]);

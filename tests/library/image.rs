@@ -15,7 +15,12 @@ fn fault_of(bytes: &[u8]) -> Option<ImageError> {
     let mut words = vec![0_u32; bytes.len().div_ceil(4)];
     let aligned = &mut bytemuck::cast_slice_mut(&mut words)[..bytes.len()];
     aligned.copy_from_slice(bytes);
-    Image::open(aligned).err()
+    let fault = Image::open(aligned).err();
+    let in_steps = Image::open_in_steps(aligned).and_then(|mut opening| opening.step(u32::MAX));
+    assert_eq!(in_steps.err(), fault);
+    let unchecked = fault.filter(|fault| !matches!(fault, ImageError::Damaged { .. }));
+    assert_eq!(Image::open_unchecked(aligned).err(), unchecked);
+    fault
 }
 
 #[test]
