@@ -58,11 +58,6 @@ impl Name {
         Failure::new(format_args!("{self}:{line}: {cause}"))
     }
 
-    /// Says that something looks wrong, and lets the run go on.
-    pub fn warn_on(&self, line: u64, what: impl Display) {
-        let _ = writeln!(io::stderr(), "farwalk: {self}:{line}: warning: {what}");
-    }
-
     pub fn unreadable(&self, error: io::Error) -> Failure {
         self.failure(format_args!("cannot read it: {error}"))
     }

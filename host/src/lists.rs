@@ -5,6 +5,7 @@ use std::ops::Range;
 use farwalk_core::{Index, Kind, MAX_LINKS, Storage};
 
 use crate::failure::{Failure, Outcome};
+use crate::solve::memory;
 
 /// Places count from 0 here. A link is the place that it leads to, unless more is kept of it.
 pub struct Lists<Link = u32> {
@@ -17,7 +18,7 @@ impl<Link: Copy + Default> Lists<Link> {
     /// Groups links by the place that they leave, keeping their order. `links` is called twice,
     /// and must hand the same `(from, link)` pairs to its argument each time.
     pub fn new(places: u32, links: impl Fn(&mut dyn FnMut(u32, Link))) -> Outcome<Self> {
-        let mut bounds = vec![0_u32; places as usize + 2];
+        let mut bounds = memory::filled(0_u32, places as usize + 2)?;
         links(&mut |from, _| bounds[from as usize + 2] += 1);
         let mut total = 0;
         for bound in &mut bounds {
@@ -28,7 +29,7 @@ impl<Link: Copy + Default> Lists<Link> {
             let limit = format_args!("the limit of {MAX_LINKS} slots or exits");
             return Err(Failure::new(format_args!("a map of this size would pass {limit}")));
         }
-        let mut grouped = vec![Link::default(); total as usize];
+        let mut grouped = memory::filled(Link::default(), total as usize)?;
         links(&mut |from, to| {
             let next = &mut bounds[from as usize + 1];
             grouped[*next as usize] = to;
@@ -51,6 +52,21 @@ impl<Link: Copy + Default> Lists<Link> {
         })?;
         lists.for_each_mut(|exits| exits.rotate_right(exits.len().min(1)));
         Ok(lists)
+    }
+
+    /// Undoes a widening from lists of these lengths, if there are any. `merge` makes one link of
+    /// two repeats.
+    pub fn folded(self, lens: &[u32], merge: impl Fn(Link, Link) -> Link) -> Outcome<Self> {
+        if lens.is_empty() {
+            return Ok(self);
+        }
+        Self::new(self.places(), |link| {
+            for ((place, list), &len) in (0..).zip(self.iter()).zip(lens) {
+                let repeats = |first| list[first..].iter().copied().step_by(len as usize);
+                let merged = (0..len as usize).filter_map(|first| repeats(first).reduce(&merge));
+                merged.for_each(|merged| link(place, merged));
+            }
+        })
     }
 
     /// The number of links.
@@ -99,18 +115,6 @@ impl Lists {
                 maze.exits_as_first_taken().map(|(from, to)| (from, from_0(to)))
             }),
         }
-    }
-
-    /// Undoes a widening from these periods, if there are any.
-    pub fn cut_to(self, periods: &[u32]) -> Outcome<Self> {
-        if periods.is_empty() {
-            return Ok(self);
-        }
-        Self::new(self.places(), |link| {
-            for ((city, targets), &period) in (0..).zip(self.iter()).zip(periods) {
-                targets[..period as usize].iter().for_each(|&to| link(city, to));
-            }
-        })
     }
 
     /// The same map, with place `i` renamed `labels[i]`.

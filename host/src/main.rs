@@ -17,21 +17,21 @@ use std::process::ExitCode;
 
 use farwalk_core::Kind;
 
-use args::{Asking, Command, Map};
+use args::{Asking, Command, Map, MazeOptions};
 use failure::Outcome;
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    solve::memory::share_one_heap();
     run(args::parse()).unwrap_or_else(|failure| failure.report().into())
 }
 
 fn run(command: Command) -> Outcome<ExitCode> {
     match command {
-        Command::Portals { text, widening, asking } => {
-            answer(Kind::Portals, &Map::of_portals(text, widening), &asking)?
+        Command::Portals { text, reading, asking } => {
+            answer(Kind::Portals, &Map { text, maze: MazeOptions::default(), reading }, &asking)?
         }
-        Command::Maze { text, start, asking } => {
-            answer(Kind::Maze, &Map::of_maze(text, start), &asking)?
-        }
+        Command::Maze { map, asking } => answer(Kind::Maze, &map, &asking)?,
         // With a device there is no image, so the first path names the queries.
         Command::Query { image, asking, .. } if asking.port.is_named() => {
             device::query(image.as_deref(), &asking)?
@@ -41,14 +41,11 @@ fn run(command: Command) -> Outcome<ExitCode> {
         }
         Command::Store(store) => device::store(&store)?,
         Command::Info { port, json, .. } if port.is_named() => device::info(&port, json)?,
-        Command::Info { kind, map, json, .. } => {
-            inspect::info(kind.unwrap_or(args::Subject::Image), &map, json)?
-        }
+        Command::Info { subject, json, .. } => inspect::info(&subject, json)?,
         Command::Pack { kind, map, options } => inspect::pack(kind.into(), &map, &options)?,
-        Command::Snapshot { text, start, after, exits } => {
-            inspect::snapshot(&Map::of_maze(text, start), after, exits)?
-        }
-        Command::Draw { kind, map, after } => inspect::draw(kind, &map, after)?,
+        Command::Snapshot { subject, after, exits } => inspect::snapshot(&subject, after, exits)?,
+        Command::Draw { subject, after } => inspect::draw(&subject, after)?,
+        Command::Completions { shell } => args::completions(shell)?,
         Command::Contest(command) => return command.run(),
     }
     Ok(ExitCode::SUCCESS)

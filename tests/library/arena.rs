@@ -100,28 +100,3 @@ fn threads_share_an_index() {
     let answers = std::thread::scope(|scope| scope.spawn(|| case.answers_of(index)).join());
     assert_eq!(answers.unwrap(), case.simulated());
 }
-
-#[test]
-fn an_arena_may_free_all_that_a_parser_does_not_ask_it_to_keep() {
-    struct Shrinking(Vec<u32>);
-
-    impl Arena for Shrinking {
-        fn words(&mut self) -> &mut [u32] {
-            &mut self.0
-        }
-
-        fn keep_only(&mut self, len: usize) {
-            self.0.truncate(len);
-        }
-    }
-
-    for mut rng in random::seeds(0..100) {
-        let map = random::map(&mut rng, 40);
-        let mut arena = Shrinking(vec![0; map.arena_len()]);
-        let mut parser = MapParser::new(map.kind, &mut arena).start_at(map.start);
-        parser.push(map.text().as_bytes()).unwrap();
-        let (index, _) = parser.finish().unwrap();
-        assert_eq!(image_of(index), image_of(map.index().index()));
-        assert_eq!(index.size_in_bytes(), size_of_val(&arena.0[..]));
-    }
-}

@@ -14,6 +14,7 @@ mod layers;
 mod literature;
 mod maze;
 mod messages;
+mod one_way;
 mod portals;
 mod questions;
 mod steps;

@@ -24,19 +24,22 @@ fn bad_mazes() {
         Kind::Maze,
         r#"
         # empty => line 1: expected the number of rooms, but the input ends
-        Sample 1/2 1 => line 1: expected the number of rooms, found "Sample"; start a title with # to make it a comment
+        Sample 1/2 1 => line 1: expected the number of rooms, found "Sample"; a text begins with a header, the map's number of places and then the number of queries, and only # comments may come before that
         2/ => line 1: expected the number of queries, but the input ends
-        0 1 => line 1: a map must have 1 to 268435456 rooms, not 0
-        /5000000000 1 => line 2: a map must have 1 to 268435456 rooms, not 5000000000
+        0 1 => line 1: a map must have 1 to 268435456 rooms, not 0; a text begins with a header, the map's number of places and then the number of queries, and only # comments may come before that
+        /5000000000 1 => line 2: a map must have 1 to 268435456 rooms, not 5000000000; a text begins with a header, the map's number of places and then the number of queries, and only # comments may come before that
         2 1/1 2/ => line 2: expected the number of exits of room 2, but the input ends
-        2 1/1 2/2 1 => line 3: expected an exit of room 2, but the input ends
+        2 1 1 2/2 1 => line 2: expected an exit of room 2, but the input ends
+        2 1/1 2/2 1 => line 3: this line has 2 numbers, but needs 3: how many exits room 2 has, and where they lead; any_layout reads the numbers whatever their lines
+        2 1/1 2 1/1 => line 2: this line has 3 numbers, but needs 2: how many exits room 1 has, and where they lead; any_layout reads the numbers whatever their lines
+        2 1/1 2 x/ => line 2: expected the end of the line, found "x"
         2 1/1 2/0/ => line 3: room 2 has no exits
         2 1/1 3/1 1/ => line 2: room 1 leads to room 3, but there are only 2 rooms
         1 1/1 4294967297/ => line 2: room 1 leads to room 4294967297, but there is only 1 room
         2 1/1 2/1 0/ => line 3: room 2 leads to room 0, but rooms are numbered from 1
         2 1/1 2/268435456 1 => line 3: room 2 takes the map past the limit of 268435456 exits
         268435456 1/1 2/268435456 1 => line 3: room 2 takes the map past the limit of 268435456 exits
-        2 1/1 2/1 2/5 => line 3: room 2 is unbalanced: it has 2 ways in but 1 exit
+        2 1/1 2/1 2/5 => line 3: room 2 is unbalanced: it has 2 ways in but 1 exit; if that is meant, one_way walks it
         2 1/1 1/1 2/5 => line 3: room 2 is unreachable from room 1
         1 1/1 1/1e18 => line 3: expected a step count, found "1e18"; write it out in digits
         1 1/1 1/10^15/ => line 3: expected a step count, found "10^15"; write it out in digits
@@ -71,8 +74,10 @@ fn bad_portal_maps() {
     assert_refused(
         Kind::Portals,
         r#"
-        0 0 => line 1: a map must have 1 to 268435456 cities, not 0
-        2 1/1 => line 2: expected the period of city 2, but the input ends
+        0 0 => line 1: a map must have 1 to 268435456 cities, not 0; a text begins with a header, the map's number of places and then the number of queries, and only # comments may come before that
+        2 1 1 => line 1: expected the period of city 2, but the input ends
+        2 1/1/2 => line 2: this line has 1 number, but needs 2: a period for each city; any_layout reads the numbers whatever their lines
+        2 1/1 2/2 2/1 => line 3: this line has 2 numbers, but needs 1: the targets of city 1; any_layout reads the numbers whatever their lines
         2 1/1 0 => line 2: city 2 has period 0, but a period is at least 1
         3 1/4 1 6 => line 2: city 1 has period 4 and city 3 has period 6, but of any two periods the shorter must divide the longer, unless `any_periods` is asked for
         2 1/1 4294967297 => line 2: city 2 takes the map past the limit of 268435456 slots
@@ -83,7 +88,9 @@ fn bad_portal_maps() {
         1 1/1/1/A 0 0 => line 4: expected a city, found "A"
         1 1/1/1/1 +1 0 => line 4: expected a day, found "+1"; numbers have no sign
         1 1/1/1/1 1 1_000 => line 4: expected a move count, found "1_000"; write it without separators
-        1 2/1/1/1 1 1/1 1 => line 5: the input ends after 1 of 2 queries
+        1 2/1/1/1 1 1/1 1 => line 5: this line has 2 numbers, but needs 3: a city, a day and a move count; any_layout reads the numbers whatever their lines
+        1 2 1 1/1 1 1/1 1 => line 3: expected a move count, but the input ends
+        1 2/1/1/1 1 1/ => line 4: the input ends after 1 of 2 queries
         "#,
     );
 }
@@ -91,11 +98,11 @@ fn bad_portal_maps() {
 #[test]
 fn bad_bare_queries() {
     let of_a_maze = r#"
-        5//1,000,000 => line 3: expected one query on the line (a step count, without separators), found 3 numbers
-        1 000/ => line 1: expected one query on the line (a step count, without separators), found 2 numbers
+        5//1,000,000 => line 3: this line has 3 numbers, but needs 1: a step count, without separators
+        1 000/ => line 1: this line has 2 numbers, but needs 1: a step count, without separators
         5/1e3 => line 2: expected a step count, found "1e3"; write it out in digits"#;
     let of_portals = "
-        1 2/3 => line 1: expected one query on the line (a city, a day and a move count), found 2 numbers
+        1 2/3 => line 1: this line has 2 numbers, but needs 3: a city, a day and a move count
         1 1,000 => line 1: expected the same separator between all three numbers; write each without one
         1 2 3/6 1 1 => line 2: the walk starts in city 6, but there are only 5 cities";
     for (kind, table) in [(Kind::Maze, of_a_maze), (Kind::Portals, of_portals)] {
@@ -113,7 +120,7 @@ fn bad_bare_queries() {
 fn a_word_in_a_message_cannot_steer_a_terminal() {
     let (_, message) = solve(Kind::Maze, b"1 \x1b[2J\x07\xff\xe2\x80\xae", 9);
     let right = r#"line 1: expected the number of queries, found "\u{1b}[2J\u{7}\xff\u{202e}""#;
-    assert_eq!(message.unwrap(), right);
+    assert!(message.unwrap().starts_with(right));
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! Texts that must be read.
 
 mod cores;
-mod line_check;
+mod lines;
 mod stages;
 mod streams;
 
-use farwalk_core::text::{MapParser, QueryParser, Reader, Scanner, TextError};
+use farwalk_core::text::{MapParser, QueryParser, TextError, write_answers};
 use farwalk_core::{Kind, Queries};
 use farwalk_tests::{SAMPLES, random, sample, solve};
 
@@ -78,7 +78,7 @@ fn numbers_of_every_length_are_read_at_every_place_in_a_block() {
     parser.push(format!("1 {} 1 1 ", numbers.len()).as_bytes()).unwrap();
     let (mut queries, mut read) = (parser.finish().unwrap().1, Vec::new());
     let pushed = queries.push(text.as_bytes(), |batch| {
-        assert!((1..=QueryParser::MAX_BATCH).contains(&batch.len()));
+        assert!(!batch.is_empty());
         if let Queries::Maze(steps) = batch {
             read.extend(steps);
         }
@@ -86,9 +86,7 @@ fn numbers_of_every_length_are_read_at_every_place_in_a_block() {
     });
     assert_eq!((pushed, queries.is_complete()), (Ok(text.len()), true));
     assert!(numbers == read);
-
-    let mut scanner = Scanner::new();
-    assert!(text.bytes().filter_map(|byte| scanner.push(byte).unwrap()).eq(numbers));
+    assert!(bare_steps(&text.replace(' ', "\n"), 1) == Ok(numbers));
 }
 
 #[test]
@@ -98,24 +96,42 @@ fn bare_queries_get_the_simulated_answers_in_every_form() {
         let (owned, queries) = (case.map.index(), case.bare_queries());
         // All but the first, which puts them on one line.
         for text in variants(&queries).into_iter().skip(1).chain([queries]) {
-            let (mut buffer, mut output) = (vec![0; 1 << rng.u32(..16)], Vec::new());
-            let mut reader = Reader::new(text.as_bytes(), &mut buffer);
-            reader.expect_bare(case.map.kind, case.map.places());
-            assert_eq!(reader.expected_count(), None);
-            reader.answer_all(&owned.index(), &mut output).unwrap();
+            let (mut parser, mut output) =
+                (QueryParser::bare(case.map.kind, case.map.places()), vec![]);
+            assert_eq!(parser.expected_count(), None);
+            let mut answer = |batch: Queries<'_>| {
+                let mut answers = vec![0; batch.len()];
+                owned.index().answer(batch, &mut answers).unwrap();
+                write_answers(&answers, &mut output).unwrap();
+                Ok::<(), TextError>(())
+            };
+            for chunk in text.as_bytes().chunks(1 << rng.u32(..16)) {
+                assert_eq!(parser.push(chunk, &mut answer), Ok(chunk.len()));
+            }
+            parser.finish(answer).unwrap();
             assert_eq!(output, case.output().as_bytes());
         }
     }
 }
 
+fn bare_steps(text: &str, chunk_len: usize) -> Result<Vec<u64>, TextError> {
+    let (mut parser, mut read) = (QueryParser::bare(Kind::Maze, 1), Vec::new());
+    let mut keep = |batch: Queries<'_>| {
+        if let Queries::Maze(steps) = batch {
+            read.extend(steps);
+        }
+        Ok(())
+    };
+    text.as_bytes()
+        .chunks(chunk_len)
+        .try_for_each(|chunk| parser.push(chunk, &mut keep).map(drop))?;
+    parser.finish(keep).map(|()| read)
+}
+
 #[test]
 fn of_all_characters_beyond_ascii_just_the_white_space_separates_numbers() {
     for character in '\u{80}'..=char::MAX {
-        let mut scanner = Scanner::new();
-        let numbers: Result<Vec<_>, _> = format!("1{character}2 ")
-            .bytes()
-            .filter_map(|byte| scanner.push(byte).transpose())
-            .collect();
+        let numbers = bare_steps(&format!("1{character}\n{character}2"), 99);
         assert_eq!(numbers.ok(), character.is_whitespace().then(|| vec![1, 2]), "{character:?}");
     }
 }

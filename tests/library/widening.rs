@@ -76,7 +76,7 @@ fn every_way_in_and_every_budget_widens_alike() {
         let mut arena = Vec::new();
         let mut parser = MapParser::new(Kind::Portals, &mut arena).any_periods(u32::MAX);
         parser.push(map.text().as_bytes()).unwrap();
-        assert!(parser.periods().eq(periods(&map)));
+        assert!(parser.list_lens().eq(periods(&map)));
         assert!(image_of(parser.finish().unwrap().0) == right);
     }
 }

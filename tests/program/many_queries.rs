@@ -1,7 +1,7 @@
 //! So many queries that several threads share them.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::process::Stdio;
 
 use farwalk_core::Kind;
@@ -13,7 +13,9 @@ const QUERIES: usize = 150_000;
 /// A shell with an input in `text`, and the right answers.
 fn with_text(kind: Kind) -> (Shell, String) {
     let shell = Shell::default();
-    shell.run(&format!("farwalk gen {kind} --size 2000 --queries {QUERIES} >text")).output();
+    shell
+        .run(&format!("farwalk gen {kind} --uniform --size 2000 --queries {QUERIES} >text"))
+        .output();
     let answers = String::from_utf8(baseline::solve(kind, shell.read("text"))).unwrap();
     (shell, answers)
 }
@@ -53,28 +55,6 @@ fn a_fault_on_either_thread_comes_after_the_answers_before_it() {
 }
 
 #[test]
-fn so_does_one_that_is_read_while_the_maze_is_built() {
-    // Only a file is read ahead, and only for as long as the build takes.
-    let (shell, rooms) = (Shell::default(), 300_000);
-    shell.run(&format!("farwalk gen maze --size {rooms} --queries {QUERIES} >text")).output();
-    let answers = String::from_utf8(baseline::solve(Kind::Maze, shell.read("text"))).unwrap();
-    for before in [0, 20_000, QUERIES - 1] {
-        let line = rooms + 2 + before;
-        let ran = shell.run(&format!("sed '{line}s/.*/x/' text >bad; farwalk maze bad"));
-        assert_eq!(ran.message(), format!(r#"bad:{line}: expected a step count, found "x""#));
-        assert!(ran.stdout.lines().eq(answers.lines().take(before)));
-
-        let ran = shell.run(&format!("head -n {} text >cut; farwalk maze cut", line - 1));
-        assert!(ran.message().ends_with(&format!("ends after {before} of {QUERIES} queries")));
-        assert!(ran.stdout.lines().eq(answers.lines().take(before)));
-    }
-
-    // A fault that only the build finds comes first, and has the map's last line.
-    let ran = shell.run("sed '2s/.*/1 1/; $s/.*/x/' text >bad; farwalk maze bad");
-    assert!(ran.message().starts_with(&format!("bad:{}: ", rooms + 1)) && ran.stdout.is_empty());
-}
-
-#[test]
 fn a_full_disk_ends_it_while_the_input_is_still_open() {
     let mut command = farwalk("maze");
     command.stdin(Stdio::piped()).stdout(File::create("/dev/full").unwrap()).stderr(Stdio::piped());
@@ -83,6 +63,20 @@ fn a_full_disk_ends_it_while_the_input_is_still_open() {
     input.write_all(format!("2 {QUERIES}\n1 2\n1 1\n5\n").as_bytes()).unwrap();
     let ran = Ran::from(child.wait_with_output().unwrap());
     assert!(ran.message().starts_with("cannot write the output: No space left"));
+}
+
+/// By then, another thread is waiting for the rest of the input.
+#[test]
+fn so_does_an_output_that_is_closed_after_many_answers() {
+    let mut child = farwalk("maze").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    input.write_all(format!("2 {QUERIES}\n1 2\n1 1\n").as_bytes()).unwrap();
+    for _ in 0..10 {
+        input.write_all(b"5\n").and_then(|()| output.read_exact(&mut [0; 2])).unwrap();
+    }
+    drop(output);
+    input.write_all(b"5\n").unwrap();
+    assert!(child.wait().unwrap().success());
 }
 
 #[test]
@@ -99,13 +93,13 @@ fn so_do_those_from_an_image_and_those_that_are_judged() {
             assert!(shell.run(script).output() == answers, "{kind}: {script}");
         }
         let ran = shell.run("sed '140001s/$/ 1/' bare | farwalk query image");
-        assert!(ran.message().starts_with("<stdin>:140001: expected one query on the line"));
+        assert!(ran.message().starts_with("<stdin>:140001: this line has "));
         assert!(ran.stdout.lines().eq(answers.lines().take(140_000)));
 
         let judged =
             |edit| shell.run(&format!("sed '{edit}' answers | farwalk {kind} text --expect -"));
         assert_eq!(judged("").output(), format!("all answers are right: {QUERIES} of {QUERIES}\n"));
-        assert!(judged("120000,$s/$/0/").message().starts_with("<stdin>:120000: query 120000: "));
+        assert!(judged("120000,$s/$/0/").message().starts_with("<stdin>:120000: query 120000 ("));
     }
 }
 

@@ -90,6 +90,15 @@ fn pack_writes_into_a_named_pipe() {
 }
 
 #[test]
+fn pack_fails_if_the_reader_of_a_named_pipe_quits_early() {
+    let ran = with_image().run(
+        "farwalk gen maze --size 50000 >large && mkfifo pipe && { head -c 1 pipe >/dev/null & } &&
+         timeout 60 farwalk pack maze large -o pipe",
+    );
+    assert!(ran.message().starts_with("pipe: cannot write it: Broken pipe"));
+}
+
+#[test]
 fn pack_follows_dangling_links_but_no_circle() {
     let shell = with_image();
     let listed = shell.run(
@@ -128,4 +137,19 @@ fn a_pack_that_is_killed_as_it_writes_leaves_nothing() {
         assert_eq!(shell.run(&pack).stdout, "XFSZ\n");
         assert_eq!((&shell.read("image"), &shell.run("ls -A")), (&image, &files));
     }
+}
+
+#[test]
+fn nor_does_one_that_is_interrupted_as_it_syncs() {
+    let shell = with_image();
+    shell.write(
+        "sync.c",
+        "#include <signal.h>\nint fdatasync(int file) { return raise(SIGTERM) + 0 * file; }",
+    );
+    shell.run("cc -Wall -Werror -shared -fPIC sync.c -o sync.so").output();
+    let files = shell.run("ls -A");
+    let pack = "LD_PRELOAD=./sync.so farwalk pack portals portals-1.in -o image; kill -l $?";
+    assert_eq!(shell.run(pack).stdout, "TERM\n");
+    assert_eq!(shell.run("ls -A"), files);
+    shell.run("farwalk info image image").output();
 }

@@ -1,14 +1,9 @@
 //! Texts with a mistake in them, and what is said of each.
 
-use std::io::Write;
-use std::process::Stdio;
-
 use farwalk_core::Kind;
-use farwalk_tests::program::{Ran, Shell, farwalk, run};
-use farwalk_tests::{SAMPLES, random, sample};
+use farwalk_tests::program::{Shell, run};
+use farwalk_tests::{SAMPLES, sample};
 use itertools::Itertools;
-
-const ONE_TOO_MANY: &str = "3 2\n2 1 2\n2 3 1\n3\n1 2\n1 0 4\n2 1 3\n";
 
 /// The commands that read a map and no queries.
 fn map_commands(kind: Kind) -> Vec<String> {
@@ -16,13 +11,6 @@ fn map_commands(kind: Kind) -> Vec<String> {
     commands.push(format!("pack {kind} -o /dev/null"));
     commands.extend((kind == Kind::Maze).then(|| "snapshot --after 3".to_owned()));
     commands
-}
-
-/// The output, and the one warning, of a command that must have succeeded.
-#[track_caller]
-fn warned(ran: &Ran) -> (&str, &str) {
-    assert_eq!((ran.status, ran.stderr.lines().count()), (Some(0), 1), "{ran:?}");
-    (&ran.stdout, ran.stderr.trim_end().strip_prefix("farwalk: <stdin>:").unwrap())
 }
 
 #[test]
@@ -61,87 +49,89 @@ fn a_file_name_cannot_steer_the_terminal() {
     assert!(ran.message().starts_with(r"a\n\u{1b}[2Jb: cannot read it: "));
 }
 
-#[test]
-fn a_target_too_many_is_refused_on_its_line_and_writes_no_image() {
-    for command in map_commands(Kind::Portals) {
-        assert_eq!(
-            run(&command, ONE_TOO_MANY).message(),
-            "<stdin>:3: this line has 3 numbers where 2 are expected (the targets of city 1), and \
-             the rest does not fit: line 6: the walk starts in city 4, but there are only 3 cities",
-        );
-    }
-    let shell = Shell::default();
-    shell.write("text", ONE_TOO_MANY);
-    shell.run("farwalk pack portals text -o image").message();
-    assert!(!shell.path("image").exists());
-    let hint = "3 cities; line 3 has 3 numbers where 2 are expected (the targets of city 1)";
-    assert!(run("portals", ONE_TOO_MANY).message().ends_with(hint));
-}
+const HINT: &str = "; --any-layout reads the numbers whatever their lines";
 
 #[test]
-fn no_missing_or_extra_number_becomes_another_map_without_a_word() {
-    for mut rng in random::seeds(0..300) {
-        let queries = rng.choice([0, 2, 5]).unwrap();
-        let case = random::case(&mut rng, 12, queries);
-        let (text, map_lines) = (case.text(), case.map.lines().len());
-        let mut lines: Vec<Vec<&str>> =
-            text.lines().map(|line| line.split(' ').collect()).collect();
-        let line = rng.usize(1..=map_lines);
-        // A line that has lost its only number is no line.
-        if lines[line].len() > 1 && rng.bool() {
-            lines[line].pop();
-        } else {
-            lines[line].push("1");
+fn a_line_with_a_number_too_many_or_too_few_is_named_by_every_command() {
+    for (kind, text, message) in [
+        (
+            Kind::Portals,
+            "3 1\n4 4 4\n2 2 3\n3 3 1 1 2\n1 1 2 3\n1 3 1\n",
+            "3: this line has 3 numbers, but needs 4: the targets of city 1",
+        ),
+        (
+            Kind::Portals,
+            "2 2\n1 2\n2\n2 1\n1 0\n1 2 0 3",
+            "5: this line has 2 numbers, but needs 3: a city, a day and a move count",
+        ),
+        (
+            Kind::Maze,
+            "# rooms\n3 1\n1 2 2\n1 3\n1 2\n2\n",
+            "3: this line has 3 numbers, but needs 2: how many exits room 1 has, and where they lead",
+        ),
+    ] {
+        for command in map_commands(kind).into_iter().chain([kind.to_string()]) {
+            let ran = run(&command, text);
+            assert_eq!((ran.message(), &*ran.stdout), (&*format!("<stdin>:{message}{HINT}"), ""));
+            run(&format!("{command} --any-layout"), text).output();
         }
-        let text = lines.iter().map(|line| line.join(" ")).join("\n");
-        let ran = run(&format!("info {}", case.map.kind), &text);
-        let line = line + 1;
-        // Rarely, the other map ends just where the queries begin or end.
-        if ran.status == Some(0) {
-            assert!(warned(&ran).1.starts_with(&format!("{line}: warning: ")));
-            continue;
-        }
-        let message = ran.message();
-        let is_named = message.starts_with(&format!("<stdin>:{line}: "))
-            || message.contains(&format!("; line {line} has "));
-        assert!(is_named, "{text}\n{message}");
     }
 }
 
 #[test]
-fn nor_in_a_large_map_from_a_pipe() {
-    let shell = Shell::default();
-    shell.run("farwalk gen portals --size 600000 --queries 3 | cat >text").output();
-    let last = shell.read("text").iter().filter(|&&byte| byte == b'\n').count() - 3;
-    for line in [3, last / 2, last] {
-        let ran = shell.run(&format!("sed '{line}s/$/ 1/' text | farwalk info portals"));
-        assert!(ran.message().starts_with(&format!("<stdin>:{line}: this line has ")), "{ran:?}");
-    }
-    let facts = shell.run("farwalk info portals text").output();
-    for layout in ["tr '\\n' ' '", "tr ' ' '\\n'", "fold -s"] {
-        assert_eq!(shell.run(&format!("{layout} <text | farwalk info portals")).output(), facts);
-    }
-}
-
-#[test]
-fn a_map_whose_lines_agree_is_taken_whatever_follows_and_waits_for_none_of_it() {
-    for (kind, map) in [(Kind::Maze, "2 7\n1 2\n1 1"), (Kind::Portals, "2 7\n1 2\n2\n2 1")] {
+fn a_map_is_followed_by_nothing_or_by_exactly_its_queries() {
+    for (kind, map, query) in
+        [(Kind::Maze, "2 2\n1 2\n1 1", "\n7"), (Kind::Portals, "2 2\n1 2\n2\n2 1", "\n1 0 7")]
+    {
         for command in map_commands(kind) {
             let alone = run(&command, map).output();
-            for rest in ["\n", " # 1\r", "\n1 2 3 4\n", "\nThe end."] {
-                let mut child = farwalk(&command);
-                child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-                let mut child = child.spawn().unwrap();
-                let mut still_open = child.stdin.take().unwrap();
-                still_open.write_all(format!("{map}{rest}").as_bytes()).unwrap();
-                assert_eq!(Ran::from(child.wait_with_output().unwrap()).output(), alone);
+            for rest in ["\n", " # 1\r\n\n", &query.repeat(2)] {
+                assert_eq!(run(&command, format!("{map}{rest}")).output(), alone);
+            }
+            for (rest, ending) in [
+                (query, "the input ends after 1 of 2 queries"),
+                (&query.repeat(3), "is left over"),
+                ("\nEnd", r#"found "End""#),
+            ] {
+                assert!(run(&command, format!("{map}{rest}")).message().ends_with(ending));
             }
         }
     }
 }
 
 #[test]
-fn free_layouts_are_quiet_with_their_queries_or_with_none() {
+fn a_doubled_line_writes_no_image() {
+    let shell = Shell::default();
+    shell.write("text", "3 0\n2 2 2\n2 3\n2 3\n3 1\n1 2\n");
+    assert_eq!(
+        shell.run("farwalk pack portals text -o image").message(),
+        "text:6: expected the end of the input after 0 queries, but the number 1 is left over",
+    );
+    assert!(!shell.path("image").exists());
+}
+
+#[test]
+fn a_typo_at_full_size_gives_the_same_message_from_a_file_a_pipe_and_on_one_core() {
+    let shell = Shell::default();
+    let one_core = r"taskset -c $(grep -oP 'Cpus_allowed_list:\s*\K\d+' /proc/self/status)";
+    for (kind, edit, line) in [
+        (Kind::Portals, "sed '5000s/$/ 1/'", 5000),
+        (Kind::Portals, r"awk 'NR == 2 { $1 = $1 == 1 ? 2 : 1 } 1'", 3),
+        (Kind::Maze, "sed '2s/$/ 1/'", 2),
+        (Kind::Maze, "sed '400000s/ [0-9]*$//'", 400_000),
+        (Kind::Maze, "sed '800001s/$/ 1/'", 800_001),
+    ] {
+        shell.run(&format!("farwalk gen {kind} --uniform --queries 9 | {edit} >text")).output();
+        let ran = shell.run(&format!("farwalk {kind} <text"));
+        assert!(ran.message().starts_with(&format!("<stdin>:{line}: this line has ")), "{ran:?}");
+        assert_eq!(ran.stdout, "");
+        assert_eq!(shell.run(&format!("cat text | farwalk {kind}")), ran);
+        assert_eq!(shell.run(&format!("{one_core} farwalk {kind} <text")), ran);
+    }
+}
+
+#[test]
+fn free_layouts_are_read_with_their_queries_or_with_none() {
     let shell = Shell::default();
     for (kind, name) in SAMPLES {
         let (text, answers) = sample(name);
@@ -150,12 +140,17 @@ fn free_layouts_are_quiet_with_their_queries_or_with_none() {
         let facts = run(&format!("info {kind}"), &text).output();
         shell.write("text", &text);
         shell.write("map", map);
-        for layout in
-            ["tr '\\n' ' '", "tr ' ' '\\n'", "sed '1!s/ /\\n/'", "sed 's/ /\\n/3'", "xargs -n 3"]
-        {
-            assert_eq!(shell.run(&format!("{layout} <text | farwalk {kind}")).output(), answers);
+        for (layout, option) in [
+            ("tr '\\n' ' '", ""),
+            ("tr ' ' '\\n'", ""),
+            ("xargs -n 3", ""),
+            ("sed '1!s/ /\\n/'", "--any-layout"),
+            ("xargs -n 2", "--any-layout"),
+        ] {
+            let ran = shell.run(&format!("{layout} <text | farwalk {kind} {option}"));
+            assert_eq!(ran.output(), answers);
             for file in ["text", "map"] {
-                let ran = shell.run(&format!("{layout} <{file} | farwalk info {kind}"));
+                let ran = shell.run(&format!("{layout} <{file} | farwalk info {kind} {option}"));
                 assert_eq!(ran.output(), facts, "{layout} {name} {file}");
             }
         }
@@ -163,56 +158,13 @@ fn free_layouts_are_quiet_with_their_queries_or_with_none() {
 }
 
 #[test]
-fn so_is_one_of_two_numbers_a_line_that_has_a_line_for_each_record_by_chance() {
-    assert_eq!(run("portals", "2 1\n2 1\n1 2\n2 2\n7 5\n").output(), "2\n");
-}
-
-#[test]
-fn a_short_row_and_a_long_row_get_one_warning_and_the_same_answers() {
-    let rows = "3 1\n4 4 4\n2 2 3\n3 3 1 1 2\n1 1 2 3\n1 3 1\n";
-    let warning = "3: warning: this line has 3 numbers where 4 are expected (the targets of city 1); \
-                   the numbers are read in order, whatever their lines";
-    assert_eq!(warned(&run("portals", rows)), ("3\n", warning));
-    for command in map_commands(Kind::Portals).into_iter().chain(["portals --trail 2".to_owned()]) {
-        assert_eq!(warned(&run(&command, rows)).1, warning);
+fn a_file_of_another_format_is_told_what_a_header_is_and_an_image_is_named() {
+    for text in ["0 1\n0 2\n1 2\n", "a,b,0.5\nb,c,2\n", "graph {\n  a -- b\n}\n"] {
+        assert!(run("maze", text).message().contains("; a text begins with a header, "), "{text}");
     }
-    for (command, text, output, line) in [
-        ("portals", "2 2\n1 2\n2\n2 1\n1 0\n1 2 0 3", "2\n2\n", 5),
-        ("maze", "# rooms\n3 1\n1 2 2\n1 3\n1 2\n2\n", "3\n", 3),
-        ("pack maze -o /dev/null", "3 1\n1 2 2\n1 3\n1 2\n", "", 2),
-    ] {
-        let ran = run(command, text);
-        assert_eq!(warned(&ran).0, output);
-        assert!(warned(&ran).1.starts_with(&format!("{line}: warning: ")));
-    }
-}
-
-#[test]
-fn graph_files_and_images_are_named_for_what_they_are() {
-    let advice = "A maze begins with its numbers of rooms and queries, and then lists each room's \
-                  exits, so convert graph files first";
-    for (text, what) in [
-        ("0 1\n0 2\n1 2\n2 3\n", "an edge list"),
-        ("# From To\n1\t2\n2\t3\n3\t1\n", "an edge list"),
-        ("1 2\n1 3\n2 3\n", "an edge list"),
-        ("0 1 {}\n1 2 {'weight': 3}\n", "an edge list"),
-        ("a,b,0.5\nb,c,2\n", "an edge list"),
-        ("graph {\n  a -- b\n}\n", "a DOT file"),
-        ("// A ring\nstrict digraph G{ 1 -> 2 -> 1 }", "a DOT file"),
-        ("graph [\n  node [ id 0 ]\n]\n", "a GML file"),
-    ] {
-        for command in ["maze", "info maze"] {
-            let ran = run(command, text);
-            let ending = format!("this looks like {what}. {advice}");
-            assert!(ran.message().ends_with(&ending), "{text}: {ran:?}");
-        }
-    }
-    let ring = "2 0\n1 2\n1 3\n";
-    assert!(run("maze", ring).message().ends_with("there are only 2 rooms"));
-
     let shell = crate::images::with_image();
-    for command in ["maze", "portals", "info maze", "pack maze -o new", "query image"] {
+    for command in ["maze", "portals", "pack maze -o new", "query image"] {
         let ran = shell.run(&format!("farwalk {command} image"));
-        assert!(ran.message().starts_with("image:1: this is an image, not text; "), "{ran:?}");
+        assert!(ran.message().starts_with("image: this is an image, not text; "), "{ran:?}");
     }
 }

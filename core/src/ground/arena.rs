@@ -19,12 +19,6 @@ pub trait Arena {
         let _ = len;
         Ok(())
     }
-
-    /// Says that a parser has finished its index, and that only the first `len` words matter from
-    /// now on. An arena may free the others. The default keeps them.
-    fn keep_only(&mut self, len: usize) {
-        let _ = len;
-    }
 }
 
 impl Arena for [u32] {
@@ -77,14 +71,6 @@ pub(crate) fn reserve(arena: &mut (impl Arena + ?Sized), len: usize) -> Result<&
 pub(crate) fn overflowed(len: usize, least_len: usize) -> Error {
     let (needed_bytes, available_bytes) = (bytes(least_len), bytes(len));
     Error::ArenaTooSmall { needed_bytes, available_bytes, at_least: true }
-}
-
-/// Splits the index of `len` words, which a build has just left there, from the rest of an arena.
-pub(crate) fn split(words: &mut [u32], len: u64) -> Result<(&[u32], &mut [u32]), Error> {
-    // Only an arena that breaks its contract, by shrinking, gives this error.
-    let shrunk = overflowed(words.len(), saturate(len));
-    let (index, rest) = words.split_at_mut_checked(saturate(len)).ok_or(shrunk)?;
-    Ok((index, rest))
 }
 
 /// A length that may not fit a 32-bit target, where no arena has `usize::MAX` words.

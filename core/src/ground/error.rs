@@ -57,6 +57,10 @@ pub enum Error {
     NoSuchPlace { kind: Kind, place: u32, places: u32 },
     /// The tally is not finished, or was made for another map.
     NoTally,
+    /// No path leads from `room` of a one-way maze to its `start` room.
+    NoWayBack { room: u32, start: u32 },
+    /// Balancing a one-way maze would take more than `max_exits`.
+    TooUneven { max_exits: u32 },
 }
 
 /// What [`Error::Miscount`] counts.
@@ -77,12 +81,6 @@ pub enum Part {
     Numbers,
     /// The elements of a slice lent for results or scratch.
     Elements,
-}
-
-/// Of some numbers, the one at `offset` was refused. Those before it were taken.
-pub(crate) struct Refused {
-    pub(crate) offset: usize,
-    pub(crate) error: Error,
 }
 
 impl Error {
@@ -165,6 +163,12 @@ impl fmt::Display for Error {
                 no_such_place(f, kind.place(), place.into(), places)
             }
             Self::NoTally => f.write_str("the tally is not finished, or was made for another map"),
+            Self::NoWayBack { room, start } => {
+                write!(f, "room {room} has no way back to room {start}")
+            }
+            Self::TooUneven { max_exits } => {
+                write!(f, "balancing this maze needs over {max_exits} exits")
+            }
         }
     }
 }

@@ -131,8 +131,11 @@ impl<D: Draft + Copy> Life<D> {
         if let Self::Receiving(draft) = *self {
             *self = Self::Naming(draft, draft.fingerprint());
         }
+        // An unlimited budget is still so when the draft picks its build.
+        let mut spare = *budget;
+        let for_naming = if budget.is_unlimited() { &mut spare } else { &mut *budget };
         if let Self::Naming(draft, fingerprint) = self
-            && let Some(id) = fingerprint.run(arena.words(), budget)
+            && let Some(id) = fingerprint.run(arena.words(), for_naming)
         {
             *self = Self::Closing(*draft, id);
         }

@@ -32,7 +32,6 @@ pub use limits::MAX_LINKS;
 pub use space::{IfFull, Space};
 
 pub(crate) use budget::Budget;
-pub(crate) use error::Refused;
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use id::{Id, id};
 pub(crate) use kind::Noun;

@@ -1,7 +1,8 @@
 //! A map of either kind, taken in as the numbers of its text, and then built.
 
 use super::layout::Layout;
-use crate::ground::{Arena, Budget, Error, Fingerprint, Kind, Refused, life};
+use crate::ground::{Arena, Budget, Error, Fingerprint, Kind, life};
+use crate::maze::OneWay;
 use crate::portals::AnyPeriods;
 use crate::{maze, portals};
 
@@ -30,16 +31,41 @@ impl Draft {
     }
 
     /// A maze has no periods, and ignores it.
-    pub(crate) fn allow(&mut self, any_periods: AnyPeriods) {
+    pub(crate) fn allow_any_periods(&mut self, any_periods: AnyPeriods) {
         if let Self::Portals(draft) = self {
             draft.allow(any_periods);
         }
     }
 
-    pub(crate) fn places(&self) -> u32 {
+    /// A portal map ignores it.
+    pub(crate) fn allow_one_way(&mut self, one_way: OneWay) {
+        if let Self::Maze(draft) = self {
+            draft.one_way = Some(one_way);
+        }
+    }
+
+    /// The cities or rooms whose lists have ended.
+    pub(crate) fn complete_lists(&self) -> u32 {
         match self {
-            Self::Portals(draft) => draft.cities,
-            Self::Maze(draft) => draft.rooms,
+            Self::Portals(draft) => draft.complete_lists,
+            Self::Maze(draft) => draft.complete_lists,
+        }
+    }
+
+    /// The periods, or the rooms' numbers of exits, as they were given.
+    pub(crate) fn list_lens<'w>(&self, words: &'w [u32]) -> impl Iterator<Item = u32> + use<'w> {
+        let (periods, exits) = match self {
+            Self::Portals(draft) => (Some(draft.periods(words)), None),
+            Self::Maze(draft) => (None, Some(draft.list_lens(words))),
+        };
+        periods.into_iter().flatten().chain(exits.into_iter().flatten())
+    }
+
+    /// How many numbers the latest *record* still lacks: the periods, a city's targets, or a room.
+    pub(crate) fn left_of_record(&self, words: &[u32]) -> u32 {
+        match self {
+            Self::Portals(draft) => draft.left_of_record(words),
+            Self::Maze(draft) => draft.awaited_exits,
         }
     }
 
@@ -51,14 +77,50 @@ impl Draft {
         }
     }
 
-    pub(crate) fn feed(
+    /// Takes the next number. If it is refused, the draft stays as it was.
+    #[inline]
+    pub(crate) fn take(
+        &mut self,
+        arena: &mut (impl Arena + ?Sized),
+        number: u64,
+    ) -> Result<(), Error> {
+        arena.grow(self.len() + 1)?;
+        match self {
+            Self::Portals(draft) => draft.take(arena.words(), number),
+            Self::Maze(draft) => draft.take(arena.words(), number),
+        }
+    }
+
+    /// Does so with numbers that are all [`wanted`](Self::wanted), up to the first that would be
+    /// refused or that does not fit, and says how many it took. `fits` gets a number's offset, and
+    /// whether it would begin a record.
+    pub(crate) fn take_many(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
         numbers: &[u64],
-    ) -> Result<(), Refused> {
+        fits: impl Fn(usize, bool) -> bool,
+    ) -> usize {
+        let mut taken = 0;
+        while arena.grow(self.len() + numbers.len() - taken).is_ok() {
+            let (words, rest) = (arena.words(), numbers.get(taken..).unwrap_or_default());
+            let rest_fits = |offset, begins_record| fits(taken + offset, begins_record);
+            taken += match self {
+                Self::Portals(draft) => draft.take_while_plain(words, rest, rest_fits),
+                Self::Maze(draft) => draft.take_while_plain(words, rest, rest_fits),
+            };
+            let next = numbers.get(taken).filter(|_| fits(taken, self.left_of_record(words) == 0));
+            if next.is_none_or(|&number| self.take(arena, number).is_err()) {
+                break;
+            }
+            taken += 1;
+        }
+        taken
+    }
+
+    fn len(&self) -> usize {
         match self {
-            Self::Portals(draft) => draft.feed(arena, numbers),
-            Self::Maze(draft) => draft.feed(arena, numbers),
+            Self::Portals(draft) => draft.len(),
+            Self::Maze(draft) => draft.len(),
         }
     }
 }

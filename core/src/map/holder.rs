@@ -5,7 +5,8 @@ use core::fmt;
 use super::draft::Draft;
 use super::index::Index;
 use crate::ground::life::Life;
-use crate::ground::{Arena, Error, Kind, LANES, Progress};
+use crate::ground::{Arena, Error, Kind, Progress};
+use crate::maze::OneWay;
 use crate::portals::AnyPeriods;
 
 /// Keeps an arena and the index in it, and builds map after map there.
@@ -73,7 +74,17 @@ impl<A> Holder<A> {
     ///
     /// [`Error::NotReceiving`].
     pub fn any_periods(&mut self, max_slots: u32) -> Result<(), Error> {
-        self.life.draft().map(|draft| draft.allow(AnyPeriods::up_to(max_slots)))
+        self.life.draft().map(|draft| draft.allow_any_periods(AnyPeriods::up_to(max_slots)))
+    }
+
+    /// [`MazeBuilder::one_way`](crate::MazeBuilder::one_way), for the map that is arriving. A
+    /// portal map ignores it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotReceiving`].
+    pub fn one_way(&mut self, max_exits: u32) -> Result<(), Error> {
+        self.life.draft().map(|draft| draft.allow_one_way(OneWay::up_to(max_exits)))
     }
 
     /// The sizes of the index at the front of the arena, once it is built.
@@ -128,12 +139,10 @@ impl<A: Arena> Holder<A> {
     /// What the builders refuse: the map has then failed, and every call says so until another
     /// begins. Or [`Error::NotReceiving`].
     pub fn push(&mut self, numbers: &[u32]) -> Result<(), Error> {
-        let (draft, mut batch) = (self.life.draft()?, [0; LANES]);
-        let fed = numbers.chunks(LANES).try_for_each(|numbers| {
-            batch.iter_mut().zip(numbers).for_each(|(wide, &number)| *wide = number.into());
-            draft.feed(&mut self.arena, batch.get(..numbers.len()).unwrap_or_default())
-        });
-        self.life.fail_on(fed.map_err(|refused| refused.error))
+        let draft = self.life.draft()?;
+        let taken =
+            numbers.iter().try_for_each(|&number| draft.take(&mut self.arena, number.into()));
+        self.life.fail_on(taken)
     }
 
     /// Takes a step of the build, as [`Progress`] describes. The first ends the map's arrival.

@@ -4,12 +4,13 @@ use core::fmt;
 
 use crate::ground::life::Life;
 use crate::ground::{Arena, Error, Progress};
-use crate::maze::{Draft, Maze};
+use crate::maze::{Draft, Maze, OneWay};
 
 /// Builds the index of a maze in an arena, room by room.
 ///
-/// The maze must be connected, and each room must have as many ways in as exits. After an error,
-/// the builder still has everything up to the exit that it refused.
+/// The maze must be connected, and each room must have as many ways in as exits, unless it is
+/// [`one_way`](Self::one_way). After an error, the builder still has everything up to the exit that
+/// it refused.
 pub struct MazeBuilder<'a, A: Arena + ?Sized = [u32]> {
     arena: &'a mut A,
     life: Life<Draft>,
@@ -23,6 +24,19 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
     /// [`Error::PlaceCount`].
     pub fn new(arena: &'a mut A, rooms: u32) -> Result<Self, Error> {
         Ok(Self { arena, life: Life::Receiving(Draft::new(rooms.into())?) })
+    }
+
+    /// Takes any maze in which every room can reach every other. The build repeats each room's list
+    /// until the maze is balanced, which changes no walk, and refuses to pass `max_exits` in all.
+    ///
+    /// The arena must be that of the widened maze, and the refusal of a smaller one gives its size.
+    /// The widening is done within one step, whatever its budget.
+    #[must_use]
+    pub fn one_way(mut self, max_exits: u32) -> Self {
+        if let Ok(draft) = self.life.draft() {
+            draft.one_way = Some(OneWay::up_to(max_exits));
+        }
+        self
     }
 
     /// Starts the walk in another room. This may be called at any point before the build.
@@ -72,7 +86,8 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
     /// # Errors
     ///
     /// [`Error::Unbalanced`], [`Error::Unreachable`], [`Error::Miscount`] if rooms are missing;
-    /// [`Error::ArenaTooSmall`] or [`Error::OutOfMemory`].
+    /// [`Error::ArenaTooSmall`] or [`Error::OutOfMemory`]. For a one-way maze, also
+    /// [`Error::NoWayBack`] and [`Error::TooUneven`].
     pub fn finish(mut self) -> Result<Maze<'a>, Error> {
         let layout = self.life.finish(self.arena)?;
         Ok(Maze::view(layout, self.arena.words()))

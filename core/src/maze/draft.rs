@@ -5,10 +5,11 @@
 
 use super::build::{self, Build, Listed, Outline};
 use super::layout::{Exit, Room};
+use super::one_way::OneWay;
 use crate::ground::arena::{self, saturate};
 use crate::ground::{
-    Arena, Budget, Cores, Error, FAST, Fingerprint, Kind, MAX_LINKS, Part, Refused, Table,
-    from_1_to, life, select,
+    Arena, Budget, Cores, Error, FAST, Fingerprint, Kind, MAX_LINKS, Part, Table, from_1_to, life,
+    select,
 };
 
 const KIND: Kind = Kind::Maze;
@@ -19,9 +20,10 @@ pub(crate) struct Draft {
     start: Room,
     /// The exits so far, each of which has a word of the arena.
     exits: u32,
-    complete_lists: u32,
+    pub(crate) complete_lists: u32,
     /// The exits that the current list was announced to have, and that are still to come.
-    awaited_exits: u32,
+    pub(crate) awaited_exits: u32,
+    pub(crate) one_way: Option<OneWay>,
     /// For the tree build.
     pub(crate) cores: Cores,
 }
@@ -29,8 +31,8 @@ pub(crate) struct Draft {
 impl Draft {
     pub(crate) fn new(rooms: u64) -> Result<Self, Error> {
         let rooms = Error::check_places(KIND, rooms)?;
-        let (start, cores) = (Room(1), Cores::default());
-        Ok(Self { rooms, start, exits: 0, complete_lists: 0, awaited_exits: 0, cores })
+        let (start, one_way, cores) = (Room(1), None, Cores::default());
+        Ok(Self { rooms, start, exits: 0, complete_lists: 0, awaited_exits: 0, one_way, cores })
     }
 
     pub(crate) fn start_at(&mut self, room: u32) -> Result<(), Error> {
@@ -39,74 +41,68 @@ impl Draft {
     }
 
     /// The room whose list comes next or goes on.
-    pub(crate) fn current_room(&self) -> u32 {
+    fn current_room(&self) -> u32 {
         self.complete_lists + 1
     }
 
-    pub(crate) fn awaits_exits(&self) -> bool {
+    fn awaits_exits(&self) -> bool {
         self.awaited_exits != 0
-    }
-
-    fn begun_lists(&self) -> u32 {
-        self.complete_lists + u32::from(self.awaits_exits())
     }
 
     /// At least this many numbers are still to come: each list has a length and an exit.
     pub(crate) fn wanted(&self) -> u32 {
-        self.awaited_exits + 2 * self.rooms.saturating_sub(self.begun_lists())
+        self.awaited_exits + 2 * (self.rooms - self.complete_lists - u32::from(self.awaits_exits()))
     }
 
-    /// Takes numbers of the text.
-    pub(crate) fn feed(
-        &mut self,
-        arena: &mut (impl Arena + ?Sized),
-        numbers: &[u64],
-    ) -> Result<(), Refused> {
-        let grown = arena.grow(self.exits as usize + numbers.len());
-        grown.map_err(|error| Refused { offset: 0, error })?;
-        let (words, mut offset) = (arena.words(), 0);
-        loop {
-            if FAST {
-                let rest = numbers.get(offset..).unwrap_or_default();
-                let wanted = rest.get(..self.wanted() as usize).unwrap_or(rest);
-                offset += self.take_while_valid(words, wanted);
-            }
-            let Some(&number) = numbers.get(offset) else { return Ok(()) };
-            self.take(words, number).map_err(|error| Refused { offset, error })?;
-            offset += 1;
-        }
+    /// The words of the arena that it has taken.
+    pub(crate) fn len(&self) -> usize {
+        self.exits as usize
+    }
+
+    /// Each room's number of exits so far.
+    pub(crate) fn list_lens<'w>(&self, words: &'w [u32]) -> impl Iterator<Item = u32> + use<'w> {
+        let exits = words.get(..self.len()).unwrap_or_default();
+        let lists = exits.split_inclusive(|&word| Listed::from_word(word).is_last());
+        lists.map(|list| list.len() as u32)
     }
 
     /// Takes a number of the text: a list's length, or one of its exits.
-    fn take(&mut self, words: &mut [u32], number: u64) -> Result<(), Error> {
+    pub(crate) fn take(&mut self, words: &mut [u32], number: u64) -> Result<(), Error> {
         if self.awaits_exits() {
             self.append(words, number, self.awaited_exits == 1)?;
             self.awaited_exits -= 1;
-        } else {
-            self.refuse_a_room_too_many()?;
-            if number == 0 {
-                return Err(Error::NoLinks { kind: KIND, place: self.current_room() });
-            }
-            self.check_space(words, number)?;
-            self.awaited_exits = number as u32;
+            return Ok(());
         }
+        self.refuse_a_room_too_many()?;
+        if number == 0 {
+            return Err(Error::NoLinks { kind: KIND, place: self.current_room() });
+        }
+        self.check_space(words, number)?;
+        self.awaited_exits = number as u32;
         Ok(())
     }
 
-    /// Does as [`take`](Self::take) for as long as each number is valid both as a length and as an
-    /// exit, and says how many it took.
+    /// Does as [`take`](Self::take) for as long as each number `fits` and is valid both as a length
+    /// and as an exit, and says how many it took. They must all be [`wanted`](Self::wanted).
     ///
     /// Which of the two comes next is as good as random, so no branch asks: a length is written
     /// to the next word as an exit would be, but not counted, and so the next exit overwrites it.
-    fn take_while_valid(&mut self, words: &mut [u32], numbers: &[u64]) -> usize {
+    #[inline]
+    pub(crate) fn take_while_plain(
+        &mut self,
+        words: &mut [u32],
+        numbers: &[u64],
+        fits: impl Fn(usize, bool) -> bool,
+    ) -> usize {
         // Even if all of these are exits, a length up to this keeps the map within its limit.
         let exits_left_after_these = (MAX_LINKS - self.exits).saturating_sub(numbers.len() as u32);
         let largest_valid = self.rooms.min(exits_left_after_these);
         // A copy stays in registers.
-        let (mut draft, mut rest) = (*self, numbers);
-        while let [number, others @ ..] = rest
-            && let Some(number) = from_1_to(largest_valid, *number)
+        let (mut draft, mut taken) = (*self, 0);
+        while let Some(&number) = numbers.get(taken)
+            && let Some(number) = from_1_to(largest_valid, number)
             && let Some(word) = words.get_mut(draft.exits as usize)
+            && fits(taken, !draft.awaits_exits())
         {
             let is_exit = draft.awaits_exits();
             let one_less = draft.awaited_exits.wrapping_sub(1);
@@ -115,10 +111,10 @@ impl Draft {
             *word = Listed::new(Room(number), ends_list).into_word();
             draft.exits += u32::from(is_exit);
             draft.complete_lists += u32::from(ends_list);
-            rest = others;
+            taken += 1;
         }
         *self = draft;
-        numbers.len() - rest.len()
+        taken
     }
 
     /// Takes an exit from a builder.
@@ -191,7 +187,10 @@ impl life::Draft for Draft {
         arena: &mut (impl Arena + ?Sized),
         budget: &mut Budget,
     ) -> Result<Option<Build>, Error> {
-        let maze = self.outline()?;
+        let mut maze = self.outline()?;
+        if let Some(one_way) = self.one_way {
+            maze.exits = one_way.widen(arena, maze)?;
+        }
         // The tree build runs in one piece.
         if FAST
             && budget.is_unlimited()

@@ -8,7 +8,7 @@ use super::planning::{AnyPeriods, Planning};
 use super::widen::Widening;
 use crate::ground::arena::{self, saturate};
 use crate::ground::{
-    Arena, Budget, Error, FAST, Fingerprint, Kind, MAX_LINKS, Part, Refused, from_1_to, life,
+    Arena, Budget, Error, FAST, Fingerprint, Kind, MAX_LINKS, Part, from_1_to, life,
 };
 
 const KIND: Kind = Kind::Portals;
@@ -22,6 +22,8 @@ pub(crate) struct Draft {
     periods: u32,
     slots: u32,
     targets: u32,
+    /// The cities that have all their targets.
+    pub(crate) complete_lists: u32,
     chain: Chain,
     harmony: Harmony,
 }
@@ -41,7 +43,8 @@ enum Harmony {
 impl Draft {
     pub(crate) fn new(cities: u64) -> Result<Self, Error> {
         let (cities, harmony) = (Error::check_places(KIND, cities)?, Harmony::Required);
-        Ok(Self { cities, periods: 0, slots: 0, targets: 0, chain: Chain::EMPTY, harmony })
+        let chain = Chain::EMPTY;
+        Ok(Self { cities, periods: 0, slots: 0, targets: 0, complete_lists: 0, chain, harmony })
     }
 
     /// Applies to the periods that are still to come.
@@ -79,9 +82,25 @@ impl Draft {
         (self.periods < self.cities).then_some(self.periods + 1)
     }
 
-    /// The city whose target comes next.
-    pub(crate) fn current_city(&self, words: &[u32]) -> u32 {
-        self.ends(words).partition_point(|&end| end <= self.targets) as u32 + 1
+    pub(crate) fn has_targets(&self) -> bool {
+        self.targets > 0
+    }
+
+    /// The numbers that the periods, or a city's targets, lack if they have begun.
+    pub(crate) fn left_of_record(&self, words: &[u32]) -> u32 {
+        let end_of = |city: u32| self.ends(words).get(city as usize).copied().unwrap_or(0);
+        if !self.has_targets() {
+            if self.periods == 0 { 0 } else { self.cities - self.periods }
+        } else if self.targets == end_of(self.complete_lists.wrapping_sub(1)) {
+            0
+        } else {
+            end_of(self.complete_lists).saturating_sub(self.targets)
+        }
+    }
+
+    /// The words of the arena that it has taken.
+    pub(crate) fn len(&self) -> usize {
+        (self.periods + self.targets) as usize
     }
 
     /// The periods so far, as they were given.
@@ -95,42 +114,44 @@ impl Draft {
         words.get(..self.periods as usize).unwrap_or_default()
     }
 
-    /// Takes numbers of the text.
-    pub(crate) fn feed(
-        &mut self,
-        arena: &mut (impl Arena + ?Sized),
-        numbers: &[u64],
-    ) -> Result<(), Refused> {
-        self.grow(arena, numbers.len()).map_err(|error| Refused { offset: 0, error })?;
-        let (words, mut offset) = (arena.words(), 0);
-        loop {
-            if FAST {
-                let rest = numbers.get(offset..).unwrap_or_default();
-                offset += match self.awaited_period() {
-                    Some(_) => self.take_known_periods(words, rest),
-                    None => self.take_valid_targets(words, rest),
-                };
-            }
-            let Some(&number) = numbers.get(offset) else { return Ok(()) };
-            let taken = match self.awaited_period() {
-                Some(_) => self.period(words, number),
-                None => self.target(words, number),
-            };
-            taken.map_err(|error| Refused { offset, error })?;
-            offset += 1;
+    /// Takes a number of the text.
+    pub(crate) fn take(&mut self, words: &mut [u32], number: u64) -> Result<(), Error> {
+        match self.awaited_period() {
+            Some(_) => self.period(words, number),
+            None => self.target(words, number),
         }
     }
 
-    /// Does as [`period`](Self::period) for as long as each is one that has come before, and says
-    /// how many it took. It leaves the last period, which may call for a plan.
-    fn take_known_periods(&mut self, words: &mut [u32], numbers: &[u64]) -> usize {
+    /// Does as [`take`](Self::take) for as long as each number `fits` and calls for nothing
+    /// unusual, and says how many it took.
+    #[inline]
+    pub(crate) fn take_while_plain(
+        &mut self,
+        words: &mut [u32],
+        numbers: &[u64],
+        fits: impl Fn(usize, bool) -> bool,
+    ) -> usize {
+        match self.awaited_period() {
+            Some(_) => self.take_known_periods(words, numbers, fits),
+            None => self.take_valid_targets(words, numbers, fits),
+        }
+    }
+
+    /// Takes periods that have come before, and so never the first. It also leaves the last, which
+    /// may call for a plan.
+    fn take_known_periods(
+        &mut self,
+        words: &mut [u32],
+        numbers: &[u64],
+        fits: impl Fn(usize, bool) -> bool,
+    ) -> usize {
         let (before, mut slots) = (self.periods, self.slots);
         let wanted = (self.cities - before).saturating_sub(1);
         let free = words.iter_mut().skip(before as usize).take(wanted as usize);
         let mut taken = 0;
         for (end, &number) in free.zip(numbers) {
-            let Some(period) =
-                from_1_to(MAX_LINKS - slots, number).filter(|&period| self.chain.contains(period))
+            let Some(period) = from_1_to(MAX_LINKS - slots, number)
+                .filter(|&period| self.chain.contains(period) && fits(taken as usize, false))
             else {
                 break;
             };
@@ -141,17 +162,26 @@ impl Draft {
         taken as usize
     }
 
-    /// Does as [`target`](Self::target) for as long as that would succeed, and says how many it took.
-    fn take_valid_targets(&mut self, words: &mut [u32], numbers: &[u64]) -> usize {
-        let wanted = self.slots - self.targets;
-        let free =
-            words.iter_mut().skip((self.periods + self.targets) as usize).take(wanted as usize);
-        let cities = numbers.iter().map_while(|&number| from_1_to(self.cities, number));
-        let mut taken = 0;
-        for (word, city) in free.zip(cities) {
+    fn take_valid_targets(
+        &mut self,
+        words: &mut [u32],
+        numbers: &[u64],
+        fits: impl Fn(usize, bool) -> bool,
+    ) -> usize {
+        let mut begins_list = self.left_of_record(words) == 0;
+        let (ends, targets) = words.split_at_mut_checked(self.cities as usize).unwrap_or_default();
+        let (mut lists, mut taken) = (self.complete_lists as usize, 0);
+        for (word, &number) in targets.iter_mut().skip(self.targets as usize).zip(numbers) {
+            let (Some(city), Some(&end), true) =
+                (from_1_to(self.cities, number), ends.get(lists), fits(taken, begins_list))
+            else {
+                break;
+            };
             (*word, taken) = (city, taken + 1);
+            begins_list = self.targets + taken as u32 == end;
+            lists += usize::from(begins_list);
         }
-        self.targets += taken as u32;
+        (self.targets, self.complete_lists) = (self.targets + taken as u32, lists as u32);
         taken
     }
 
@@ -161,7 +191,7 @@ impl Draft {
         arena: &mut (impl Arena + ?Sized),
         numbers: usize,
     ) -> Result<(), Error> {
-        arena.grow((self.periods + self.targets) as usize + numbers)
+        arena.grow(self.len() + numbers)
     }
 
     #[inline]
@@ -214,14 +244,16 @@ impl Draft {
         if self.targets == self.slots {
             return Err(Error::miscount(Part::Targets, self.slots, self.slots + 1));
         }
-        let target = from_1_to(self.cities, to).ok_or_else(|| Error::NoSuchTarget {
+        let target = from_1_to(self.cities, to).ok_or(Error::NoSuchTarget {
             kind: KIND,
-            from: self.current_city(words),
+            from: self.complete_lists + 1,
             to,
             places: self.cities,
         })?;
         self.append(words, target)?;
         self.targets += 1;
+        self.complete_lists +=
+            u32::from(words.get(self.complete_lists as usize) == Some(&self.targets));
         Ok(())
     }
 
@@ -235,7 +267,7 @@ impl Draft {
 
     #[inline]
     fn append(&self, words: &mut [u32], word: u32) -> Result<(), Error> {
-        let Some(next) = words.get_mut((self.periods + self.targets) as usize) else {
+        let Some(next) = words.get_mut(self.len()) else {
             let least_slots = self.slots + (self.cities - self.periods);
             let least_len = saturate(Layout::arena_len(self.cities, least_slots));
             return Err(arena::overflowed(words.len(), least_len));

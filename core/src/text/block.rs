@@ -26,12 +26,11 @@ type Window = [u8; LEN + 8];
 #[derive(Clone, Copy)]
 pub(super) struct Block<'a> {
     window: &'a Window,
-    /// This and `separators` go on past the block's end. The other two do not.
+    /// This goes on past the block's end. The others do not.
     digits: u64,
     blanks: u64,
     /// The last byte of each line: a CR, or an LF that does not follow one.
     breaks: u64,
-    /// May be left empty if the separator is a space.
     separators: u64,
 }
 
@@ -54,10 +53,11 @@ impl<'a> Block<'a> {
         let (mut blanks, mut returns, mut separators) = (each(b' ') | feeds, 0, 0);
         // Most blocks hold nothing else, and are spared three comparisons.
         if digits | blanks != u64::MAX {
-            (returns, separators) = (each(b'\r'), each(separator));
+            (returns, separators) = (each(b'\r'), each(separator) & !blanks);
             blanks |= returns | separators | each(b'\t');
             let others = !(digits | blanks);
             blanks &= before_first(others);
+            separators &= blanks;
         }
         let after_returns = returns << 1 | u64::from(previous == b'\r');
         let breaks = (returns | (feeds & !after_returns)) & blanks;
@@ -74,13 +74,9 @@ impl<'a> Block<'a> {
     #[inline]
     pub(super) fn cut_at(self, len: u32) -> Self {
         let kept = before(len);
-        Self { blanks: self.blanks & kept, breaks: self.breaks & kept, ..self }
-    }
-
-    /// The block without its unfinished line.
-    #[inline]
-    pub(super) fn whole_lines(self) -> Self {
-        self.cut_at(u64::BITS - self.breaks.leading_zeros())
+        let [blanks, breaks, separators] =
+            [self.blanks, self.breaks, self.separators].map(|mask| mask & kept);
+        Self { blanks, breaks, separators, ..self }
     }
 
     #[inline]
@@ -89,37 +85,36 @@ impl<'a> Block<'a> {
     }
 
     #[inline]
-    pub(super) fn starts(&self) -> u64 {
-        self.digits & !(self.digits << 1) & before(self.len())
+    pub(super) fn separators(&self) -> u64 {
+        self.separators
     }
 
-    /// For a block that begins a line.
+    /// The starts with one of the `marked` blanks in the gap before them. The first gap may have
+    /// begun, and been marked, before the block. The bits of other bytes mean nothing.
     #[inline]
-    pub(super) fn line_starts(&self) -> u64 {
-        let first_start = self.starts() & !without_first(self.starts());
-        first_start | self.starts_after(self.breaks)
-    }
-
-    /// The starts with the separator in the gap before them.
-    #[inline]
-    pub(super) fn separated_starts(&self) -> u64 {
-        self.starts_after(self.separators)
-    }
-
-    /// The starts with one of the `marked` blanks in the gap before them.
-    #[inline]
-    fn starts_after(&self, marked: u64) -> u64 {
+    pub(super) fn starts_after(&self, marked: u64, was_marked: bool) -> u64 {
         // A gap is a run of ones. Adding any of its bits to it carries into the digit after it.
-        let gaps = !self.digits;
-        gaps.wrapping_add(marked & gaps) & self.starts()
+        (!self.digits).wrapping_add(marked | u64::from(was_marked))
+    }
+
+    /// The same for the gap that the block ends in.
+    #[inline]
+    pub(super) fn ends_after(&self, marked: u64, was_marked: bool) -> bool {
+        // Of two masks with no byte in common, the greater has the later byte.
+        let last_digits = self.ends() >> 1;
+        marked | u64::from(was_marked) > last_digits
+    }
+
+    #[inline]
+    fn ends(&self) -> u64 {
+        self.blanks & (self.digits << 1)
     }
 
     /// The numbers, in order.
     #[inline]
     pub(super) fn spans(&self) -> impl Iterator<Item = Span> + use<> {
         let mut starts = self.digits & !(self.digits << 1);
-        let ends = self.blanks & (self.digits << 1);
-        positions(ends).map(move |end| {
+        positions(self.ends()).map(move |end| {
             let start = starts.trailing_zeros();
             starts = without_first(starts);
             Span { start, end }
@@ -150,16 +145,6 @@ impl<'a> Block<'a> {
         bytes.copied().unwrap_or_default()
     }
 
-    /// The [`value`](Self::value) of the number that starts at this byte. It is most often a count
-    /// of one digit.
-    #[inline]
-    pub(super) fn value_from(&self, start: u32) -> Option<u64> {
-        match self.window.get(start as usize % LEN..)? {
-            [digit, next, ..] if !next.is_ascii_digit() => Some((digit - b'0').into()),
-            _ => self.value(Span { start, end: start + (self.digits >> start).trailing_ones() }),
-        }
-    }
-
     /// `None` if the number is too large, or too long to be worth a fast path.
     #[inline]
     pub(super) fn value(&self, Span { start, end }: Span) -> Option<u64> {
@@ -181,7 +166,7 @@ impl<'a> Block<'a> {
 
 /// The bytes that a mask marks, in order.
 #[inline]
-pub(super) fn positions(mut mask: u64) -> impl Iterator<Item = u32> {
+fn positions(mut mask: u64) -> impl Iterator<Item = u32> {
     core::iter::from_fn(move || {
         let first = (mask != 0).then(|| mask.trailing_zeros());
         mask = without_first(mask);
@@ -191,7 +176,7 @@ pub(super) fn positions(mut mask: u64) -> impl Iterator<Item = u32> {
 
 /// Marks the bytes before this one, which may be 64.
 #[inline]
-pub(super) fn before(position: u32) -> u64 {
+fn before(position: u32) -> u64 {
     !u64::MAX.unbounded_shl(position)
 }
 
@@ -252,8 +237,10 @@ mod tests {
 
             let block = Block::new(&window, b' ', b',').unwrap();
             assert_eq!((block.len() as usize, block.breaks()), (len, breaks));
-            assert_eq!((block.starts(), block.line_starts()), (starts, line_starts));
-            assert_eq!(block.separated_starts(), separated);
+            assert_eq!(block.starts_after(block.breaks(), true) & starts, line_starts);
+            assert_eq!(block.starts_after(block.separators(), false) & starts, separated);
+            assert_eq!(block.ends_after(block.breaks(), true), is_new_line);
+            assert_eq!(block.ends_after(block.separators(), false), is_separated);
             let words = plain[..len].split(|&byte| byte != b'7').filter(|word| !word.is_empty());
             let values: Vec<_> =
                 words.map(|word| str::from_utf8(word).unwrap().parse().ok()).collect();

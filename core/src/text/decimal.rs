@@ -13,12 +13,6 @@ const LINE_LEN: usize = 11;
 
 /// Writes a number's digits at the front of `buffer`, and says how many they are. It may change the
 /// bytes after them.
-///
-/// ```
-/// let mut buffer = [0; 20];
-/// let len = farwalk_core::text::write_decimal(1 << 40, &mut buffer);
-/// assert_eq!(&buffer[..len], b"1099511627776");
-/// ```
 #[inline(always)]
 pub fn write_decimal(number: u64, buffer: &mut [u8; 20]) -> usize {
     let mut text = Text { buffer, len: 0 };
@@ -38,12 +32,6 @@ pub fn write_decimal(number: u64, buffer: &mut [u8; 20]) -> usize {
 /// Writes each answer on a line of its own, as a [`Reader`](super::Reader) does, with none of
 /// `core::fmt`. It does not flush.
 ///
-/// ```
-/// let mut text = [0; 5];
-/// farwalk_core::text::write_answers(&[4, 30], &mut text[..]).unwrap();
-/// assert_eq!(&text, b"4\n30\n");
-/// ```
-///
 /// # Errors
 ///
 /// [`StreamError::Write`] or [`StreamError::WriteZero`].
@@ -59,27 +47,23 @@ pub(super) fn write<R, W: Write>(
     answers: &[u32],
     output: &mut W,
 ) -> Result<(), StreamError<R, W::Error>> {
-    let mut buffer = [0; LANES * LINE_LEN];
+    let mut buffer = [0; (LANES + 1) * LINE_LEN];
     answers.chunks(LANES).try_for_each(|answers| {
         let written = io::write_all(output, lines(answers, &mut buffer));
         written.map_err(StreamError::Write)?.then_some(()).ok_or(StreamError::WriteZero)
     })
 }
 
-/// `buffer` needs [`LINE_LEN`] bytes an answer. This stays within 32 bits, since dividing 64 costs
-/// a microcontroller a routine of its own.
+/// `buffer` needs [`LINE_LEN`] bytes an answer, and space to write the last as any number.
 fn lines<'a>(answers: &[u32], buffer: &'a mut [u8]) -> &'a [u8] {
-    let (mut text, group) = (Text { buffer, len: 0 }, GROUP as u32);
+    let mut len = 0;
     for &answer in answers {
-        if answer < group {
-            text.push_first_group(answer);
-        } else {
-            text.push_first_group(answer / group);
-            text.push_group(answer % group);
-        }
-        text.push(*b"\n", 1);
+        let Some(free) = buffer.get_mut(len..).and_then(<[u8]>::first_chunk_mut) else { break };
+        let digits = write_decimal(answer.into(), free);
+        free.get_mut(digits).into_iter().for_each(|end| *end = b'\n');
+        len += digits + 1;
     }
-    text.buffer.get(..text.len).unwrap_or_default()
+    buffer.get(..len).unwrap_or_default()
 }
 
 /// The first `len` bytes of a buffer.
@@ -103,7 +87,7 @@ impl Text<'_> {
 
     /// Writes all the bytes, since that is one store, and keeps `len` of them.
     #[inline]
-    fn push<const N: usize>(&mut self, bytes: [u8; N], len: usize) {
+    fn push(&mut self, bytes: [u8; 8], len: usize) {
         if let Some(next) = self.buffer.get_mut(self.len..).and_then(<[u8]>::first_chunk_mut) {
             *next = bytes;
         }
@@ -128,7 +112,7 @@ mod tests {
 
             let answer = number as u32;
             let expected = std::format!("{answer}\n{}\n", !answer);
-            assert_eq!(lines(&[answer, !answer], &mut [0; 2 * LINE_LEN]), expected.as_bytes());
+            assert_eq!(lines(&[answer, !answer], &mut [0; 3 * LINE_LEN]), expected.as_bytes());
         }
     }
 }

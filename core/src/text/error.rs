@@ -6,8 +6,11 @@ use super::excerpt::Excerpt;
 use crate::ground::{Error, Kind, Noun, Part};
 
 const QUERY: Noun = Noun { one: "query", many: "queries" };
+const HEADER: &str = "; a text begins with a header, the map's number of places and then the \
+                      number of queries, and only # comments may come before that";
 
-/// A fault in a text, and where it is. `Display` gives `line 4: ` and the cause.
+/// A fault in a text, and where it is. `Display` gives `line 4: `, the cause, and the option of
+/// [`MapParser`](super::MapParser) that would let it pass.
 ///
 /// ```
 /// use farwalk_core::{Kind, text::MapParser};
@@ -26,19 +29,7 @@ pub struct TextError {
     pub cause: Cause,
 }
 
-pub(super) fn refused_on(line: u64) -> impl Fn(Error) -> TextError {
-    move |error| TextError { line, cause: Cause::Refused(error) }
-}
-
 /// What is wrong with a text.
-///
-/// ```
-/// use farwalk_core::text::{Cause, MapParser};
-/// use farwalk_core::{Error, Kind};
-///
-/// let error = MapParser::new(Kind::Maze, &mut [0; 2]).push(b"9 1  3 2 3 4  1 1 ").unwrap_err();
-/// assert!(matches!(error.cause, Cause::Refused(Error::ArenaTooSmall { .. })));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -50,12 +41,14 @@ pub enum Cause {
     NotANumber { expected: Expected, found: Excerpt },
     /// The input ends within the header or the map.
     MapCut { expected: Expected },
+    /// The input ends within a trip.
+    TripCut { expected: Expected },
     /// The input ends after `given` whole queries, of those `announced`.
     QueriesCut { given: u64, announced: u64 },
     /// A number was `found` after all the queries `announced`.
     LeftOver { found: u64, announced: u64 },
-    /// A line of bare queries has the wrong count of numbers.
-    NumbersOnLine { kind: Kind, found: u64 },
+    /// A line has `found` numbers, where its `record` has `needed`.
+    NumbersOnLine { record: Record, found: u64, needed: u64 },
     /// A bare query has different separators between its numbers, so one may lie within a number.
     MixedSeparators,
     /// The caller failed to take a batch of queries, so those after it are out of step.
@@ -63,18 +56,6 @@ pub enum Cause {
 }
 
 /// What should have come next in a text.
-///
-/// ```
-/// use farwalk_core::Kind;
-/// use farwalk_core::text::{Cause, Expected, MapParser};
-///
-/// let mut arena = [0; 20];
-/// let mut parser = MapParser::new(Kind::Portals, &mut arena);
-/// parser.push(b"2 1  1").unwrap();
-/// let expected = Expected::Period { city: 2 };
-/// assert_eq!(parser.finish().unwrap_err().cause, Cause::MapCut { expected });
-/// assert_eq!(expected.to_string(), "the period of city 2");
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -100,21 +81,31 @@ pub enum Expected {
     Moves,
     /// A maze query.
     Steps,
+    /// Nothing more on the line.
+    EndOfLine,
     /// Nothing.
     End,
 }
 
+/// What stands alone on a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's line explains its fields")]
+pub enum Record {
+    /// The periods of all cities.
+    Periods,
+    /// The targets of `city`.
+    Targets { city: u32 },
+    /// The number of exits of `room`, and those.
+    Room { room: u32 },
+    /// A trip that a header has announced.
+    Trip,
+    /// A query in a text that has no header. No option frees its lines.
+    BareQuery(Kind),
+}
+
 /// Why a [`Reader`](super::Reader) stopped. `R` is the input's error, and `W` the output's.
-///
-/// ```
-/// use farwalk_core::Kind;
-/// use farwalk_core::text::{Reader, StreamError};
-///
-/// let (mut buffer, mut arena, mut output) = ([0; 16], [0; 20], [0; 3]);
-/// let mut reader = Reader::new("1 2  1 1  5 6".as_bytes(), &mut buffer);
-/// let solved = reader.solve(Kind::Maze, &mut arena, &mut output[..]);
-/// assert!(matches!(solved, Err(StreamError::Write(_))));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -139,18 +130,27 @@ impl<R, W> From<TextError> for StreamError<R, W> {
 
 impl fmt::Display for TextError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.cause)
+        let way_on = match self.cause {
+            Cause::NumbersOnLine { record: Record::BareQuery(_), .. } => "",
+            Cause::NumbersOnLine { .. } => "; any_layout reads the numbers whatever their lines",
+            Cause::Refused(Error::Unbalanced { .. }) => "; if that is meant, one_way walks it",
+            _ => "",
+        };
+        write!(f, "line {}: {}{way_on}", self.line, self.cause)
     }
 }
 
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
+            Self::Refused(error @ Error::PlaceCount { .. }) => write!(f, "{error}{HEADER}"),
             Self::Refused(error) => error.fmt(f),
             Self::NotANumber { expected, found } => {
                 write!(f, "expected {expected}, found {found}{}", advice(expected, &found))
             }
-            Self::MapCut { expected } => write!(f, "expected {expected}, but the input ends"),
+            Self::MapCut { expected } | Self::TripCut { expected } => {
+                write!(f, "expected {expected}, but the input ends")
+            }
             Self::QueriesCut { given, announced } => {
                 write!(f, "the input ends after {given} of {}", QUERY.counted(announced))
             }
@@ -159,13 +159,9 @@ impl fmt::Display for Cause {
                 "expected the end of the input after {}, but the number {found} is left over",
                 QUERY.counted(announced),
             ),
-            Self::NumbersOnLine { kind, found } => write!(
+            Self::NumbersOnLine { record, found, needed } => write!(
                 f,
-                "expected one query on the line ({}), found {}",
-                match kind {
-                    Kind::Portals => "a city, a day and a move count",
-                    Kind::Maze => "a step count, without separators",
-                },
+                "this line has {}, but needs {needed}: {record}",
                 Part::Numbers.noun().counted(found),
             ),
             Self::MixedSeparators => f.write_str(
@@ -187,14 +183,14 @@ fn advice(expected: Expected, word: &Excerpt) -> &'static str {
     let has_sign = matches!(bytes, [b'+' | b'-', b'0'..=b'9', ..] | [0xe2, 0x88, 0x92, ..]);
     match expected {
         _ if bytes.contains(&0) => "; this is not text, or is UTF-16: save it as UTF-8",
-        Expected::End => "",
+        Expected::EndOfLine | Expected::End => "",
         _ if matches!(bytes, [b'"', b'0'..=b'9', ..]) => "; write it without quotes",
         _ if digits_and(b"") => "; the largest number is 18446744073709551615",
         _ if has_sign => "; numbers have no sign",
         _ if digits_and(b".") => "; write a whole number, in digits alone",
         _ if digits_and(b",;_'.") => "; write it without separators",
         _ if digits_and(b"eE^*+.,") => "; write it out in digits",
-        Expected::PlaceCount(_) => "; start a title with # to make it a comment",
+        Expected::PlaceCount(_) | Expected::QueryCount => HEADER,
         _ => "",
     }
 }
@@ -212,7 +208,22 @@ impl fmt::Display for Expected {
             Self::Day => f.write_str("a day"),
             Self::Moves => f.write_str("a move count"),
             Self::Steps => f.write_str("a step count"),
+            Self::EndOfLine => f.write_str("the end of the line"),
             Self::End => f.write_str("the end of the input"),
+        }
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Periods => f.write_str("a period for each city"),
+            Self::Targets { city } => write!(f, "the targets of city {city}"),
+            Self::Room { room } => write!(f, "how many exits room {room} has, and where they lead"),
+            Self::Trip | Self::BareQuery(Kind::Portals) => {
+                f.write_str("a city, a day and a move count")
+            }
+            Self::BareQuery(Kind::Maze) => f.write_str("a step count, without separators"),
         }
     }
 }

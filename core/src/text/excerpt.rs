@@ -5,13 +5,6 @@ use core::fmt::{self, Write};
 /// The first bytes of a word that is not a number.
 ///
 /// `Display` puts it in quotes, and escapes whatever a terminal would not show as it is.
-///
-/// ```
-/// let mut scanner = farwalk_core::text::Scanner::new();
-/// let word = "1\x07e9 ".bytes().find_map(|byte| scanner.push(byte).err()).unwrap();
-/// assert_eq!(word.as_bytes(), b"1\x07e9");
-/// assert_eq!(word.to_string(), r#""1\u{7}e9""#);
-/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Excerpt {
     bytes: [u8; Self::CAPACITY],

@@ -3,12 +3,14 @@
 use core::fmt;
 
 use super::error::TextError;
-use super::map_text::MapText;
+use super::map_text::{MapText, Options};
 use super::prescan::Prescan;
 use super::queries::QueryParser;
+use super::scanner::Scanner;
 use crate::ground::life::Life;
-use crate::ground::{Arena, Cores, Kind, Progress, arena};
-use crate::map::{Draft, Index, Layout};
+use crate::ground::{Arena, Cores, Kind, Progress};
+use crate::map::Index;
+use crate::maze::OneWay;
 use crate::portals::AnyPeriods;
 
 /// Parses a header and a map into an arena, from chunks cut anywhere, and gives the index. For the
@@ -36,21 +38,21 @@ use crate::portals::AnyPeriods;
 /// # Ok::<(), TextError>(())
 /// ```
 pub struct MapParser<'a, A: Arena + ?Sized = [u32]> {
-    arena: &'a mut A,
+    pub(super) arena: &'a mut A,
     pub(super) text: MapText,
 }
 
 impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// A parser at the start of its input.
     pub fn new(kind: Kind, arena: &'a mut A) -> Self {
-        Self { arena, text: MapText::new(kind) }
+        Self { arena, text: MapText::new(kind, Options::default(), Scanner::with_header()) }
     }
 
     /// Starts a maze's walk in another room than 1. A portal map ignores it. If there is no such
-    /// room, or the build has begun, the next call fails.
+    /// room, the next call fails. So it does after any option that comes once the build has begun.
     #[must_use]
     pub fn start_at(mut self, room: u32) -> Self {
-        self.text.start_at(room);
+        self.text.change(|options| options.start = room);
         self
     }
 
@@ -58,7 +60,22 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// are still to come. A maze ignores it.
     #[must_use]
     pub fn any_periods(mut self, max_slots: u32) -> Self {
-        self.text.allow(AnyPeriods::up_to(max_slots));
+        self.text.change(|options| options.any_periods = Some(AnyPeriods::up_to(max_slots)));
+        self
+    }
+
+    /// [`MazeBuilder::one_way`](crate::MazeBuilder::one_way). A portal map ignores it.
+    #[must_use]
+    pub fn one_way(mut self, max_exits: u32) -> Self {
+        self.text.change(|options| options.one_way = Some(OneWay::up_to(max_exits)));
+        self
+    }
+
+    /// Lifts [the line rule](super#the-line-rule), for a text whose lists are wrapped or joined. A
+    /// missing or extra number may then make another map.
+    #[must_use]
+    pub fn any_layout(mut self) -> Self {
+        self.text.change(|options| options.is_layout_free = true);
         self
     }
 
@@ -68,7 +85,7 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// at most a quarter to its slots and its arena. Every answer stays the same, and comes sooner.
     #[must_use]
     pub fn for_answers_only(mut self) -> Self {
-        self.text.is_for_answers_only = true;
+        self.text.change(|options| options.is_for_answers_only = true);
         self
     }
 
@@ -89,19 +106,16 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// ```
     #[must_use]
     pub fn on_cores(mut self, on_each_core: fn(&(dyn Fn() + Sync))) -> Self {
-        self.text.cores = Cores::new(on_each_core);
+        self.text.change(|options| options.cores = Cores::new(on_each_core));
         self
     }
 
-    /// The periods of a portal map so far, as they were given. There are none once the build has
-    /// begun, which may widen them.
-    pub fn periods(&mut self) -> impl Iterator<Item = u32> {
+    /// The periods, or the rooms' numbers of exits, as they were given. There are none once the
+    /// build has begun, which may widen them.
+    pub fn list_lens(&mut self) -> impl Iterator<Item = u32> {
         let words = &*self.arena.words();
-        let periods = match &self.text.life {
-            Life::Receiving(Draft::Portals(draft)) => Some(draft.periods(words)),
-            _ => None,
-        };
-        periods.into_iter().flatten()
+        let draft = if let Life::Receiving(draft) = &self.text.life { Some(draft) } else { None };
+        draft.into_iter().flat_map(|draft| draft.list_lens(words))
     }
 
     /// Whether the whole map has arrived. What follows is for the [`QueryParser`].
@@ -143,21 +157,8 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     ///
     /// [`Cause::MapCut`](super::Cause::MapCut), or what the builder's `finish` refuses.
     pub fn finish(mut self) -> Result<(Index<'a>, QueryParser), TextError> {
-        let layout = self.build()?;
-        self.into_parts(layout)
-    }
-
-    /// The first half of `finish`. Calling the halves spares the stack a copy of the parser.
-    pub(super) fn build(&mut self) -> Result<Layout, TextError> {
-        self.text.finish(self.arena)
-    }
-
-    #[inline]
-    pub(super) fn into_parts(self, layout: Layout) -> Result<(Index<'a>, QueryParser), TextError> {
-        self.arena.keep_only(arena::saturate(layout.plain_len()));
-        let (words, _) = arena::split(self.arena.words(), layout.plain_len())
-            .map_err(self.text.refused_here())?;
-        Ok((Index::view(layout, words), self.text.queries(layout.places())))
+        let layout = self.text.finish(self.arena)?;
+        Ok((Index::view(layout, self.arena.words()), self.text.queries(layout.places())))
     }
 }
 

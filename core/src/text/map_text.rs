@@ -1,72 +1,81 @@
 //! How far a header and a map have been read and built. The map is in an arena, which this does
 //! not borrow.
 
-use super::batch::BATCH;
-use super::error::{Cause, Expected, TextError, refused_on};
+use super::error::{Cause, Expected, Record, TextError};
+use super::gap::Gap;
 use super::prescan::Prescan;
 use super::queries::QueryParser;
-use super::scanner::{Scanned, Scanner};
+use super::run::{BATCH, Run};
+use super::scanner::{Number, Scanner};
 use crate::ground::life::Life;
 use crate::ground::{Arena, Cores, Error, FAST, Kind, Progress};
 use crate::map::{Draft, Layout};
+use crate::maze::OneWay;
 use crate::portals::AnyPeriods;
+
+/// What the methods of a [`MapParser`](super::MapParser) ask for.
+#[derive(Clone, Copy)]
+pub(super) struct Options {
+    pub(super) start: u32,
+    pub(super) any_periods: Option<AnyPeriods>,
+    pub(super) one_way: Option<OneWay>,
+    pub(super) is_layout_free: bool,
+    pub(super) is_for_answers_only: bool,
+    pub(super) cores: Cores,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let cores = Cores::default();
+        Self {
+            start: 1,
+            any_periods: None,
+            one_way: None,
+            is_layout_free: false,
+            is_for_answers_only: false,
+            cores,
+        }
+    }
+}
 
 pub(super) struct MapText {
     kind: Kind,
-    /// These wait here for the draft, which begins with the header's first number.
-    start: u32,
-    any_periods: Option<AnyPeriods>,
-    /// Whether the index is for nothing but the announced queries.
-    pub(super) is_for_answers_only: bool,
-    pub(super) cores: Cores,
+    pub(super) options: Options,
     pub(super) scanner: Scanner,
+    /// The draft begins with the header's first number.
     pub(super) life: Life<Draft>,
     /// The header's second number.
     queries: Option<u64>,
+    /// Whether the header stands alone on its line, once that is known.
+    is_header_alone: Option<bool>,
+    /// The numbers that the line has beyond its record. They are counted for the message.
+    surplus: u64,
     failure: Option<TextError>,
 }
 
 impl MapText {
-    pub(super) fn new(kind: Kind) -> Self {
-        Self {
-            kind,
-            start: 1,
-            any_periods: None,
-            is_for_answers_only: false,
-            cores: Cores::default(),
-            scanner: Scanner::with_header(),
-            life: Life::Empty,
-            queries: None,
-            failure: None,
-        }
+    pub(super) fn new(kind: Kind, options: Options, scanner: Scanner) -> Self {
+        let (life, queries, is_header_alone) = (Life::Empty, None, None);
+        Self { kind, options, scanner, life, queries, is_header_alone, surplus: 0, failure: None }
     }
 
-    /// A room that does not exist, or that comes too late, is a fault of the text.
-    pub(super) fn start_at(&mut self, room: u32) {
-        self.start = room;
-        if self.kind == Kind::Maze && !matches!(self.life, Life::Empty) && self.failure.is_none() {
-            let started = self.life.draft().and_then(|draft| draft.start_at(room));
-            self.failure = started.map_err(self.refused_here()).err();
-        }
-    }
-
-    pub(super) fn allow(&mut self, any_periods: AnyPeriods) {
-        self.any_periods = Some(any_periods);
-        if let Ok(draft) = self.life.draft() {
-            draft.allow(any_periods);
+    /// An option that cannot be met, or that comes too late, is a fault of the text.
+    pub(super) fn change(&mut self, change: impl FnOnce(&mut Options)) {
+        change(&mut self.options);
+        if !matches!(self.life, Life::Empty) && self.failure.is_none() {
+            let outcome = self.apply_options().map_err(Cause::Refused);
+            self.note(outcome);
         }
     }
 
     pub(super) fn is_complete(&self) -> bool {
-        self.wanted() == 0
+        let is_line_whole =
+            self.surplus == 0 && (self.scanner.has_line_ended() || !self.has_lines());
+        self.wanted() == 0 && is_line_whole
     }
 
     pub(super) fn check(&self) -> Result<(), TextError> {
         self.failure.map_or(Ok(()), Err)
-    }
-
-    pub(super) fn refused_here(&self) -> impl Fn(Error) -> TextError + use<> {
-        refused_on(self.scanner.line())
     }
 
     pub(super) fn push(
@@ -74,12 +83,15 @@ impl MapText {
         arena: &mut (impl Arena + ?Sized),
         bytes: &[u8],
     ) -> Result<usize, TextError> {
-        let mut rest = bytes;
-        let mut numbers = [0; BATCH];
+        let (mut rest, mut numbers, mut gaps) = (bytes, [0; BATCH], [Gap::BLANK; BATCH]);
         while self.failure.is_none() && !rest.is_empty() && !self.is_complete() {
-            let numbers = numbers.get_mut(..BATCH.min(self.wanted())).unwrap_or_default();
-            let scanned = self.scanner.scan(&mut rest, numbers);
-            self.failure = self.take_numbers(arena, &scanned, numbers).err();
+            let numbers = numbers.get_mut(..BATCH.min(self.longest_run())).unwrap_or_default();
+            let is_taken = (self.scanner.peek(rest, numbers, &mut gaps))
+                .is_some_and(|run| self.take_run(arena, &run, &mut rest));
+            if !is_taken && self.failure.is_none() {
+                let outcome = self.take_next(arena, &mut rest);
+                self.note(outcome);
+            }
         }
         self.check().map(|()| bytes.len() - rest.len())
     }
@@ -88,19 +100,15 @@ impl MapText {
     pub(super) fn push_prescanned(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
-        Prescan { head, body, tail, numbers, scanner }: &Prescan<'_>,
+        chunk: &Prescan<'_>,
     ) -> Result<usize, TextError> {
-        let mut taken = self.push(arena, head)?;
-        // Within the header, only one number is wanted.
-        if (1..self.wanted()).contains(&numbers.len())
-            && let Some(scanned) = self.scanner.catch_up(scanner, body, numbers.len())
+        let (taken, mut rest) = (self.push(arena, chunk.head)?, chunk.rest);
+        if (1..=self.longest_run()).contains(&chunk.run.numbers.len())
+            && self.scanner.point().is_some_and(|at| at.gap.has_break() == chunk.begins_line)
         {
-            self.failure = self.take_numbers(arena, &scanned, numbers).err();
-            taken += body.len();
-        } else {
-            taken += self.push(arena, body)?;
+            self.take_run(arena, &chunk.run, &mut rest);
         }
-        Ok(taken + self.push(arena, tail)?)
+        Ok(taken + (chunk.rest.len() - rest.len()) + self.push(arena, rest)?)
     }
 
     /// Takes a step of the build. The first says that the map's text has ended.
@@ -113,7 +121,7 @@ impl MapText {
             self.end(arena)?;
         }
         self.check()?;
-        let progress = self.life.step(arena, budget).map_err(self.refused_here());
+        let progress = self.life.step(arena, budget).map_err(|error| self.refused(error));
         progress.inspect_err(|&error| self.failure = Some(error))
     }
 
@@ -123,36 +131,19 @@ impl MapText {
         arena: &mut (impl Arena + ?Sized),
     ) -> Result<Layout, TextError> {
         let _ = self.step(arena, u32::MAX)?;
-        self.life.finish(arena).map_err(self.refused_here())
+        self.life.finish(arena).map_err(|error| self.refused(error))
     }
 
     /// The parser for what follows a map of this many places.
     #[inline]
     pub(super) fn queries(&self, places: u32) -> QueryParser {
-        QueryParser::announced(self.scanner.clone(), self.kind, places, self.queries.unwrap_or(0))
+        let record = (self.has_lines() && self.kind == Kind::Portals).then_some(Record::Trip);
+        QueryParser::new(self.scanner.clone(), self.kind, places, self.queries, record)
     }
 
-    /// The same before the build, if the map is complete.
-    pub(super) fn early_queries(&self) -> Option<QueryParser> {
-        let Life::Receiving(draft) = &self.life else { return None };
-        (self.is_complete() && self.failure.is_none()).then(|| self.queries(draft.places()))
-    }
-
-    fn end(&mut self, arena: &mut (impl Arena + ?Sized)) -> Result<(), TextError> {
-        self.push(arena, self.scanner.terminator().as_slice())?;
-        if !self.is_complete() {
-            let cause = Cause::MapCut { expected: self.expected(arena.words()) };
-            self.failure = Some(TextError { line: self.scanner.line(), cause });
-        } else if FAST {
-            match self.life.draft() {
-                Ok(Draft::Portals(draft)) if self.is_for_answers_only => {
-                    draft.shorten_chain_for(self.queries.unwrap_or(0), arena);
-                }
-                Ok(Draft::Maze(draft)) => draft.cores = self.cores,
-                _ => {}
-            }
-        }
-        self.check()
+    /// Whether the line rule holds.
+    fn has_lines(&self) -> bool {
+        self.is_header_alone == Some(true) && !self.options.is_layout_free
     }
 
     /// At least this many numbers are still to come.
@@ -164,53 +155,152 @@ impl MapText {
         }
     }
 
-    fn take_numbers(
+    /// The most numbers that may be taken at once. Both ends of a map are read byte by byte.
+    fn longest_run(&self) -> usize {
+        let may_run = FAST && self.is_header_alone.is_some() && self.surplus == 0;
+        if may_run { self.wanted().saturating_sub(1) } else { 0 }
+    }
+
+    /// Takes a run from the front of `bytes`, up to its first fault. Says whether that was all.
+    fn take_run(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
-        scanned: &Scanned<'_>,
-        numbers: &[u64],
-    ) -> Result<(), TextError> {
-        match (&mut self.life, self.queries, numbers.get(..scanned.count).unwrap_or_default()) {
-            (_, _, []) => {}
-            (Life::Receiving(draft), Some(_), numbers) => draft
-                .feed(arena, numbers)
-                .map_err(|refused| refused_on(scanned.line_of(refused.offset))(refused.error))?,
-            (Life::Receiving(_), None, &[queries, ..]) => self.queries = Some(queries),
-            (_, _, &[places, ..]) => {
-                self.begin(places).map_err(|error| refused_on(scanned.line_of(0))(error))?;
+        run: &Run<'_>,
+        bytes: &mut &[u8],
+    ) -> bool {
+        let has_lines = self.has_lines();
+        let Ok(draft) = self.life.draft() else { return false };
+        let gaps = if has_lines { run.gaps } else { &[] };
+        // The line rule: a number begins a line exactly when it begins a record.
+        let taken = draft.take_many(arena, run.numbers, |offset, begins_record| {
+            gaps.get(offset).is_none_or(|gap| gap.has_break() == begins_record)
+        });
+        let is_last_line_short =
+            has_lines && run.end.gap.has_break() && draft.left_of_record(arena.words()) > 0;
+        if taken == run.numbers.len() && !is_last_line_short {
+            self.scanner.pass(run, bytes);
+            return true;
+        }
+        // The byte scanner catches up with the draft, to find the fault for itself.
+        let mut passed = 0;
+        while passed < taken && !bytes.is_empty() {
+            passed += usize::from(matches!(self.scanner.next(bytes), Ok(Some(_))));
+        }
+        let outcome = self.check_line(arena.words());
+        self.note(outcome);
+        false
+    }
+
+    /// Takes bytes up to the end of a number or a line.
+    fn take_next(
+        &mut self,
+        arena: &mut (impl Arena + ?Sized),
+        bytes: &mut &[u8],
+    ) -> Result<(), Cause> {
+        match self.scanner.next(bytes) {
+            Ok(Some(number)) => self.take(arena, number).map_err(Cause::Refused)?,
+            Ok(None) => {}
+            Err(found) => {
+                return Err(Cause::NotANumber { expected: self.expected(arena.words()), found });
             }
         }
-        scanned.word.map_or(Ok(()), |found| {
-            let cause = Cause::NotANumber { expected: self.expected(arena.words()), found };
-            Err(TextError { line: self.scanner.line(), cause })
+        self.check_line(arena.words())
+    }
+
+    fn take(&mut self, arena: &mut (impl Arena + ?Sized), number: Number) -> Result<(), Error> {
+        let is_mid_line = self.has_lines() && !number.gap.has_break();
+        let Life::Receiving(draft) = &mut self.life else { return self.begin(number.value) };
+        if self.queries.is_none() {
+            self.queries = Some(number.value);
+        } else if is_mid_line && draft.left_of_record(arena.words()) == 0 {
+            self.surplus += 1;
+        } else {
+            self.is_header_alone.get_or_insert(false);
+            draft.take(arena, number.value)?;
+        }
+        Ok(())
+    }
+
+    /// If a line has ended, checks that a record has too.
+    fn check_line(&mut self, words: &[u32]) -> Result<(), Cause> {
+        let (Life::Receiving(draft), true) = (&self.life, self.scanner.has_line_ended()) else {
+            return Ok(());
+        };
+        let found = self.scanner.on_line;
+        self.is_header_alone.get_or_insert(self.queries.is_some() && found == 2);
+        let missing = if self.has_lines() { draft.left_of_record(words) } else { 0 };
+        if missing == 0 && self.surplus == 0 {
+            return Ok(());
+        }
+        let place = draft.complete_lists() + u32::from(missing > 0);
+        let record = match draft {
+            Draft::Portals(draft) if !draft.has_targets() => Record::Periods,
+            Draft::Portals(_) => Record::Targets { city: place },
+            Draft::Maze(_) => Record::Room { room: place },
+        };
+        Err(Cause::NumbersOnLine {
+            record,
+            found,
+            needed: found + u64::from(missing) - self.surplus,
         })
     }
 
     #[inline(never)] // Its copy of the draft leaves the stack with it.
     fn begin(&mut self, places: u64) -> Result<(), Error> {
         self.life = Life::Receiving(Draft::new(self.kind, places)?);
+        self.apply_options()
+    }
+
+    fn apply_options(&mut self) -> Result<(), Error> {
         let draft = self.life.draft()?;
-        if let Some(any_periods) = self.any_periods {
-            draft.allow(any_periods);
+        if let Some(any_periods) = self.options.any_periods {
+            draft.allow_any_periods(any_periods);
         }
-        draft.start_at(self.start)
+        if let Some(one_way) = self.options.one_way {
+            draft.allow_one_way(one_way);
+        }
+        draft.start_at(self.options.start)
+    }
+
+    fn end(&mut self, arena: &mut (impl Arena + ?Sized)) -> Result<(), TextError> {
+        self.push(arena, self.scanner.terminator())?;
+        if !self.is_complete() {
+            self.note(Err(Cause::MapCut { expected: self.expected(arena.words()) }));
+        } else if FAST {
+            match self.life.draft() {
+                Ok(Draft::Portals(draft)) if self.options.is_for_answers_only => {
+                    draft.shorten_chain_for(self.queries.unwrap_or(0), arena);
+                }
+                Ok(Draft::Maze(draft)) => draft.cores = self.options.cores,
+                _ => {}
+            }
+        }
+        self.check()
     }
 
     fn expected(&self, words: &[u32]) -> Expected {
-        match (&self.life, self.queries) {
-            (Life::Receiving(_), None) => Expected::QueryCount,
-            (Life::Receiving(Draft::Portals(draft)), _) => match draft.awaited_period() {
+        let Life::Receiving(draft) = &self.life else { return Expected::PlaceCount(self.kind) };
+        let (place, is_mid_record) = (draft.complete_lists() + 1, draft.left_of_record(words) > 0);
+        match draft {
+            _ if self.queries.is_none() => Expected::QueryCount,
+            _ if self.has_lines() && !self.scanner.has_line_ended() && !is_mid_record => {
+                Expected::EndOfLine
+            }
+            Draft::Portals(draft) => match draft.awaited_period() {
                 Some(city) => Expected::Period { city },
-                None => Expected::Target { city: draft.current_city(words) },
+                None => Expected::Target { city: place },
             },
-            (Life::Receiving(Draft::Maze(draft)), _) if draft.awaits_exits() => {
-                Expected::Exit { room: draft.current_room() }
-            }
-            (Life::Receiving(Draft::Maze(draft)), _) => {
-                Expected::ExitCount { room: draft.current_room() }
-            }
-            _ => Expected::PlaceCount(self.kind),
+            Draft::Maze(_) if is_mid_record => Expected::Exit { room: place },
+            Draft::Maze(_) => Expected::ExitCount { room: place },
         }
+    }
+
+    fn refused(&self, error: Error) -> TextError {
+        TextError { line: self.scanner.line(), cause: Cause::Refused(error) }
+    }
+
+    fn note(&mut self, outcome: Result<(), Cause>) {
+        self.failure = outcome.err().map(|cause| TextError { line: self.scanner.line(), cause });
     }
 }
 
@@ -220,13 +310,14 @@ mod tests {
 
     #[test]
     fn a_plain_chunk_is_not_scanned_twice() {
-        let (mut text, mut arena, mut numbers) = (MapText::new(Kind::Maze), [0; 400], [0; 400]);
+        let mut text = MapText::new(Kind::Maze, Options::default(), Scanner::with_header());
+        let (mut arena, mut scratch, chunk) = ([0; 400], [0; 600], "1 7\r\n".repeat(200));
         text.push(&mut arena, b"500 0\n").unwrap();
-        let chunk = "1 7\r\n".repeat(200);
-        let mut prescan = Prescan::new(chunk.as_bytes(), &mut numbers);
+        let mut prescan = Prescan::new(chunk.as_bytes(), &mut scratch);
         // Scanning this instead would fail.
-        prescan.body = b"no numbers";
-        assert!(text.push_prescanned(&mut arena, &prescan).is_ok());
-        assert_eq!((text.wanted(), text.scanner.line()), (600, 201));
+        let spoilt = chunk.replacen("7", "x", 100);
+        prescan.rest = &spoilt.as_bytes()[prescan.head.len()..];
+        assert_eq!(text.push_prescanned(&mut arena, &prescan).is_ok(), FAST);
+        assert_eq!(text.wanted() == 600, FAST);
     }
 }

@@ -30,34 +30,34 @@
 //! or both. `#` starts a comment, and a UTF-8 byte-order mark is ignored. If the header's two
 //! numbers have a comma or a semicolon between them, that character separates numbers throughout.
 //!
-//! The numbers may be spread over the lines in any way. A [`LineCheck`] finds the typos that this
-//! freedom hides.
+//! # The line rule
+//!
+//! If the first line that has numbers holds just the header's two, each [`Record`] stands alone on
+//! its line, and a line with too few or too many numbers is an error. So a map or a trip is complete
+//! only when its line has ended. A maze's step counts may share lines. With any other first line,
+//! or with [`MapParser::any_layout`], the numbers are read in order, whatever their lines.
 
-mod bare;
-mod batch;
 mod block;
-mod blocks;
 mod decimal;
 mod digits;
 mod error;
 mod excerpt;
-mod line_check;
+mod gap;
 mod map;
 mod map_text;
 mod prescan;
 mod queries;
 mod reader;
+mod run;
 mod scanner;
 mod solver;
 mod spaces;
 
 pub use decimal::{write_answers, write_decimal};
-pub use error::{Cause, Expected, StreamError, TextError};
+pub use error::{Cause, Expected, Record, StreamError, TextError};
 pub use excerpt::Excerpt;
-pub use line_check::{LineCheck, OffLine};
 pub use map::MapParser;
 pub use prescan::Prescan;
 pub use queries::QueryParser;
 pub use reader::Reader;
-pub use scanner::Scanner;
 pub use solver::Solver;

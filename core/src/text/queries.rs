@@ -1,10 +1,10 @@
 //! The queries of a contest input, or bare ones.
 
-use super::bare::{Partial, query_len};
-use super::batch::BATCH;
 use super::block::MOST_NUMBERS;
-use super::error::{Cause, Expected, TextError, refused_on};
-use super::scanner::Scanner;
+use super::error::{Cause, Expected, Record, TextError};
+use super::gap::Gap;
+use super::run::{BATCH, Run};
+use super::scanner::{Number, Scanner};
 use crate::ground::{Error, Kind, LANES};
 use crate::map::Queries;
 use crate::portals::Trip;
@@ -32,29 +32,38 @@ use crate::portals::Trip;
 /// ```
 #[derive(Clone, Debug)]
 pub struct QueryParser {
-    scanner: Scanner,
+    pub(super) scanner: Scanner,
     kind: Kind,
     places: u32,
     /// `None` for bare queries.
     announced: Option<u64>,
     given: u64,
-    partial: Partial,
+    /// What each line holds, unless the queries' layout is free. With no header to count them, that
+    /// is what keeps `1,000,000` from becoming three queries.
+    record: Option<Record>,
+    /// The query that is arriving, and how many numbers it has. A line may have too many.
+    numbers: [u64; 3],
+    gaps: [Gap; 3],
+    len: u64,
     failure: Option<TextError>,
 }
 
 impl QueryParser {
-    /// The most queries in a batch. It depends on the `fast` feature.
-    pub const MAX_BATCH: usize = BATCH;
-
     /// A parser of bare queries, exactly one a line and with no header, for a map of this many
     /// cities or rooms.
     pub fn bare(kind: Kind, places: u32) -> Self {
-        Self { announced: None, ..Self::announced(Scanner::new(), kind, places, 0) }
+        Self::new(Scanner::bare(), kind, places, None, Some(Record::BareQuery(kind)))
     }
 
-    pub(super) fn announced(scanner: Scanner, kind: Kind, places: u32, queries: u64) -> Self {
-        let (announced, partial) = (Some(queries), Partial::default());
-        Self { scanner, kind, places, announced, given: 0, partial, failure: None }
+    pub(super) fn new(
+        scanner: Scanner,
+        kind: Kind,
+        places: u32,
+        announced: Option<u64>,
+        record: Option<Record>,
+    ) -> Self {
+        let (numbers, gaps, failure) = ([0; 3], [Gap::BLANK; 3], None);
+        Self { scanner, kind, places, announced, given: 0, record, numbers, gaps, len: 0, failure }
     }
 
     /// How many queries the header announced. Bare queries have none.
@@ -65,11 +74,6 @@ impl QueryParser {
     /// Whether all the announced queries have arrived. That is never so for bare ones.
     pub fn is_complete(&self) -> bool {
         self.announced == Some(self.given)
-    }
-
-    /// Whether any number of any query has arrived.
-    pub fn has_begun(&self) -> bool {
-        self.given > 0 || self.partial.len > 0
     }
 
     /// Takes bytes and says how many: all, unless the last query ends among them. `answer` gets
@@ -86,17 +90,13 @@ impl QueryParser {
         bytes: &[u8],
         mut answer: impl FnMut(Queries<'_>) -> Result<(), E>,
     ) -> Result<usize, E> {
-        let mut rest = bytes;
+        let (mut rest, mut batch) = (bytes, [0; BATCH]);
         if self.failure.is_none() && self.is_complete() {
-            self.failure = self.expect_nothing(&mut rest).err();
+            self.failure = self.expect_nothing(&mut rest).err().map(|cause| self.here(cause));
         }
-        let mut numbers = [0; BATCH];
         while self.failure.is_none() && !rest.is_empty() && !self.is_complete() {
-            let len = match self.announced {
-                Some(announced) => self.scan_announced(&mut rest, &mut numbers, announced),
-                None => self.scan_bare(&mut rest, &mut numbers),
-            };
-            self.hand_on(numbers.get(..len).unwrap_or_default(), &mut answer)
+            let len = self.read_batch(&mut rest, &mut batch);
+            hand_on(self.kind, batch.get(..len).unwrap_or_default(), &mut answer)
                 .inspect_err(|_| self.failure = Some(self.here(Cause::Abandoned)))?;
         }
         self.failure.map_or(Ok(bytes.len() - rest.len()), |error| Err(error.into()))
@@ -106,150 +106,178 @@ impl QueryParser {
     ///
     /// # Errors
     ///
-    /// As [`push`](Self::push), and [`Cause::QueriesCut`].
+    /// As [`push`](Self::push), and [`Cause::TripCut`] or [`Cause::QueriesCut`].
     pub fn finish<E: From<TextError>>(
         &mut self,
         answer: impl FnMut(Queries<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let is_bare = self.announced.is_none();
-        let terminator = if is_bare { Some(b'\n') } else { self.scanner.terminator() };
-        self.push(terminator.as_slice(), answer)?;
-        match self.announced {
+        self.push(self.scanner.terminator(), answer)?;
+        let cause = match self.announced {
+            _ if self.len > 0 => Cause::TripCut { expected: self.expected() },
             Some(announced) if !self.is_complete() => {
-                Err(self.here(Cause::QueriesCut { given: self.given, announced }).into())
+                Cause::QueriesCut { given: self.given, announced }
             }
-            _ => Ok(()),
-        }
+            _ => return Ok(()),
+        };
+        Err(self.here(cause).into())
     }
 
-    pub(super) fn scanner(&self) -> &Scanner {
-        &self.scanner
+    pub(super) fn here(&self, cause: Cause) -> TextError {
+        TextError { line: self.scanner.line(), cause }
     }
 
-    pub(super) fn line(&self) -> u64 {
-        self.scanner.line()
+    /// How many numbers make a query.
+    fn width(&self) -> usize {
+        if self.kind == Kind::Portals { 3 } else { 1 }
     }
 
-    fn here(&self, cause: Cause) -> TextError {
-        TextError { line: self.line(), cause }
-    }
-
-    /// Fills `numbers` with whole, checked queries, and says how many numbers that makes.
-    fn scan_announced(
-        &mut self,
-        bytes: &mut &[u8],
-        numbers: &mut [u64; BATCH],
-        announced: u64,
-    ) -> usize {
-        // The batch begins with what the last one left of an unfinished query.
-        let carried = self.partial.len as usize;
-        copy(&self.partial.numbers, numbers);
-        let to_come = (announced - self.given).saturating_mul(query_len(self.kind) as u64);
-        let free = numbers.get_mut(carried..to_come.min(BATCH as u64) as usize);
-        let scanned = self.scanner.scan(bytes, free.unwrap_or_default());
-        let numbers = numbers.get(..carried + scanned.count).unwrap_or_default();
-
-        let mut unfinished: &[u64] = &[];
-        if self.kind == Kind::Portals {
-            for (offset, &city) in numbers.iter().enumerate().step_by(3) {
-                if let Err(error) = Error::check_start(Kind::Portals, city, self.places) {
-                    self.failure = Some(refused_on(scanned.line_of(offset - carried))(error));
-                    return offset;
-                }
-            }
-            (_, unfinished) = numbers.as_chunks::<3>();
-        }
-        copy(unfinished, &mut self.partial.numbers);
-        self.partial.len = unfinished.len() as u64;
-        let expected = self.partial.expected(self.kind);
-        self.failure = scanned.word.map(|found| self.here(Cause::NotANumber { expected, found }));
-        numbers.len() - unfinished.len()
-    }
-
-    /// As [`scan_announced`](Self::scan_announced), line by line.
-    fn scan_bare(&mut self, bytes: &mut &[u8], numbers: &mut [u64; BATCH]) -> usize {
-        let (query_len, mut len) = (query_len(self.kind), 0);
-        loop {
-            let free = numbers.get_mut(len..).unwrap_or_default();
-            if let Some(count) = self.scan_plain_lines(bytes, free) {
-                len += count;
-                // The next batch is a faster way on than single bytes.
-                if len > 0 && BATCH - len < MOST_NUMBERS {
-                    return len;
-                }
-            }
-            let Some(free) = numbers.get_mut(len..len + query_len) else { return len };
-            match self.scan_one_query(bytes) {
-                Ok(Some(query)) => copy(&query, free),
-                Ok(None) => return len,
+    /// Fills `batch` with whole, checked queries, and says how many numbers that makes.
+    fn read_batch(&mut self, bytes: &mut &[u8], batch: &mut [u64; BATCH]) -> usize {
+        let mut len = 0;
+        // The next batch is a faster way on than single bytes.
+        while (len == 0 || BATCH - len > MOST_NUMBERS) && !bytes.is_empty() && !self.is_complete() {
+            match self.read_next(bytes) {
+                Ok(false) => continue,
+                Ok(true) => {}
                 Err(cause) => {
                     self.failure = Some(self.here(cause));
-                    return len;
+                    break;
                 }
             }
-            len += query_len;
+            copy(&self.numbers, batch.get_mut(len..).unwrap_or_default());
+            (len, self.len, self.given) = (len + self.width(), 0, self.given + 1);
+            len += self.read_run(bytes, batch.get_mut(len..).unwrap_or_default()).unwrap_or(0);
         }
+        len
     }
 
-    /// The fast path, which takes only lines that [`push_bare`](Self::push_bare) would accept.
-    fn scan_plain_lines(&mut self, bytes: &mut &[u8], numbers: &mut [u64]) -> Option<usize> {
-        if self.partial.len > 0 {
+    /// Takes bytes up to the end of a number or a line, and says whether that completes a query.
+    fn read_next(&mut self, bytes: &mut &[u8]) -> Result<bool, Cause> {
+        let number = self.scanner.next(bytes);
+        let not_a_number = |found| Cause::NotANumber { expected: self.expected(), found };
+        if let Some(number) = number.map_err(not_a_number)? {
+            self.add(number);
+        }
+        let (found, needed) = (self.len, self.width() as u64);
+        match self.record {
+            // A trip that is spread over lines is at fault where its city stands.
+            None if found == 1 => self.check_city(self.numbers[0])?,
+            None => {}
+            Some(_) if found == 0 || !self.scanner.has_line_ended() => return Ok(false),
+            Some(record) if found != needed => {
+                return Err(Cause::NumbersOnLine { record, found, needed });
+            }
+            Some(_) if self.has_mixed_separators(self.gaps) => return Err(Cause::MixedSeparators),
+            Some(_) => self.check_city(self.numbers[0])?,
+        }
+        Ok(found == needed)
+    }
+
+    fn add(&mut self, number: Number) {
+        let at = self.len.min(3) as usize;
+        if let Some((value, gap)) = self.numbers.get_mut(at).zip(self.gaps.get_mut(at)) {
+            (*value, *gap) = (number.value, number.gap);
+        }
+        self.len += 1;
+    }
+
+    /// The fast way on from the end of a query. It takes a run only if it has no fault, and says how
+    /// many of its numbers make whole queries.
+    fn read_run(&mut self, bytes: &mut &[u8], numbers: &mut [u64]) -> Option<usize> {
+        let (width, mut gaps) = (self.width(), [Gap::BLANK; BATCH]);
+        // The last query is read byte by byte, so that nothing is taken beyond it.
+        let to_come = self.announced.map_or(u64::MAX, |all| (all - self.given).saturating_sub(1));
+        let most = numbers.len().min(to_come.min(BATCH as u64) as usize * width);
+        let run = self.scanner.peek(bytes, numbers.get_mut(..most)?, &mut gaps)?;
+        if !self.is_faultless(&run) {
             return None;
         }
-        let (kind, places) = (self.kind, self.places);
-        let is_city = |&city: &u64| Error::check_start(Kind::Portals, city, places).is_ok();
-        let accept = |rows: &[u64]| kind == Kind::Maze || rows.iter().step_by(3).all(is_city);
-        self.scanner.in_blocks(bytes, |blocks| blocks.rows(numbers, query_len(kind), accept))
+        self.scanner.pass(&run, bytes);
+        let is_line_open = self.record.is_some() && !self.scanner.has_line_ended();
+        let queries = run.numbers.len().saturating_sub(is_line_open.into()) / width;
+        self.given += queries as u64;
+        let unfinished = run.numbers.iter().zip(run.gaps).skip(queries * width);
+        unfinished.for_each(|(&value, &gap)| self.add(Number { value, gap }));
+        Some(queries * width)
     }
 
-    /// `None` if the bytes run out first.
-    fn scan_one_query(&mut self, bytes: &mut &[u8]) -> Result<Option<[u64; 3]>, Cause> {
-        while let Some(&byte) = bytes.split_off_first() {
-            if let Some(query) = self.push_bare(byte)? {
-                return Ok(Some(query));
+    fn is_faultless(&self, run: &Run<'_>) -> bool {
+        // These folds have no early end, and so no branches.
+        let has_cities = self.kind == Kind::Maze
+            || (run.numbers.iter().step_by(3))
+                .fold(true, |all, &city| all & self.check_city(city).is_ok());
+        let is_trip = |gaps @ [city, day, moves]: [Gap; 3]| {
+            city.has_break()
+                & !day.has_break()
+                & !moves.has_break()
+                & !self.has_mixed_separators(gaps)
+        };
+        let (trips, unfinished) = run.gaps.as_chunks();
+        has_cities
+            && match (self.record, self.kind) {
+                (None, _) => true,
+                (_, Kind::Maze) => run.gaps.iter().fold(true, |all, gap| all & gap.has_break()),
+                (_, Kind::Portals) => {
+                    let mut rest = unfinished.iter().chain([&run.end.gap]);
+                    // Either the last whole trip's line goes on, or the next is still short.
+                    let is_next_right = unfinished.is_empty()
+                        || rest.next().is_some_and(|gap| gap.has_break())
+                            && rest.all(|gap| !gap.has_break());
+                    is_next_right && trips.iter().fold(true, |all, &trip| all & is_trip(trip))
+                }
             }
-        }
-        Ok(None)
     }
 
-    fn push_bare(&mut self, byte: u8) -> Result<Option<[u64; 3]>, Cause> {
-        let query = self.partial.push(&mut self.scanner, self.kind, byte)?;
-        if let (Kind::Portals, Some([city, ..])) = (self.kind, query) {
+    #[inline]
+    fn check_city(&self, city: u64) -> Result<(), Cause> {
+        if self.kind == Kind::Portals {
             Error::check_start(Kind::Portals, city, self.places).map_err(Cause::Refused)?;
         }
-        Ok(query)
+        Ok(())
     }
 
-    fn hand_on<E>(
-        &mut self,
-        numbers: &[u64],
-        answer: impl FnOnce(Queries<'_>) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let mut trips;
-        let queries = match self.kind {
-            Kind::Maze => Queries::Maze(numbers),
-            Kind::Portals => {
-                trips = [Trip::default(); LANES];
-                let (numbers, _) = numbers.as_chunks();
-                for (trip, &[city, day, moves]) in trips.iter_mut().zip(numbers) {
-                    *trip = Trip { city: city as u32, day, moves };
-                }
-                Queries::Portals(trips.get(..numbers.len()).unwrap_or_default())
+    /// No header says what separates the numbers of a bare trip, so `1 1,000` could be one.
+    #[inline]
+    fn has_mixed_separators(&self, [_, before_day, before_moves]: [Gap; 3]) -> bool {
+        self.announced.is_none() & (before_day != before_moves)
+    }
+
+    fn expected(&self) -> Expected {
+        match (self.kind, self.len) {
+            (Kind::Maze, 0) => Expected::Steps,
+            (Kind::Portals, 0) => Expected::City,
+            (Kind::Portals, 1) => Expected::Day,
+            (Kind::Portals, 2) => Expected::Moves,
+            _ => Expected::EndOfLine,
+        }
+    }
+
+    fn expect_nothing(&mut self, bytes: &mut &[u8]) -> Result<(), Cause> {
+        while !bytes.is_empty() {
+            let not_a_number = |found| Cause::NotANumber { expected: Expected::End, found };
+            if let Some(number) = self.scanner.next(bytes).map_err(not_a_number)? {
+                return Err(Cause::LeftOver { found: number.value, announced: self.given });
             }
-        };
-        self.given += queries.len() as u64;
-        if queries.is_empty() { Ok(()) } else { answer(queries) }
+        }
+        Ok(())
     }
+}
 
-    fn expect_nothing(&mut self, bytes: &mut &[u8]) -> Result<(), TextError> {
-        let mut number = [0];
-        let scanned = self.scanner.scan(bytes, &mut number);
-        let cause = match (scanned.count, scanned.word, number) {
-            (0, None, _) => return Ok(()),
-            (0, Some(found), _) => Cause::NotANumber { expected: Expected::End, found },
-            (_, _, [found]) => Cause::LeftOver { found, announced: self.given },
-        };
-        Err(self.here(cause))
+fn hand_on<E>(
+    kind: Kind,
+    numbers: &[u64],
+    answer: impl FnOnce(Queries<'_>) -> Result<(), E>,
+) -> Result<(), E> {
+    match kind {
+        _ if numbers.is_empty() => Ok(()),
+        Kind::Maze => answer(Queries::Maze(numbers)),
+        Kind::Portals => {
+            let (mut trips, (numbers, _)) = ([Trip::default(); LANES], numbers.as_chunks());
+            for (trip, &[city, day, moves]) in trips.iter_mut().zip(numbers) {
+                *trip = Trip { city: city as u32, day, moves };
+            }
+            answer(Queries::Portals(trips.get(..numbers.len()).unwrap_or_default()))
+        }
     }
 }
 
@@ -271,8 +299,8 @@ mod tests {
             (Kind::Portals, "5 1000000000000000000\t18446744073709551615\n"),
             (Kind::Portals, "1, 2, 3\n"),
         ] {
-            let announced = QueryParser::announced(Scanner::new(), kind, 5, 5000);
-            for mut parser in [QueryParser::bare(kind, 5), announced] {
+            let free = QueryParser::new(Scanner::bare(), kind, 5, Some(5000), None);
+            for mut parser in [QueryParser::bare(kind, 5), free] {
                 let text = line.repeat(5000);
                 parser.push(text.as_bytes(), |_| Ok::<(), TextError>(())).unwrap();
                 assert_eq!(parser.given, 5000);

@@ -2,18 +2,20 @@
 
 use core::fmt;
 
-use super::batch::BATCH;
-use super::error::{TextError, refused_on};
-use super::map_text::MapText;
+use super::error::{Cause, TextError};
+use super::map::MapParser;
+use super::map_text::{MapText, Options};
 use super::queries::QueryParser;
-use crate::ground::{Arena, Error, Kind};
+use super::run::BATCH;
+use super::scanner::Scanner;
+use crate::ground::{Arena, Kind};
 use crate::map::{Index, Layout, Queries};
-use crate::portals::AnyPeriods;
 
 /// Turns contest text into answers without blocking, from chunks cut anywhere.
 ///
-/// Unlike a [`MapParser`](super::MapParser), it does not give its arena away to an index, so it can
-/// live in a static or in a task's state, and take one input after another.
+/// Unlike a [`MapParser`], it does not give its arena away to an index, so it can live in a static or
+/// in a task's state, and take one input after another. `Solver::from(parser)` gives all of those
+/// the parser's options.
 ///
 /// ```
 /// use farwalk_core::Kind;
@@ -36,8 +38,8 @@ use crate::portals::AnyPeriods;
 pub struct Solver<'a, A: Arena + ?Sized = [u32]> {
     arena: &'a mut A,
     section: Section,
+    options: Options,
     budget: u32,
-    any_periods: Option<AnyPeriods>,
 }
 
 /// The part of the input that is being read.
@@ -46,15 +48,16 @@ enum Section {
     Queries(QueryParser, Layout),
 }
 
+impl<'a, A: Arena + ?Sized> From<MapParser<'a, A>> for Solver<'a, A> {
+    fn from(MapParser { arena, text }: MapParser<'a, A>) -> Self {
+        Self { arena, options: text.options, section: Section::Map(text), budget: u32::MAX }
+    }
+}
+
 impl<'a, A: Arena + ?Sized> Solver<'a, A> {
     /// A solver at the start of its input.
     pub fn new(kind: Kind, arena: &'a mut A) -> Self {
-        Self {
-            arena,
-            section: Section::Map(MapText::new(kind)),
-            budget: u32::MAX,
-            any_periods: None,
-        }
+        MapParser::new(kind, arena).into()
     }
 
     /// Builds each map in steps of this budget, as [`Progress`](crate::Progress) describes: one
@@ -64,46 +67,18 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
         Self { budget, ..self }
     }
 
-    /// [`MapParser::any_periods`](super::MapParser::any_periods), for this input and all later ones.
-    #[must_use]
-    pub fn any_periods(mut self, max_slots: u32) -> Self {
-        let any_periods = *self.any_periods.insert(AnyPeriods::up_to(max_slots));
-        if let Section::Map(text) = &mut self.section {
-            text.allow(any_periods);
-        }
-        self
-    }
-
-    /// Starts the walk of this input's maze in another room than 1. A portal map ignores it.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::NoSuchStart`] once the header has said so, or [`Error::NotReceiving`] once the
-    /// build has begun. Until the index is there, that is a fault of the input.
-    pub fn start_at(&mut self, room: u32) -> Result<(), TextError> {
-        match &mut self.section {
-            Section::Map(text) => {
-                text.start_at(room);
-                text.check()
-            }
-            Section::Queries(_, Layout::Portals(_)) => Ok(()),
-            Section::Queries(parser, _) => Err(refused_on(parser.line())(Error::NotReceiving)),
-        }
-    }
-
     /// Starts another input. Lines are counted on if this one [is complete](Self::is_complete),
     /// and otherwise from 1.
     pub fn restart(&mut self, kind: Kind) {
-        let mut text = MapText::new(kind);
-        if let Some(any_periods) = self.any_periods {
-            text.allow(any_periods);
-        }
-        if let Section::Queries(queries, _) = &self.section
-            && queries.is_complete()
-        {
-            text.scanner.follow(queries.scanner());
-        }
-        self.section = Section::Map(text);
+        let scanner = self.rest().map(|rest| rest.scanner.for_next_input());
+        let scanner = scanner.unwrap_or_else(Scanner::with_header);
+        self.section = Section::Map(MapText::new(kind, self.options, scanner));
+    }
+
+    /// The parser of what follows this input, once that is complete.
+    pub(super) fn rest(&self) -> Option<&QueryParser> {
+        let Section::Queries(queries, _) = &self.section else { return None };
+        queries.is_complete().then_some(queries)
     }
 
     /// Whether the map has arrived, and its build needs more calls to [`push`](Self::push).
@@ -113,7 +88,7 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
 
     /// Whether all the announced queries have arrived.
     pub fn is_complete(&self) -> bool {
-        matches!(&self.section, Section::Queries(queries, _) if queries.is_complete())
+        self.rest().is_some()
     }
 
     /// The index of this input's map, once it is built.
@@ -147,7 +122,8 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
             // An input with no queries ends with its map.
             Section::Queries(parser, _) if was_in_map && parser.is_complete() => Ok(taken),
             Section::Queries(parser, layout) => {
-                let (index, line) = (Index::view(*layout, self.arena.words()), parser.line());
+                let (index, line) =
+                    (Index::view(*layout, self.arena.words()), parser.scanner.line());
                 let rest = bytes.get(taken..).unwrap_or_default();
                 Ok(taken + parser.push(rest, |batch| answer(&index, batch, line, &mut deliver))?)
             }
@@ -168,7 +144,8 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
     ) -> Result<(), E> {
         loop {
             if let Section::Queries(parser, layout) = &mut self.section {
-                let (index, line) = (Index::view(*layout, self.arena.words()), parser.line());
+                let (index, line) =
+                    (Index::view(*layout, self.arena.words()), parser.scanner.line());
                 return parser.finish(|batch| answer(&index, batch, line, &mut deliver));
             }
             self.step(u32::MAX)?;
@@ -195,7 +172,9 @@ fn answer<E: From<TextError>>(
 ) -> Result<(), E> {
     let mut answers = [0; BATCH];
     let answers = answers.get_mut(..queries.len()).unwrap_or_default();
-    index.answer(queries, answers).map_err(refused_on(line))?;
+    index
+        .answer(queries, answers)
+        .map_err(|error| TextError { line, cause: Cause::Refused(error) })?;
     deliver(answers)
 }
 

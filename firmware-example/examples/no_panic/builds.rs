@@ -14,6 +14,7 @@ pub fn cover() {
         Holder::<Words>::begin,
         Holder::<Words>::start_at,
         Holder::<Words>::any_periods,
+        Holder::<Words>::one_way,
         Holder::<Words>::push,
         Holder::<Words>::step,
         Holder::<Words>::finish,
@@ -22,6 +23,7 @@ pub fn cover() {
     ];
     cover![
         MazeBuilder::<[u32]>::new,
+        MazeBuilder::<[u32]>::one_way,
         MazeBuilder::<[u32]>::step,
         MazeBuilder::<[u32]>::start_at,
         || MazeBuilder::<[u32]>::room(any(), items()),

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
+use clap_complete::Shell;
 
 use super::number;
-use super::options::{Asking, KindArg, Map, Pack, Start, Subject, Text, Widening};
+use super::options::{Asking, KindArg, Map, Pack, Reading, Subject, Text};
 use crate::contest;
 use crate::device::{Port, Store};
 
@@ -21,13 +22,20 @@ t mod T, counted from 0. Periods that do not divide each other cost more slots.
 
 const MAZE_FORMAT: &str = "\
 Maze: each step turns the room's pointer to its next exit, then takes that exit.
-Pointers start on the first exit. Each room needs as many ways in as exits.
+Pointers start on the first exit. Each room needs as many ways in as exits,
+unless --one-way is given.
 
   3 1      # rooms, queries
   1 2      # each room: how many exits, then the rooms that they lead to
   2 1 3
   1 2
   2        # each query: steps. This one prints 3";
+
+const QUERY_FORMAT: &str = "\
+Each line is one query, and there is no header.
+
+  1 0 3    # for portals: city, day, moves
+  2        # for a maze: steps";
 
 /// Says where a walker stands after up to 2^64 - 1 steps, without taking them
 #[derive(Parser)]
@@ -46,7 +54,7 @@ pub enum Command {
         #[command(flatten)]
         text: Text,
         #[command(flatten)]
-        widening: Widening,
+        reading: Reading,
         #[command(flatten)]
         asking: Asking,
     },
@@ -54,13 +62,11 @@ pub enum Command {
     #[command(after_help = MAZE_FORMAT)]
     Maze {
         #[command(flatten)]
-        text: Text,
-        #[command(flatten)]
-        start: Start,
+        map: Map,
         #[command(flatten)]
         asking: Asking,
     },
-    /// Writes a map's index as an image, ignoring its queries
+    /// Writes a map's index as an image
     Pack {
         /// The kind of map
         kind: KindArg,
@@ -72,6 +78,7 @@ pub enum Command {
     /// Answers bare queries, one a line, from an image or from the map that a device holds
     #[command(override_usage = "farwalk query [OPTIONS] <IMAGE> [FILE]\n       \
                                 farwalk query --device <PORT> [OPTIONS] [FILE]")]
+    #[command(after_help = QUERY_FORMAT)]
     Query {
         /// An image from `farwalk pack`
         #[arg(required_unless_present = "device")]
@@ -85,13 +92,10 @@ pub enum Command {
     /// Writes an image to a device's flash, where it stays over a reset
     #[command(override_usage = "farwalk store [OPTIONS] <IMAGE> --device <PORT>")]
     Store(Store),
-    /// Prints the sizes and facts of a map or an image
+    /// Prints the sizes and facts of a map or an image, or what a device holds
     Info {
-        /// What the file holds
-        #[arg(required_unless_present = "device", conflicts_with = "device")]
-        kind: Option<Subject>,
         #[command(flatten)]
-        map: Map,
+        subject: Subject,
         #[command(flatten)]
         port: Port,
         /// Print one JSON object
@@ -101,9 +105,7 @@ pub enum Command {
     /// Prints the visits and the pointer of every room of a maze or its image, between tabs
     Snapshot {
         #[command(flatten)]
-        text: Text,
-        #[command(flatten)]
-        start: Start,
+        subject: Subject,
         /// The number of steps
         #[arg(long, value_name = "K", allow_negative_numbers = true)]
         #[arg(value_parser = number::within(0..=u64::MAX))]
@@ -114,10 +116,8 @@ pub enum Command {
     },
     /// Prints a map or an image of up to 2000 slots or exits as Graphviz DOT
     Draw {
-        /// What the file holds
-        kind: Subject,
         #[command(flatten)]
-        map: Map,
+        subject: Subject,
         /// Show a maze's walker, pointers and visits after this many steps
         #[arg(long, value_name = "K", allow_negative_numbers = true)]
         #[arg(value_parser = number::within(0..=u64::MAX))]
@@ -125,4 +125,9 @@ pub enum Command {
     },
     #[command(flatten)]
     Contest(contest::Command),
+    /// Prints a script that lets a shell complete farwalk's commands and options
+    Completions {
+        /// The shell that is to read it
+        shell: Shell,
+    },
 }

@@ -7,6 +7,6 @@ mod places;
 mod usage;
 
 pub use command::Command;
-pub use options::{Asking, KindArg, Map, Pack, Question, Subject, Text};
+pub use options::{Asking, KindArg, Map, MazeOptions, Pack, Question, Subject, Text};
 pub use places::Places;
-pub use usage::parse;
+pub use usage::{completions, parse};

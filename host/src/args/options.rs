@@ -1,6 +1,6 @@
 //! The options that go together.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args, ValueEnum};
 use farwalk_core::{Kind, MAX_LINKS};
@@ -21,41 +21,88 @@ pub struct Map {
     #[command(flatten)]
     pub text: Text,
     #[command(flatten)]
-    pub start: Start,
+    pub maze: MazeOptions,
     #[command(flatten)]
-    pub widening: Widening,
+    pub reading: Reading,
 }
 
 impl Map {
-    pub fn of_portals(text: Text, widening: Widening) -> Self {
-        Self { text, start: Start::default(), widening }
-    }
-
-    pub fn of_maze(text: Text, start: Start) -> Self {
-        Self { text, start, widening: Widening::default() }
+    /// An option that does not go with the text of this `kind` of map, or else with an image.
+    pub fn conflict(&self, kind: Option<Kind>) -> Option<&'static str> {
+        let Self { maze, reading, .. } = self;
+        let has_limit = reading.max_slots.is_some();
+        match kind {
+            None | Some(Kind::Portals) if maze.start.is_some() => {
+                Some("--start is only for the text of a maze")
+            }
+            None | Some(Kind::Portals) if maze.one_way => {
+                Some("--one-way is only for the text of a maze")
+            }
+            None | Some(Kind::Maze) if has_limit && !maze.one_way => {
+                Some("--max-slots is only for the text of a portal map, or with --one-way")
+            }
+            None if reading.any_layout => Some("--any-layout is only for a text"),
+            _ => None,
+        }
     }
 }
 
 #[derive(Args, Default)]
-pub struct Start {
+pub struct MazeOptions {
     /// The room that a maze's walk starts in [default: 1]
-    #[arg(long = "start", value_name = "ROOM", allow_negative_numbers = true)]
+    #[arg(long, value_name = "ROOM", allow_negative_numbers = true)]
     #[arg(value_parser = number::within(0..=u32::MAX))]
-    pub room: Option<u32>,
+    pub start: Option<u32>,
+    /// Take any maze in which every room can reach every other, balanced or not
+    #[arg(long)]
+    pub one_way: bool,
 }
 
-#[derive(Args, Default)]
-pub struct Widening {
-    /// The most slots to widen a portal map to, if its periods do not divide each other [default:
-    /// 16777216]
+#[derive(Args)]
+pub struct Reading {
+    /// Read the numbers in order, whatever their lines. A typo may then make another map
+    #[arg(long)]
+    pub any_layout: bool,
+    /// The most slots or exits to widen a map to, for periods that do not divide each other or for
+    /// one-way exits [default: 16777216]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = number::within(0..=u64::MAX))]
-    pub max_slots: Option<u64>,
+    max_slots: Option<u64>,
 }
 
-impl Widening {
+impl Reading {
     pub fn max_slots(&self) -> u32 {
         self.max_slots.unwrap_or(1 << 24).min(MAX_LINKS.into()) as u32
+    }
+}
+
+/// A map to look at: its text, or an image.
+#[derive(Args)]
+pub struct Subject {
+    /// portals or maze, for a text. An image needs none
+    #[arg(value_name = "KIND")]
+    word: Option<PathBuf>,
+    #[arg(skip)]
+    pub kind: Option<Kind>,
+    #[command(flatten)]
+    pub map: Map,
+}
+
+impl Subject {
+    /// Tells KIND from FILE, since either may come alone. `usual` is the kind if there is no word.
+    pub(super) fn settle(&mut self, usual: Option<Kind>) -> Result<(), &'static str> {
+        let word = self.word.take();
+        self.kind = match word.as_deref().and_then(Path::to_str) {
+            Some("portals") => Some(Kind::Portals),
+            Some("maze") => Some(Kind::Maze),
+            Some("image") => None,
+            _ if self.map.text.file.is_some() => return Err("KIND is portals, maze or image"),
+            _ => {
+                self.map.text.file = word;
+                usual
+            }
+        };
+        Ok(())
     }
 }
 
@@ -109,7 +156,7 @@ pub struct Pack {
     /// The image to write, or - for standard output. An old one stays whole if this fails
     #[arg(short, long, value_name = "IMAGE")]
     pub output: PathBuf,
-    /// Write format 2, which takes about half the bytes. Older devices cannot read it
+    /// Write format 2, which takes about half the bytes and answers more slowly
     #[arg(long)]
     pub compact: bool,
     /// Write it as C or C++ source that defines NAME and NAME_len
@@ -121,24 +168,6 @@ pub struct Pack {
 pub enum KindArg {
     Portals,
     Maze,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Subject {
-    Portals,
-    Maze,
-    Image,
-}
-
-impl Subject {
-    /// An image tells its own.
-    pub fn kind(self) -> Option<Kind> {
-        match self {
-            Self::Portals => Some(Kind::Portals),
-            Self::Maze => Some(Kind::Maze),
-            Self::Image => None,
-        }
-    }
 }
 
 impl From<KindArg> for Kind {

@@ -4,46 +4,62 @@ use std::path::Path;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
+use farwalk_core::Kind;
 
 use super::command::{Cli, Command};
-use super::options::{Asking, KindArg, Subject};
-use crate::solve::input::file_path;
+use super::options::Asking;
+use crate::failure::Outcome;
+use crate::solve::output;
+use crate::solve::source::file_path;
 
 /// Exits with status 2 on wrong usage.
 pub fn parse() -> Command {
-    let command = Cli::parse().command;
-    if let Some(conflict) = conflict(&command) {
+    let mut command = Cli::parse().command;
+    let settled = match &mut command {
+        Command::Info { subject, .. } | Command::Draw { subject, .. } => subject.settle(None),
+        Command::Snapshot { subject, .. } => subject.settle(Some(Kind::Maze)),
+        _ => Ok(()),
+    };
+    if let Some(conflict) = settled.err().or_else(|| conflict(&command)) {
         Cli::command().error(ErrorKind::ArgumentConflict, conflict).exit();
     }
     command
 }
 
+pub fn completions(shell: Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "farwalk", &mut script);
+    output::write(&script)
+}
+
 /// The conflicts that depend on an argument's value, which clap cannot express.
 fn conflict(command: &Command) -> Option<&'static str> {
-    use Command::{Draw, Info, Maze, Pack, Portals, Query};
+    use Command::{Draw, Info, Maze, Pack, Portals, Query, Snapshot};
+    const SHARED: &str = "the input and the answers cannot both be standard input";
     match command {
-        Pack { kind: KindArg::Portals, map, .. }
-        | Draw { kind: Subject::Portals | Subject::Image, map, .. }
-        | Info { kind: Some(Subject::Portals | Subject::Image), map, .. }
-            if map.start.room.is_some() =>
+        Info { subject, port, .. }
+            if port.is_named() && (subject.kind.is_some() || subject.map.text.file.is_some()) =>
         {
-            Some("--start is only for the text of a maze")
+            Some("give either a map or --device")
         }
-        Pack { kind: KindArg::Maze, map, .. }
-        | Draw { kind: Subject::Maze | Subject::Image, map, .. }
-        | Info { kind: Some(Subject::Maze | Subject::Image), map, .. }
-            if map.widening.max_slots.is_some() =>
+        Draw { subject, after: Some(_) } | Snapshot { subject, after: _, .. }
+            if subject.kind == Some(Kind::Portals) =>
         {
-            Some("--max-slots is only for the text of a portal map")
+            Some("--after is only for a maze")
         }
-        Draw { kind: Subject::Portals, after: Some(_), .. } => Some("--after is only for a maze"),
-        Portals { text, asking, .. } | Maze { text, asking, .. } => {
-            shares_stdin(asking, text.file.as_deref())
-                .then_some("the input and the answers cannot both be standard input")
+        Info { subject, .. } | Draw { subject, .. } | Snapshot { subject, .. } => {
+            subject.map.conflict(subject.kind)
         }
+        Pack { kind, map, .. } => map.conflict(Some((*kind).into())),
+        Portals { text, asking, .. } => {
+            shares_stdin(asking, text.file.as_deref()).then_some(SHARED)
+        }
+        Maze { map, asking } if shares_stdin(asking, map.text.file.as_deref()) => Some(SHARED),
+        Maze { map, .. } => map.conflict(Some(Kind::Maze)),
         // With a device there is no image, so the first path names the queries.
         Query { image, file, asking } => (shares_stdin(asking, image.as_deref())
-            || (asking.port.device.is_none() && shares_stdin(asking, file.as_deref())))
+            || (!asking.port.is_named() && shares_stdin(asking, file.as_deref())))
         .then_some("the answers cannot share standard input with the image or the queries"),
         _ => None,
     }

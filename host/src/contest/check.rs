@@ -7,9 +7,9 @@ use farwalk_core::{Kind, contest};
 
 use crate::args::Text;
 use crate::failure::{Failure, Outcome};
-use crate::solve::input::Source;
 use crate::solve::memory::Pages;
 use crate::solve::output;
+use crate::solve::source::Source;
 
 const KATTIS_LEGAL: u8 = 42;
 const KATTIS_ILLEGAL: u8 = 43;

@@ -42,7 +42,7 @@ pub fn on_device(mut input: Input, mut device: Device, map: &MapInfo, asking: &A
     };
     let (mut batch, mut text) = (Batch::default(), Text::default());
     loop {
-        let more = batch.read(&mut input);
+        let more = input.read(&mut batch);
         for queries in batch.chunks() {
             text.clear();
             answer(&mut device, map, &question, queries, &mut text, &bar)?;
@@ -50,7 +50,7 @@ pub fn on_device(mut input: Input, mut device: Device, map: &MapInfo, asking: &A
         }
         if !more? {
             drop(bar);
-            return delivery.finish(input);
+            return delivery.finish();
         }
     }
 }
@@ -80,25 +80,22 @@ fn answer(
         Prepared::Place => {
             let places = &mut [0; CHUNK][..len];
             device.call(|client| client.answer(map, queries, places))?;
-            text.extend(places.iter().map(|&place| (place.into(), b'\n')));
+            text.numbers(places);
         }
         Prepared::Visits(watch) => {
             let visits = &mut [0; CHUNK][..len];
             device.call(|client| client.visits(watch, queries, visits))?;
-            text.extend(visits.iter().map(|&visits| (visits, b'\n')));
+            text.numbers(visits);
         }
         Prepared::Until(watch) => {
             let untils = &mut [None; CHUNK][..len];
             device.call(|client| client.until(watch, queries, untils))?;
-            untils.iter().for_each(|until| match *until {
-                Some(steps) => text.extend([(steps, b'\n')]),
-                None => text.push(b"never\n"),
-            });
+            text.untils(untils);
         }
         Prepared::Fate => {
             let fates = &mut [Fate::default(); CHUNK][..len];
             device.call(|client| client.fates(map, queries, fates))?;
-            fates.iter().for_each(|fate| text.extend([(fate.lead, b' '), (fate.cycle, b'\n')]));
+            fates.iter().for_each(|&fate| text.fate(fate));
         }
         &Prepared::Trail(places) => {
             let mut print = |query| print_trail(device, map, query, places, bar);

@@ -13,8 +13,7 @@ use farwalk_core::Kind;
 
 use crate::args::{Asking, Map};
 use crate::failure::Outcome;
-use crate::solve::input::Input;
-use crate::solve::memory::Pages;
+use crate::solve::input::{Input, Purpose};
 pub use holding::info;
 pub use options::{Port, Store};
 use session::Device;
@@ -23,8 +22,7 @@ pub use store::run as store;
 pub fn solve(kind: Kind, map: &Map, asking: &Asking) -> Outcome {
     let mut device = Device::open(&asking.port)?;
     // The map is built here first, so that its faults get their lines.
-    let mut arena = Pages::default();
-    let (input, index) = Input::contest(kind, map, &mut arena, true)?;
+    let (index, input) = Input::contest(kind, map, Purpose::Showing)?;
     let map = device.load(&index)?;
     answers::on_device(input, device, &map, asking)
 }

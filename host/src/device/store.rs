@@ -8,14 +8,12 @@ use farwalk_core::wire::{ClientError, MapInfo, Refusal};
 use super::{Device, Store};
 use crate::failure::Outcome;
 use crate::progress::Progress;
-use crate::solve::input::Source;
-use crate::solve::memory::Pages;
+use crate::solve::source::Source;
 use crate::solve::{image_file, output};
 
 /// The image is verified here first, so that no device erases anything for a bad one.
 pub fn run(Store { image, port, overwrite }: &Store) -> Outcome {
-    let mut pages = Pages::default();
-    let image = image_file::read(Source::open(Some(image))?, &mut pages)?;
+    let image = image_file::read(Source::open(Some(image))?)?;
     let mut device = Device::open(port)?;
     let (found, newest) = (image.version(), device.status.image_version);
     if found > newest {

@@ -8,8 +8,8 @@ use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
 use crate::failure::{Failure, Name, Outcome};
-use crate::solve::input;
 use crate::solve::output;
+use crate::solve::source::file_path;
 
 pub struct Destination {
     name: Name,
@@ -28,10 +28,10 @@ impl Destination {
     /// Refuses the file that `source` is read from. Call it before any other file is opened, so
     /// that a path such as `/dev/fd/3` can only mean a descriptor of the user's.
     pub fn open(argument: &Path, source: Option<&Path>) -> Outcome<Self> {
-        let path = input::file_path(Some(argument));
+        let path = file_path(Some(argument));
         let name = Name::new(path.unwrap_or("<stdout>".as_ref()));
         let written = regular_file(path, Handle::stdout);
-        if written.is_some() && written == regular_file(input::file_path(source), Handle::stdin) {
+        if written.is_some() && written == regular_file(file_path(source), Handle::stdin) {
             return Err(name.failure("this is the map's own text; name another file for the image"));
         }
         drop(written);
@@ -43,12 +43,35 @@ impl Destination {
         let written = match self.way {
             Way::Stdout => return output::print(|output| contents(output)),
             Way::Stream(stream) => fill(&stream, contents),
-            // On Linux the new file has no name until it is whole, so even a kill leaves nothing.
-            Way::Replace(path) => AtomicWriteFile::open(path)
-                .and_then(|new| fill(new.as_file(), contents).and_then(|()| new.commit())),
+            Way::Replace(path) => replace(&path, contents),
         };
         written.map_err(|error| unwritable(&self.name, error))
     }
+}
+
+/// On Linux the new file has no name while it is written, so even a kill then leaves nothing.
+fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    if cfg!(target_os = "linux") && !Path::new("/proc/self/fd").exists() {
+        return Err(io::Error::other("/proc is not mounted, so redirect the output of `-o -`"));
+    }
+    without_interrupts(|| {
+        let new = AtomicWriteFile::open(path)?;
+        fill(new.as_file(), contents)?;
+        new.commit()
+    })
+}
+
+/// Makes signals wait, so that none ends the run while a file has a temporary name.
+#[cfg(unix)]
+fn without_interrupts(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    use nix::sys::signal::{SigSet, SigmaskHow};
+    let before = SigSet::all().thread_swap_mask(SigmaskHow::SIG_BLOCK)?;
+    work().and(before.thread_set_mask().map_err(io::Error::from))
+}
+
+#[cfg(not(unix))]
+fn without_interrupts(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    work()
 }
 
 fn fill(file: &File, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -58,10 +81,7 @@ fn fill(file: &File, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
 }
 
 fn unwritable(name: &Name, error: io::Error) -> Failure {
-    match error.kind() {
-        ErrorKind::BrokenPipe => Failure::ClosedPipe,
-        _ => name.failure(format_args!("cannot write it: {error}")),
-    }
+    name.failure(format_args!("cannot write it: {error}"))
 }
 
 /// The identity of the file at `path`, or else behind a standard stream. Only regular files have

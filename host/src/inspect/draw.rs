@@ -6,32 +6,29 @@ use std::io::{self, Write};
 use farwalk_core::{Index, Kind, Maze, RoomState, Storage};
 
 use super::snapshot;
-use crate::args::{Map, Subject};
+use crate::args::Subject;
 use crate::failure::Outcome;
 use crate::inspect::subject::Loaded;
 use crate::lists::Lists;
-use crate::solve::memory::Pages;
 use crate::solve::output::{self, Output};
 
-const MAX_LINKS: u32 = 2000;
+const MOST_LINKS: u32 = 2000;
 /// Past this, `dot` may take minutes over what `sfdp` lays out in under a second.
-const MAX_LINKS_IN_RANKS: usize = 200;
+const MOST_LINKS_IN_RANKS: usize = 200;
 /// The darkest of Graphviz's nine blues that black text is still legible on.
 const DARKEST: u128 = 6;
 
-pub fn run(kind: Subject, map: &Map, after: Option<u64>) -> Outcome {
-    let mut arena = Pages::default();
-    let wanted = kind.kind().or(after.map(|_| Kind::Maze));
-    let loaded = Loaded::open(wanted, map, &mut arena)?;
+pub fn run(subject: &Subject, after: Option<u64>) -> Outcome {
+    let loaded = Loaded::open(subject, after.map(|_| Kind::Maze))?;
     let (index, links) = (loaded.index, loaded.links());
-    if links > MAX_LINKS {
+    if links > MOST_LINKS {
         return Err(loaded.name.failure(format_args!(
-            "this map has {links} {}, and a picture of more than {MAX_LINKS} is too slow to lay out \
+            "this map has {links} {}, and a picture of more than {MOST_LINKS} is too slow to lay out \
              and too dense to read",
             if index.kind() == Kind::Maze { "exits" } else { "slots" },
         )));
     }
-    let lists = Lists::of(&index)?.cut_to(&loaded.given_periods)?;
+    let lists = Lists::of(&index)?.folded(&loaded.given_lens, |first, _| first)?;
     match index {
         Index::Portals(_) => output::print(|output| portals(&lists, output)),
         Index::Maze(walk) => {
@@ -82,8 +79,11 @@ fn maze(
 
 fn begin(kind: Kind, lists: &Lists, caption: &str, output: &mut Output) -> io::Result<()> {
     writeln!(output, "digraph {kind} {{")?;
-    let layout =
-        if lists.len() <= MAX_LINKS_IN_RANKS { "rankdir=LR" } else { "layout=sfdp, overlap=scale" };
+    let layout = if lists.len() <= MOST_LINKS_IN_RANKS {
+        "rankdir=LR"
+    } else {
+        "layout=sfdp, overlap=scale"
+    };
     writeln!(output, r#"  graph [{layout}, fontname=Helvetica, label="{caption}"];"#)?;
     writeln!(output, "  node [fontname=Helvetica];\n  edge [fontname=Helvetica];")
 }

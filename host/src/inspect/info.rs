@@ -3,35 +3,23 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use farwalk_core::{AnyImage, Index, Maze, Portals, Storage};
+use farwalk_core::{Index, Maze, Portals, Storage};
 
-use crate::args::{Map, Subject};
+use crate::args::Subject;
 use crate::failure::{Failure, Outcome};
 use crate::inspect::subject::Loaded;
-use crate::solve::image_file;
-use crate::solve::input::Source;
-use crate::solve::memory::Pages;
-use crate::solve::output;
+use crate::solve::{memory, output};
 
 /// The bytes of a compact image before its index.
 const COMPACT_HEADER_LEN: usize = 44;
 
 type Facts = Vec<(&'static str, u64)>;
 
-pub fn run(subject: Subject, map: &Map, json: bool) -> Outcome {
-    let (source, mut pages) = (Source::open(map.text.file.as_deref())?, Pages::default());
-    let (loaded, image) = match subject.kind() {
-        Some(kind) => (Loaded::from_text(source, kind, map, &mut pages)?, None),
-        None => {
-            let name = source.name.clone();
-            let image = image_file::read(source, &mut pages)?;
-            (Loaded::from_image(name, &image), Some(image))
-        }
-    };
+pub fn run(subject: &Subject, json: bool) -> Outcome {
+    let loaded = Loaded::open(subject, None)?;
     let mut all = vec![("kind", Fact::text(loaded.index.kind()))];
-    let numbers = facts(&loaded, image.as_ref())?;
-    all.extend(numbers.into_iter().map(|(key, number)| (key, Fact::Number(number))));
-    all.extend(image.map(|image| ("id", Fact::id(image.id()))));
+    all.extend(facts(&loaded)?.into_iter().map(|(key, number)| (key, Fact::Number(number))));
+    all.extend(loaded.image.map(|image| ("id", Fact::id(image.id()))));
     print_facts(&all, json)
 }
 
@@ -64,12 +52,12 @@ pub fn print_facts(facts: &[(impl Display, Fact)], json: bool) -> Outcome {
     output::print(|output| writeln!(output, "{text}"))
 }
 
-fn facts(loaded: &Loaded<'_>, image: Option<&AnyImage<'_>>) -> Outcome<Facts> {
-    let index = &loaded.index;
+fn facts(loaded: &Loaded) -> Outcome<Facts> {
+    let Loaded { index, image, .. } = loaded;
     let mut facts = match (index, loaded.plain) {
         (Index::Portals(portals), _) => of_portals(portals, loaded),
-        (_, Some(Index::Maze(maze))) => of_maze(&maze)?,
-        (Index::Maze(maze), _) => of_maze(maze)?,
+        (_, Some(Index::Maze(maze))) => of_maze(&maze, loaded)?,
+        (Index::Maze(maze), _) => of_maze(maze, loaded)?,
     };
     let index_bytes = match loaded.plain {
         Some(plain) => plain.size_in_bytes(),
@@ -89,8 +77,8 @@ fn facts(loaded: &Loaded<'_>, image: Option<&AnyImage<'_>>) -> Outcome<Facts> {
     Ok(facts)
 }
 
-fn of_portals(portals: &Portals<'_, impl Storage>, loaded: &Loaded<'_>) -> Facts {
-    let longest = loaded.given_periods.iter().copied().max().unwrap_or(portals.longest_period());
+fn of_portals(portals: &Portals<'_, impl Storage>, loaded: &Loaded) -> Facts {
+    let longest = loaded.given_lens.iter().copied().max().unwrap_or(portals.longest_period());
     let mut facts = vec![
         ("cities", portals.cities().into()),
         ("slots", loaded.links().into()),
@@ -102,13 +90,16 @@ fn of_portals(portals: &Portals<'_, impl Storage>, loaded: &Loaded<'_>) -> Facts
     facts
 }
 
-fn of_maze(maze: &Maze<'_, impl Storage>) -> Outcome<Facts> {
-    let covered_after = maze.covered_after(&mut vec![false; maze.rooms() as usize]);
-    Ok(vec![
-        ("rooms", maze.rooms().into()),
-        ("exits", maze.exits().into()),
+fn of_maze(maze: &Maze<'_, impl Storage>, loaded: &Loaded) -> Outcome<Facts> {
+    let covered_after = maze.covered_after(&mut memory::filled(false, maze.rooms() as usize)?);
+    let mut facts = vec![("rooms", maze.rooms().into()), ("exits", loaded.links().into())];
+    if maze.exits() != loaded.links() {
+        facts.push(("widened_exits", maze.exits().into()));
+    }
+    facts.extend([
         ("settles_after", maze.settles_after()),
         ("cycle_steps", maze.exits().into()),
         ("covered_after", covered_after.map_err(Failure::new)?),
-    ])
+    ]);
+    Ok(facts)
 }

@@ -6,14 +6,14 @@ use crate::args::{Map, Pack};
 use crate::failure::{Failure, Outcome};
 use crate::inspect::c_array;
 use crate::inspect::destination::Destination;
-use crate::solve::input::{Input, Source};
+use crate::solve::input::Input;
 use crate::solve::memory::Pages;
+use crate::solve::source::Source;
 
 pub fn run(kind: Kind, map: &Map, options: &Pack) -> Outcome {
     let destination = Destination::open(&options.output, map.text.file.as_deref())?;
-    let mut arena = Pages::default();
     let source = Source::open(map.text.file.as_deref())?;
-    let (index, _) = Input::map_alone(source, kind, map, &mut arena)?;
+    let (index, _) = Input::map_alone(source, kind, map)?;
     let write = |parts: &[&[u8]]| {
         destination.write(|to| match &options.c_array {
             Some(name) => c_array::write(name, parts, to),

@@ -2,64 +2,51 @@
 
 use farwalk_core::{AnyImage, Image, Index, Kind, Packed};
 
-use crate::args::Map;
+use crate::args::Subject;
 use crate::failure::{Name, Outcome};
 use crate::solve::image_file;
-use crate::solve::input::{Input, Source};
-use crate::solve::memory::Pages;
+use crate::solve::input::Input;
+use crate::solve::source::Source;
 
-pub struct Loaded<'a> {
+pub struct Loaded {
     pub name: Name,
     /// This suits every source.
-    pub index: Index<'a, Packed<'a>>,
+    pub index: Index<'static, Packed<'static>>,
     /// The same and faster, unless the source is a compact image.
-    pub plain: Option<Index<'a>>,
-    /// Those of a portal map's text, which the index may hold widened.
-    pub given_periods: Vec<u32>,
+    pub plain: Option<Index<'static>>,
+    pub image: Option<AnyImage<'static>>,
+    /// The lengths of the text's lists, if the index may hold them widened.
+    pub given_lens: Vec<u32>,
 }
 
-impl<'a> Loaded<'a> {
-    /// Reads an image, or the text of the `kind` of map that is wanted.
-    pub fn open(kind: Option<Kind>, map: &Map, pages: &'a mut Pages) -> Outcome<Self> {
+impl Loaded {
+    /// If the command `needs` one kind of map, an image of the other is refused.
+    pub fn open(Subject { kind, map, .. }: &Subject, needs: Option<Kind>) -> Outcome<Self> {
         let mut source = Source::open(map.text.file.as_deref())?;
-        if let Some(kind) = kind
-            && !source.is_image()?
-        {
-            return Self::from_text(source, kind, map, pages);
-        }
         let name = source.name.clone();
-        if map.start.room.is_some() {
-            let why = "--start is only for the text of a maze; give it to `farwalk pack`";
-            return Err(name.failure(why));
+        if !source.is_image()? {
+            let why = "this is not a farwalk image; if it is a text, put portals or maze before it";
+            let kind = kind.ok_or_else(|| name.failure(why))?;
+            let (index, given_lens) = Input::map_alone(source, kind, map)?;
+            let (index, plain) = (index.to_packed(), Some(index));
+            return Ok(Self { name, index, plain, image: None, given_lens });
         }
-        let image = image_file::read(source, pages)?;
-        match (kind, image.index().kind()) {
-            (Some(wanted), held) if wanted != held => Err(name.failure(format_args!(
-                "this is the image of {}, not of {}",
-                described(held),
-                described(wanted),
-            ))),
-            _ => Ok(Self::from_image(name, &image)),
+        if let Some(conflict) = map.conflict(None) {
+            return Err(name.failure(format_args!("{conflict}; give it to `farwalk pack`")));
         }
-    }
-
-    pub fn from_text(source: Source, kind: Kind, map: &Map, arena: &'a mut Pages) -> Outcome<Self> {
-        let name = source.name.clone();
-        let (index, given_periods) = Input::map_alone(source, kind, map, arena)?;
-        Ok(Self { name, index: index.to_packed(), plain: Some(index), given_periods })
-    }
-
-    pub fn from_image(name: Name, image: &AnyImage<'a>) -> Self {
+        let image = image_file::read(source)?;
+        let (index, held) = (image.index(), image.index().kind());
+        if let Some(wanted) = needs.or(*kind).filter(|&wanted| wanted != held) {
+            let (held, wanted) = (described(held), described(wanted));
+            return Err(name.failure(format_args!("this is the image of {held}, not of {wanted}")));
+        }
         let plain = Image::open_unchecked(image.bytes()).ok().map(|image| image.index());
-        Self { name, index: image.index(), plain, given_periods: Vec::new() }
+        Ok(Self { name, index, plain, image: Some(image), given_lens: Vec::new() })
     }
 
     /// The slots or exits, as they were given.
     pub fn links(&self) -> u32 {
-        match self.given_periods.as_slice() {
-            [] => self.index.links(),
-            periods => periods.iter().sum(),
-        }
+        if self.given_lens.is_empty() { self.index.links() } else { self.given_lens.iter().sum() }
     }
 }
 

@@ -1,54 +1,74 @@
 //! Answers on this machine, whatever the question.
 
-use farwalk_core::{Error, Fate, Index, Queries, Storage, Tally};
+use farwalk_core::{Error, Index, Queries, Storage, Tally};
 
 use super::batch::{Batch, CHUNK};
 use super::delivery::Delivery;
+use super::input::Input;
+use super::memory::Pages;
+use super::output::Text;
+use super::relay::{self, Jobs};
 use super::trail;
 use crate::args::{Asking, Places, Question};
 use crate::failure::{Failure, Outcome};
-use crate::solve::input::Input;
-use crate::solve::memory::Pages;
-use crate::solve::output::Text;
-use crate::solve::relay;
 
 pub fn on_host(
-    mut input: Input,
-    index: &Index<'_, impl Storage + Send + Sync>,
+    input: Input,
+    index: Index<'static, impl Storage + Send + Sync + 'static>,
     asking: &Asking,
 ) -> Outcome {
     match asking.question() {
-        Question::Place => {
-            answer_each(input, asking, &|queries, text| write_places(index, queries, text))
-        }
-        Question::Trail(len) => trail::print(&mut input, index, len).and_then(|()| input.finish()),
+        Question::Place => answer_each(input, asking, move |queries, text| {
+            let places = &mut [0; CHUNK][..queries.len()];
+            index.answer(queries, places).map(|()| text.numbers(places))
+        }),
+        Question::Trail(len) => trail::print(input, index, len),
         Question::Visits(places) => {
-            let tally = tally(index, &places, "--visits")?;
-            answer_each(input, asking, &|queries, text| write_visits(index, &tally, queries, text))
+            let tally = tally(&index, &places, "--visits")?;
+            answer_each(input, asking, move |queries, text| {
+                let visits = &mut [0; CHUNK][..queries.len()];
+                tally.visits_of_each(&index, queries, visits).map(|()| text.numbers(visits))
+            })
         }
         Question::Until(places) => {
-            let tally = tally(index, &places, "--until")?;
-            answer_each(input, asking, &|queries, text| write_untils(index, &tally, queries, text))
+            let tally = tally(&index, &places, "--until")?;
+            answer_each(input, asking, move |queries, text| {
+                let untils = &mut [None; CHUNK][..queries.len()];
+                tally.until_of_each(&index, queries, untils).map(|()| text.untils(untils))
+            })
         }
-        Question::Fate => {
-            answer_each(input, asking, &|queries, text| write_fates(index, queries, text))
-        }
+        Question::Fate => answer_each(input, asking, move |queries, text| {
+            let mut write = |fate: Result<_, _>| fate.map(|fate| text.fate(fate));
+            match queries {
+                Queries::Portals(trips) => trips.iter().try_for_each(|&it| write(index.fate(it))),
+                Queries::Maze(steps) => steps.iter().try_for_each(|&it| write(index.fate(it))),
+            }
+        }),
     }
 }
 
-/// It gets up to [`CHUNK`] queries at a time, and writes a line for each.
-type Answer<'a> = dyn Fn(Queries<'_>, &mut Text) -> Result<(), Error> + Sync + 'a;
+/// `answer` gets up to [`CHUNK`] queries at a time, and writes a line for each.
+fn answer_each(
+    input: Input,
+    asking: &Asking,
+    answer: impl Fn(Queries<'_>, &mut Text) -> Result<(), Error> + Send + Sync + 'static,
+) -> Outcome {
+    let work = move |batch: &Batch, text: &mut Text| {
+        batch.chunks().try_for_each(|chunk| answer(chunk, text)).map_err(Failure::new)
+    };
+    relay::run(input, work, Delivery::open(asking)?)?.finish()
+}
 
-fn answer_each(mut input: Input, asking: &Asking, answer: &Answer<'_>) -> Outcome {
-    let mut delivery = Delivery::open(asking)?;
-    relay::run(
-        |batch: &mut Batch| batch.read(&mut input),
-        |batch, text| {
-            batch.chunks().try_for_each(|chunk| answer(chunk, text)).map_err(Failure::new)
-        },
-        |batch, lines| delivery.take(batch.queries(), lines),
-    )?;
-    delivery.finish(input)
+impl Jobs for Input {
+    type Job = Batch;
+
+    fn next(&mut self, batch: &mut Batch) -> Outcome<bool> {
+        self.read(batch)
+    }
+
+    fn may_wait(&self) -> bool {
+        !self.source.is_file
+    }
 }
 
 fn tally(index: &Index<'_, impl Storage>, places: &Places, option: &str) -> Outcome<Tally<Pages>> {
@@ -56,61 +76,5 @@ fn tally(index: &Index<'_, impl Storage>, places: &Places, option: &str) -> Outc
     match tally.prepare(index, places.iter()) {
         Ok(()) => Ok(tally),
         Err(error) => Err(Failure::new(format_args!("{option}: {error}"))),
-    }
-}
-
-fn write_places(
-    index: &Index<'_, impl Storage>,
-    queries: Queries<'_>,
-    text: &mut Text,
-) -> Result<(), Error> {
-    let places = &mut [0; CHUNK][..queries.len()];
-    index.answer(queries, places)?;
-    text.extend(places.iter().map(|&place| (place.into(), b'\n')));
-    Ok(())
-}
-
-fn write_visits(
-    index: &Index<'_, impl Storage>,
-    tally: &Tally<Pages>,
-    queries: Queries<'_>,
-    text: &mut Text,
-) -> Result<(), Error> {
-    let visits = &mut [0; CHUNK][..queries.len()];
-    tally.visits_of_each(index, queries, visits)?;
-    text.extend(visits.iter().map(|&visits| (visits, b'\n')));
-    Ok(())
-}
-
-fn write_untils(
-    index: &Index<'_, impl Storage>,
-    tally: &Tally<Pages>,
-    queries: Queries<'_>,
-    text: &mut Text,
-) -> Result<(), Error> {
-    let untils = &mut [None; CHUNK][..queries.len()];
-    tally.until_of_each(index, queries, untils)?;
-    for until in untils {
-        match *until {
-            Some(steps) => text.extend([(steps, b'\n')]),
-            None => text.push(b"never\n"),
-        }
-    }
-    Ok(())
-}
-
-fn write_fates(
-    index: &Index<'_, impl Storage>,
-    queries: Queries<'_>,
-    text: &mut Text,
-) -> Result<(), Error> {
-    let mut write = |Fate { lead, cycle }| text.extend([(lead, b' '), (cycle, b'\n')]);
-    match queries {
-        Queries::Portals(trips) => {
-            trips.iter().try_for_each(|&trip| index.fate(trip).map(&mut write))
-        }
-        Queries::Maze(steps) => {
-            steps.iter().try_for_each(|&steps| index.fate(steps).map(&mut write))
-        }
     }
 }

@@ -1,9 +1,6 @@
 //! The queries that one read completes.
 
-use farwalk_core::{Queries, Trip};
-
-use crate::failure::Outcome;
-use crate::solve::input::Input;
+use farwalk_core::{Queries, Query, Trip};
 
 /// How many queries are answered at a time.
 pub const CHUNK: usize = 256;
@@ -11,23 +8,26 @@ pub const CHUNK: usize = 256;
 /// The input's buffer bounds its size. One of the two lists is empty.
 #[derive(Default)]
 pub struct Batch {
-    pub trips: Vec<Trip>,
-    pub steps: Vec<u64>,
+    trips: Vec<Trip>,
+    steps: Vec<u64>,
 }
 
 impl Batch {
-    /// Says whether more are to come. If it fails, it holds the queries before the fault.
-    pub fn read(&mut self, input: &mut Input) -> Outcome<bool> {
+    pub fn clear(&mut self) {
         self.trips.clear();
         self.steps.clear();
-        input.read_once(|queries| match queries {
-            Queries::Portals(trips) => self.trips.extend_from_slice(trips),
-            Queries::Maze(steps) => self.steps.extend_from_slice(steps),
-        })
     }
 
-    pub fn len(&self) -> usize {
-        self.trips.len() + self.steps.len()
+    pub fn extend(&mut self, queries: Queries<'_>) {
+        match queries {
+            Queries::Portals(trips) => self.trips.extend_from_slice(trips),
+            Queries::Maze(steps) => self.steps.extend_from_slice(steps),
+        }
+    }
+
+    pub fn get(&self, position: usize) -> Option<Query> {
+        let trip = self.trips.get(position).map(|&trip| trip.into());
+        trip.or_else(|| self.steps.get(position).map(|&steps| steps.into()))
     }
 
     pub fn queries(&self) -> Queries<'_> {

@@ -4,11 +4,12 @@ use std::io::Write;
 
 use farwalk_core::Queries;
 
+use super::batch::Batch;
+use super::output;
+use super::relay::Sink;
 use crate::args::Asking;
 use crate::contest::judge::Judge;
 use crate::failure::Outcome;
-use crate::solve::input::Input;
-use crate::solve::output;
 
 pub enum Delivery {
     Print,
@@ -29,11 +30,16 @@ impl Delivery {
         }
     }
 
-    /// Checks that nothing is left of the input or of the answers to judge.
-    pub fn finish(self, input: Input) -> Outcome {
-        input.finish()?;
+    /// Gives the verdict, if the answers were to be judged.
+    pub fn finish(self) -> Outcome {
         let Self::Judge(judge) = self else { return Ok(()) };
         let count = judge.finish()?;
         output::print(|output| writeln!(output, "all answers are right: {count} of {count}"))
+    }
+}
+
+impl Sink<Batch> for Delivery {
+    fn deliver(&mut self, batch: &Batch, lines: &[u8]) -> Outcome {
+        self.take(batch.queries(), lines)
     }
 }

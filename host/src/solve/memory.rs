@@ -1,18 +1,13 @@
-//! Memory. Running out of it is a message, not an abort.
-//!
-//! A run that fits a limit fits every larger one, because no request depends on what is free.
+//! Memory that grows with a map. Running out of it is a message, not an abort.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::io::{self, Write};
-use std::{iter, process};
+use std::io;
 
 use farwalk_core::{Arena, Error};
 use memmap2::MmapMut;
 
-const HUGE_PAGE: usize = 2 << 20;
+use crate::failure::{Failure, Outcome};
 
-/// A thread's stack and buffers, and the 128 MiB that glibc reserves to align the thread's heap.
-const THREAD_ADDRESS_SPACE: usize = 136 << 20;
+const HUGE_PAGE: usize = 2 << 20;
 
 /// An arena straight from the operating system.
 ///
@@ -23,8 +18,13 @@ pub struct Pages {
     mapping: Option<MmapMut>,
     /// In words. Only these may have been touched.
     len: usize,
-    /// A refusal is final. A build that made do with less would make its size depend on the limit.
-    refusal: Option<Error>,
+}
+
+impl Pages {
+    /// An arena that lasts as long as the process, and so as any of its threads.
+    pub fn for_good() -> &'static mut Self {
+        Box::leak(Box::default())
+    }
 }
 
 impl AsRef<[u32]> for Pages {
@@ -40,7 +40,6 @@ impl Arena for Pages {
     }
 
     fn grow(&mut self, len: usize) -> Result<(), Error> {
-        self.refusal.map_or(Ok(()), Err)?;
         let needed = len.saturating_mul(4);
         let bytes = needed.checked_next_multiple_of(HUGE_PAGE).unwrap_or(needed);
         match &mut self.mapping {
@@ -48,20 +47,9 @@ impl Arena for Pages {
             Some(mapping) => resize(mapping, bytes),
             None => map(bytes).map(|mapping| self.mapping = Some(mapping)),
         }
-        .map_err(|_| *self.refusal.insert(Error::OutOfMemory { needed_bytes: bytes as u64 }))?;
+        .map_err(|_| Error::OutOfMemory { needed_bytes: bytes as u64 })?;
         self.len = self.len.max(len);
         Ok(())
-    }
-
-    /// What the build needed beyond the index then serves the threads and the tally.
-    #[cfg(target_os = "linux")]
-    fn keep_only(&mut self, len: usize) {
-        if let Some(mapping) = &mut self.mapping
-            && len < self.len
-            && resize(mapping, 4 * len).is_ok()
-        {
-            self.len = len;
-        }
     }
 }
 
@@ -89,56 +77,27 @@ fn resize(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
     Ok(())
 }
 
-/// Whether this process may have all the address space that it asks for.
-pub fn is_unlimited() -> bool {
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::process::{Resource, getrlimit};
-        [Resource::As, Resource::Data].into_iter().all(|limit| getrlimit(limit).current.is_none())
+/// `vec![value; len]`.
+pub fn filled<T: Clone>(value: T, len: usize) -> Outcome<Vec<T>> {
+    collect(std::iter::repeat_n(value, len))
+}
+
+/// `items.collect()`.
+pub fn collect<T>(mut items: impl Iterator<Item = T>) -> Outcome<Vec<T>> {
+    let mut all = Vec::new();
+    while all.len() == all.capacity() {
+        let more = items.size_hint().0 + 1;
+        let needed_bytes = ((all.len() + more) * size_of::<T>()) as u64;
+        all.try_reserve(more).map_err(|_| Failure::new(Error::OutOfMemory { needed_bytes }))?;
+        all.extend(items.by_ref().take(all.capacity() - all.len()));
     }
-    #[cfg(not(target_os = "linux"))]
-    true
+    Ok(all)
 }
 
-/// How many more threads are sure to find address space. Ask while there is only one.
-pub fn threads_that_fit(wanted: usize) -> usize {
-    let spaces = iter::repeat_with(|| MmapMut::map_anon(THREAD_ADDRESS_SPACE));
-    let held_together: Vec<MmapMut> = spaces.take(wanted).map_while(Result::ok).collect();
-    held_together.len()
-}
-
-/// The system's allocator, which ends the run with a message where it would give nothing.
-struct OrExit;
-
-#[global_allocator]
-static HEAP: OrExit = OrExit;
-
-// SAFETY: every call goes to `System` as it is, and none unwinds.
+/// glibc would reserve 64 MiB for each thread's own heap, which under `ulimit -v` is the map's loss.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[expect(unsafe_code)]
-unsafe impl GlobalAlloc for OrExit {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { System.alloc(layout) }, layout.size())
-    }
-
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { System.alloc_zeroed(layout) }, layout.size())
-    }
-
-    unsafe fn realloc(&self, old: *mut u8, layout: Layout, bytes: usize) -> *mut u8 {
-        or_exit(unsafe { System.realloc(old, layout, bytes) }, bytes)
-    }
-
-    unsafe fn dealloc(&self, old: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(old, layout) }
-    }
-}
-
-/// Nothing here allocates.
-fn or_exit(memory: *mut u8, bytes: usize) -> *mut u8 {
-    if memory.is_null() {
-        let error = Error::OutOfMemory { needed_bytes: bytes as u64 };
-        let _ = writeln!(io::stderr(), "farwalk: {error}");
-        process::exit(1);
-    }
-    memory
+pub fn share_one_heap() {
+    // SAFETY: it only sets a number, and is called before there is a second thread.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
 }

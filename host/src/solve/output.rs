@@ -1,8 +1,8 @@
 //! Standard output, buffered.
 
-use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
+use farwalk_core::Fate;
 use farwalk_core::text::write_decimal;
 
 use crate::failure::{Failure, Outcome};
@@ -12,24 +12,10 @@ const MOST_DIGITS: usize = 20;
 
 pub type Output = BufWriter<StdoutLock<'static>>;
 
-pub fn open() -> Output {
-    BufWriter::with_capacity(64 << 10, io::stdout().lock())
-}
-
 /// Runs something that only prints, and flushes.
 pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Outcome {
-    let mut output = open();
+    let mut output = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     write(&mut output).and_then(|()| output.flush()).map_err(Failure::of_output)
-}
-
-/// Writes one line of items, with a space between them.
-pub fn line(output: &mut Output, items: impl IntoIterator<Item = impl Display>) -> io::Result<()> {
-    let mut separator = "";
-    for item in items {
-        write!(output, "{separator}{item}")?;
-        separator = " ";
-    }
-    writeln!(output)
 }
 
 /// Prints and flushes.
@@ -55,9 +41,26 @@ impl Text {
         self.len = 0;
     }
 
-    pub fn push(&mut self, bytes: &[u8]) {
-        self.free(bytes.len()).copy_from_slice(bytes);
-        self.len += bytes.len();
+    /// Appends a line for each place or count.
+    #[inline]
+    pub fn numbers(&mut self, numbers: &[impl Copy + Into<u64>]) {
+        self.extend(numbers.iter().map(|&number| (number.into(), b'\n')));
+    }
+
+    pub fn untils(&mut self, untils: &[Option<u64>]) {
+        const NEVER: &[u8] = b"never\n";
+        for until in untils {
+            if let Some(steps) = *until {
+                self.numbers(&[steps]);
+            } else {
+                self.free(NEVER.len()).copy_from_slice(NEVER);
+                self.len += NEVER.len();
+            }
+        }
+    }
+
+    pub fn fate(&mut self, Fate { lead, cycle }: Fate) {
+        self.extend([(lead, b' '), (cycle, b'\n')]);
     }
 
     /// Appends numbers, each with the byte that ends it.

@@ -2,7 +2,7 @@
 
 use std::sync::{Condvar, Mutex};
 
-use crate::solve::cores;
+use super::cores;
 
 pub struct Turns<T> {
     /// With the number of the turn that comes next.
@@ -17,12 +17,8 @@ impl<T> Turns<T> {
 
     /// Waits until all turns before this one have ended, and then calls `act`.
     pub fn take<R>(&self, turn: u64, act: impl FnOnce(&mut T) -> R) -> R {
-        let if_its_turn = || self.state.try_lock().ok().filter(|state| state.0 == turn);
-        let mut state = cores::wait_awake(if_its_turn).unwrap_or_else(|| {
-            let state =
-                self.next_turn.wait_while(cores::lock(&self.state), |state| state.0 != turn);
-            state.expect("no thread panics")
-        });
+        let state = self.next_turn.wait_while(cores::lock(&self.state), |state| state.0 != turn);
+        let mut state = state.expect("no thread panics");
         let outcome = act(&mut state.1);
         state.0 += 1;
         drop(state);

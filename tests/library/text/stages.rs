@@ -72,13 +72,12 @@ fn a_solver_starts_anywhere_builds_in_steps_and_lends_its_index() {
     for mut rng in random::seeds(0..60) {
         let map = random::map(&mut rng, 200);
         let (case, mut arena) = (random::queries(&mut rng, map, 20), Vec::new());
-        let mut solver = Solver::new(case.map.kind, &mut arena).with_budget(3);
-        solver.start_at(case.map.start).unwrap();
+        let parser = MapParser::new(case.map.kind, &mut arena).start_at(case.map.start);
+        let mut solver = Solver::from(parser).with_budget(3);
         let (answers, calls) = push_all(&mut solver, case.text().as_bytes());
         assert_eq!(answers, case.simulated());
         assert!(calls > case.map.places() as usize / 3);
         assert_eq!(case.answers_of(solver.index().unwrap()), answers);
-        assert_eq!(solver.start_at(1).is_err(), case.map.kind == Kind::Maze);
     }
 }
 
@@ -110,35 +109,14 @@ fn any_periods_are_taken_only_on_request_and_shown_as_given() {
     let text = b"3 2  2 3 5  2 3  3 1 1  1 2 2 3 1  1 0 7  2 4 1000000000000000000 ";
     assert!(solve(Kind::Portals, text, 9).1.unwrap().contains("must divide the longer"));
     let mut arena = Vec::new();
-    let mut solver = Solver::new(Kind::Portals, &mut arena).any_periods(38);
+    let mut solver = Solver::from(MapParser::new(Kind::Portals, &mut arena).any_periods(38));
     for _ in 0..2 {
         assert_eq!(push_all(&mut solver, text).0, [2, 1]);
         solver.restart(Kind::Portals);
     }
 
-    let (mut buffer, mut output) = ([0; 5], Vec::new());
-    let mut reader = Reader::new(&text[..], &mut buffer);
     let mut parser = MapParser::new(Kind::Portals, &mut arena).any_periods(38);
-    reader.receive_map(&mut parser).unwrap();
-    assert!(parser.periods().eq([2, 3, 5]));
-    while parser.step(1).unwrap().is_pending() {}
-    let index = reader.read_map(parser).unwrap();
-    reader.answer_all(&index, &mut output).unwrap();
-    assert_eq!((index.links(), &output[..]), (38, &b"2\n1\n"[..]));
-}
-
-#[test]
-fn queries_can_be_read_before_the_map_is_built_but_not_before_it_is_complete() {
-    let (mut buffer, mut arena) = ([0; 64], [0; 20]);
-    let mut reader = Reader::new(&b"2 2  1 2  1 1  7 8\n"[..], &mut buffer);
-    let mut parser = MapParser::new(Kind::Maze, &mut arena);
-    assert!(!reader.expect_queries(&parser));
-    reader.receive_map(&mut parser).unwrap();
-    assert!(reader.expect_queries(&parser));
-    assert_eq!(reader.expected_count(), Some(2));
-
-    let (index, _) = parser.finish().unwrap();
-    let mut answers = Vec::new();
-    reader.answer_all(&index, &mut answers).unwrap();
-    assert_eq!(answers, b"2\n1\n");
+    parser.push(text).unwrap();
+    assert!(parser.list_lens().eq([2, 3, 5]));
+    assert_eq!(parser.finish().unwrap().0.links(), 38);
 }

@@ -6,7 +6,7 @@ use std::io;
 use embedded_io::{ErrorKind, ErrorType, Read, Write};
 use embedded_io_adapters::std::FromStd;
 use farwalk_core::Kind;
-use farwalk_core::text::{LineCheck, Reader, StreamError, TextError};
+use farwalk_core::text::{Reader, StreamError, TextError};
 use farwalk_tests::sample;
 
 /// A terminal: each read gives a line, and needs every earlier answer to have been flushed.
@@ -47,7 +47,6 @@ fn a_reader_answers_before_it_waits_and_stops_after_the_last_answer() {
     let (mut port, mut buffer) = (Dialogue { lines, ..Dialogue::default() }, [0; 64]);
     let mut reader = Reader::new(&mut port, &mut buffer);
     assert_eq!(reader.solve_duplex(Kind::Maze, &mut [0; 20]), Ok(()));
-    assert_eq!(reader.expected_count(), Some(2));
     // The second input began in the same read as the first ended.
     assert_eq!(reader.solve_duplex(Kind::Maze, &mut [0; 20]), Ok(()));
     assert_eq!(reader.expect_end(), Err(StreamError::Read(ErrorKind::TimedOut)));
@@ -124,7 +123,6 @@ fn an_empty_buffer_is_named_and_no_buffer_is_dumped() {
     let error = Reader::new(&b"1 0 1 1"[..], &mut []).solve(Kind::Maze, &mut [0; 9], Vec::new());
     assert_eq!(error.unwrap_err().to_string(), "cannot read the input: the buffer for it is empty");
     assert!(format!("{:?}", Reader::new(&[0; 999][..], &mut [0; 999])).len() < 99);
-    assert!(format!("{:?}", LineCheck::new(Kind::Portals, [0; 999])).len() < 99);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use farwalk_core::text::{MapParser, Reader};
+use farwalk_core::text::{MapParser, Prescan, QueryParser, TextError};
 use farwalk_core::{Kind, contest};
 
 use crate::{Case, solve};
@@ -17,14 +17,18 @@ pub fn text(bytes: &[u8]) {
             assert_eq!((output, message), (case.output(), None));
         }
 
-        // In a small arena, and with bare queries behind the map.
-        let (mut arena, mut buffer) = ([u32::MAX; 200], [0; 80]);
-        let mut reader = Reader::new(bytes, &mut buffer);
-        if let Ok(index) =
-            reader.read_map(MapParser::new(kind, &mut arena).start_at(2).any_periods(99))
+        // In a small arena, with every option, and with bare queries behind the map.
+        let (mut arena, mut scratch) = ([u32::MAX; 200], [0; 80]);
+        let parser = MapParser::new(kind, &mut arena).start_at(2).any_periods(99).one_way(99);
+        let mut parser = parser.any_layout().for_answers_only();
+        let push = |chunk| parser.push_prescanned(&Prescan::new(chunk, &mut scratch));
+        if let Ok(taken) = bytes.chunks(150).map(push).sum::<Result<usize, _>>()
+            && let Ok((index, _)) = parser.finish()
         {
-            reader.expect_bare(kind, index.places());
-            let _ = reader.answer_all(&index, Vec::new());
+            let _ = QueryParser::bare(kind, index.places()).push(&bytes[taken..], |queries| {
+                index.answer(queries, &mut vec![0; queries.len()]).unwrap();
+                Ok::<(), TextError>(())
+            });
         }
     }
 }

@@ -9,7 +9,7 @@ use farwalk_core::{Queries, Query};
 use super::words::{Word, Words};
 use crate::contest::case::Line;
 use crate::failure::{Name, Outcome};
-use crate::solve::input::Source;
+use crate::solve::source::Source;
 
 pub struct Judge {
     name: Name,
@@ -28,7 +28,7 @@ pub struct Mistake {
 
 impl Judge {
     pub fn open(answers: &Path) -> Outcome<Self> {
-        let (name, text) = Source::open(Some(answers))?.into_text()?;
+        let Source { name, bytes: text, .. } = Source::open(Some(answers))?.decoded()?;
         Ok(Self::new(name, text))
     }
 

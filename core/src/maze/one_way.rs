@@ -1,0 +1,190 @@
+//! Widens a maze with one-way exits until it is balanced.
+//!
+//! Repeating a room's list changes no walk. If every room can reach every other, there are least
+//! repeats that give each room as many exits as ways in.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::build::{self, Listed, Outline};
+use super::layout::{Exit, Room};
+use crate::ground::arena::{self, saturate};
+use crate::ground::{Arena, Error, Extent, MAX_LINKS, Table, carve};
+
+const NO_ROOM: Room = Room(0);
+
+/// Leave to widen. Only firmware that asks for it links the code.
+#[derive(Clone, Copy)]
+pub(crate) struct OneWay {
+    max_exits: u32,
+    count: fn(&mut [u32], Outline, u32) -> Result<u32, Error>,
+    repeat: fn(&mut [u32], Outline, u32),
+}
+
+impl OneWay {
+    pub(crate) fn up_to(max_exits: u32) -> Self {
+        Self { max_exits: max_exits.min(MAX_LINKS), count: count_repeats, repeat: repeat_lists }
+    }
+
+    /// Widens the draft at the front of the arena, and says how many exits it then has.
+    pub(super) fn widen(
+        self,
+        arena: &mut (impl Arena + ?Sized),
+        maze: Outline,
+    ) -> Result<u32, Error> {
+        arena.grow(arena_len(maze.rooms, maze.exits))?;
+        let widened = (self.count)(arena.words(), maze, self.max_exits)?;
+        (self.repeat)(arena::reserve(arena, arena_len(maze.rooms, widened))?, maze, widened);
+        Ok(widened)
+    }
+}
+
+/// A maze has no fewer exits than rooms, so this leaves four words a room behind its lists.
+fn arena_len(rooms: u32, exits: u32) -> usize {
+    saturate(build::arena_len(rooms, exits))
+}
+
+/// Leaves each room's repeats behind the lists, and says how many exits they make.
+fn count_repeats(words: &mut [u32], maze: Outline, max_exits: u32) -> Result<u32, Error> {
+    let Outline { rooms, exits, start } = maze;
+    if words.len() < arena_len(rooms, exits) {
+        return Err(arena::overflowed(words.len(), arena_len(rooms, exits)));
+    }
+    let lists = Extent::of::<Listed>(exits);
+    let [exits, visits] = carve(words, [lists, Extent::of::<Visit>(rooms)]);
+    check_connected(&Table::new(exits), Table::new(visits), start)?;
+    let [exits, repeats, flows] =
+        carve(words, [lists, Extent::of::<u32>(rooms), Extent::of::<Flow>(rooms)]);
+    balance(&Table::new(exits), Table::new(repeats), Table::new(flows), max_exits)
+}
+
+/// The first exit of each room.
+fn first_exits<'t>(exits: &'t Table<'_, Exit, Listed>) -> impl Iterator<Item = Exit> + 't {
+    let after_a_last = (1..).zip(exits.records()).filter(|(_, listed)| listed.is_last());
+    [0].into_iter().chain(after_a_last.map(|(exit, _)| exit)).map(Exit)
+}
+
+/// A room in a depth-first search.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Visit {
+    /// The exit that the search is on.
+    exit: Exit,
+    came_from: Room,
+    /// Its place in the order in which rooms are found, from 1. Until then, 0.
+    order: u32,
+    /// The least order that it is known to reach.
+    reaches: u32,
+}
+
+/// Tarjan's search, up to the first room that reaches none found before it.
+fn check_connected(
+    exits: &Table<'_, Exit, Listed>,
+    mut visits: Table<'_, Room, Visit>,
+    start: Room,
+) -> Result<(), Error> {
+    for (visit, exit) in visits.records_mut().iter_mut().zip(first_exits(exits)) {
+        *visit = Visit { exit, came_from: NO_ROOM, order: 0, reaches: 0 };
+    }
+    let (mut room, mut found) = (start, 1);
+    visits.edit(start, |visit| (visit.order, visit.reaches) = (1, 1));
+    while room != NO_ROOM {
+        let mut here = visits.at(room);
+        let listed = exits.at(here.exit);
+        let there = visits.at(listed.room());
+        if there.order == 0 {
+            found += 1;
+            visits.put(
+                listed.room(),
+                Visit { came_from: room, order: found, reaches: found, ..there },
+            );
+            room = listed.room();
+            continue;
+        }
+        (here.exit, here.reaches) = (here.exit + 1, here.reaches.min(there.reaches));
+        visits.put(room, here);
+        if listed.is_last() {
+            if here.reaches == here.order && room != start {
+                return Err(Error::NoWayBack { room: room.0, start: start.0 });
+            }
+            room = here.came_from;
+        }
+    }
+    let unfound = (1..).zip(visits.records()).find(|(_, visit)| visit.order == 0);
+    unfound.map_or(Ok(()), |(room, _)| Err(Error::Unreachable { room, start: start.0 }))
+}
+
+/// A room while the repeats are counted.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Flow {
+    first_exit: Exit,
+    /// Its exits less its ways in, with the repeats so far.
+    spare_exits: i32,
+    /// The next room that has too few, if this one has.
+    next_short: Room,
+}
+
+/// Finds the least repeats, and says how many exits they make. Each turn adds exits and takes time
+/// in step with them, so `max_exits` bounds the time too.
+fn balance(
+    exits: &Table<'_, Exit, Listed>,
+    mut repeats: Table<'_, Room, u32>,
+    mut flows: Table<'_, Room, Flow>,
+    max_exits: u32,
+) -> Result<u32, Error> {
+    for (flow, first_exit) in flows.records_mut().iter_mut().zip(first_exits(exits)) {
+        *flow = Flow { first_exit, spare_exits: 0, next_short: NO_ROOM };
+    }
+    repeats.records_mut().fill(0);
+    // A balanced maze is no wider than it was, and so is never refused.
+    let (max_exits, mut total) = (max_exits.max(exits.len()), 0);
+    let (mut short, mut unlisted) = (NO_ROOM, (1..=flows.len()).map(Room));
+    // Every room needs its list once. After that, only those that are short need more.
+    while let Some(room) = Some(short).filter(|&room| room != NO_ROOM).or_else(|| unlisted.next()) {
+        let Flow { first_exit, spare_exits, next_short } = flows.at(room);
+        let list = exits.records().get(first_exit.0 as usize..).unwrap_or_default();
+        if room == short {
+            short = next_short;
+        } else if repeats.at(room) > 0 {
+            continue;
+        }
+        let len = 1 + list.iter().take_while(|listed| !listed.is_last()).count() as u32;
+        let more = spare_exits.unsigned_abs().div_ceil(len).max(1);
+        total += more * len;
+        if total > max_exits {
+            return Err(Error::TooUneven { max_exits });
+        }
+        repeats.edit(room, |repeats| *repeats += more);
+        flows.edit(room, |flow| flow.spare_exits += (more * len) as i32);
+        for to in list.iter().take(len as usize).map(|listed| listed.room()) {
+            flows.edit(to, |flow| {
+                if (0..more as i32).contains(&flow.spare_exits) {
+                    (flow.next_short, short) = (short, to);
+                }
+                flow.spare_exits -= more as i32;
+            });
+        }
+    }
+    Ok(total)
+}
+
+/// Spreads the lists out from the back, so that none is overwritten before it is read.
+fn repeat_lists(words: &mut [u32], Outline { rooms, exits, .. }: Outline, widened: u32) {
+    // The repeats lie right behind the lists, and must get out of their way.
+    let mut all = Table::<u32, u32>::new(words);
+    for room in (0..rooms).rev() {
+        all.put(widened + room, all.at(exits + room));
+    }
+    let [lists, repeats] = carve(words, [Extent::of::<Listed>(widened), Extent::of::<u32>(rooms)]);
+    let mut lists = Table::<u32, Listed>::new(lists);
+    let (mut end, mut widened_end) = (exits, widened);
+    for &repeats in repeats.iter().rev() {
+        let first = (1..end).rev().find(|&exit| lists.at(exit - 1).is_last()).unwrap_or(0);
+        let list_end = widened_end;
+        for exit in (0..repeats).flat_map(|_| (first..end).rev()) {
+            lists.put(widened_end - 1, Listed::new(lists.at(exit).room(), widened_end == list_end));
+            widened_end -= 1;
+        }
+        end = first;
+    }
+}
