@@ -1,5 +1,7 @@
 //! Maps whose periods do not divide each other, and maps that are widened to fewer periods.
 
+use std::collections::HashMap;
+
 use farwalk_core::text::MapParser;
 use farwalk_core::{Arena, Error, Holder, Kind, Portals, PortalsBuilder};
 use farwalk_tests::{Map, image_of, random};
@@ -96,20 +98,58 @@ fn periods_that_divide_each_other_keep_their_index_whatever_the_limit() {
 fn too_many_slots_are_refused_with_the_periods_at_fault() {
     let needs = "do not divide each other, and widening them needs";
     assert_eq!(refusal(&[5, 3, 2], 38), None);
-    assert_eq!(refusal(&[5, 3, 2], 37), Some(format!("periods 2, 3 and 5 {needs} 38 slots")));
-    assert_eq!(
-        refusal(&[1, 2, 4, 8, 9, 72], 9),
-        Some(format!("periods 8 and 9 {needs} 159 slots"))
-    );
+    for (periods, message) in [
+        (&[5, 3, 2][..], format!("periods 5, 3 and 2 {needs} 38 slots")),
+        (&[1, 2, 4, 8, 9, 72], format!("periods 8 and 9 {needs} 159 slots")),
+        (&[72, 8, 9], format!("periods 8 and 9 {needs} 152 slots")),
+        (&[3, 1, 2, 4, 8, 2, 5], format!("periods 3, 8 and 5 {needs} 161 slots")),
+        (&[2, 8, 4, 3, 5, 7, 11], format!("periods 5, 7, 11 and 2 more {needs} 10238 slots")),
+    ] {
+        assert_eq!(refusal(periods, 37), Some(message));
+    }
     let primes = [1009, 1013, 1019, 1021, 1031, 1033, 1039];
-    let slots: u64 = (1..=5)
-        .map(|len| primes[..len].iter().map(|&prime| u64::from(prime)).product::<u64>())
-        .sum();
-    let message = format!("periods 1019, 1021, 1031 and 2 more {needs} {slots} slots");
-    assert_eq!(refusal(&primes[..5], u32::MAX), Some(message));
-    let message = format!("periods 1031, 1033, 1039 and 4 more {needs} over {} slots", u64::MAX);
+    let message = format!("periods 1009, 1013 and 1019 {needs} over 268435456 slots");
     assert_eq!(refusal(&primes, u32::MAX), Some(message));
     assert_eq!(Portals::widened_slots(&primes), u32::MAX);
+    // The longest period would fit, but not all.
+    assert_eq!(Portals::widened_slots(&[1 << 28, 1]), u32::MAX);
+    assert_eq!(Portals::widened_slots(&[1 << 28]), 1 << 28);
+}
+
+/// The slots of the best chain that ends in `period`, for the cities that divide it.
+fn least_slots(periods: &[u32], period: u32, known: &mut HashMap<u32, u64>) -> u64 {
+    if let Some(&slots) = known.get(&period) {
+        return slots;
+    }
+    let dividing = |long: u32| periods.iter().filter(|&&it| long.is_multiple_of(it)).count() as u64;
+    let primes = (2..=61).filter(|&it| period.is_multiple_of(it) && (2..it).all(|by| it % by != 0));
+    let through = |next: u32| {
+        least_slots(periods, next, known) + (dividing(period) - dividing(next)) * u64::from(period)
+    };
+    let slots = primes.map(|prime| period / prime).map(through).min().unwrap_or(dividing(1));
+    known.insert(period, slots);
+    slots
+}
+
+#[test]
+fn the_chain_is_within_twice_the_best_and_mostly_the_best() {
+    const USUAL: [u32; 20] =
+        [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 16, 24, 30, 32, 60, 64];
+    let mut ratios: Vec<f64> = Vec::new();
+    for mut rng in random::seeds(0..3000) {
+        let (mut periods, mut multiple) = (Vec::new(), 1);
+        for _ in 0..rng.usize(2..8) {
+            let period = rng.choice(USUAL).unwrap();
+            let most = 1 << rng.u32(..10);
+            periods.extend(vec![period; rng.usize(1..=most)]);
+            multiple = (1..).map(|times| times * multiple).find(|it| it % period == 0).unwrap();
+        }
+        let least = least_slots(&periods, multiple, &mut HashMap::new());
+        ratios.push(f64::from(Portals::widened_slots(&periods)) / least as f64);
+    }
+    ratios.sort_by(f64::total_cmp);
+    let (least, median, most) = (ratios[0], ratios[ratios.len() / 2], ratios[ratios.len() - 1]);
+    assert!(least == 1.0 && median == 1.0 && most <= 2.0, "{least} {median} {most}");
 }
 
 #[test]
@@ -118,16 +158,6 @@ fn a_period_that_most_cities_have_is_not_widened_for_the_sake_of_a_few() {
     assert_eq!(Portals::widened_slots(&periods), 7 * 1000 + 14 + 42 + 210);
     assert_eq!(refusal(&periods, 7266), None);
     assert!(refusal(&periods, 7265).unwrap().ends_with("needs 7266 slots"));
-}
-
-#[test]
-fn half_of_the_cities_are_no_majority() {
-    // Period 7 has a majority only among the cities that are left once period 2 is taken up.
-    assert_eq!(Portals::widened_slots(&[7, 2, 7, 3]), 2 + 2 * 14 + 42);
-    assert_eq!(Portals::widened_slots(&[7, 2, 7, 3, 7]), 3 * 7 + 14 + 42);
-    // A majority does not go first if that costs more.
-    assert_eq!(Portals::widened_slots(&[6, 6, 6, 2, 3]), 2 + 4 * 6);
-    assert_eq!(refusal(&[6, 6, 6, 2, 3], 26), None);
 }
 
 #[test]

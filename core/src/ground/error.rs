@@ -49,9 +49,9 @@ pub enum Error {
     WrongKind { held: Kind },
     /// No map is arriving: none was begun, or its build has started.
     NotReceiving,
-    /// Widening would take the map past its limit, to this many `slots` (`u64::MAX` for any more).
-    /// The longest `periods` at fault are named, behind zeros if there are only two, and `others`
-    /// counts the rest.
+    /// Widening would take the map past its limit, to this many `slots` (`u64::MAX` if one period
+    /// would pass [`MAX_LINKS`]). The latest `periods` at fault are named, behind a zero if there
+    /// are only two, and `others` counts the rest.
     TooWide { periods: [u32; 3], others: u8, slots: u64 },
     /// A `place` was to be watched that is not among the map's `places`.
     NoSuchPlace { kind: Kind, place: u32, places: u32 },
@@ -183,7 +183,7 @@ fn too_wide(f: &mut fmt::Formatter<'_>, periods: [u32; 3], others: u8, slots: u6
         0 => write!(f, "{second} and {third}")?,
         others => write!(f, "{second}, {third} and {others} more")?,
     }
-    let over = if slots == u64::MAX { "over " } else { "" };
+    let (over, slots) = if slots == u64::MAX { ("over ", MAX_LINKS.into()) } else { ("", slots) };
     write!(f, " do not divide each other, and widening them needs {over}{slots} slots")
 }
 

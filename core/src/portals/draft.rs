@@ -51,7 +51,7 @@ impl Draft {
     pub(crate) fn allow(&mut self, any_periods: AnyPeriods) {
         self.harmony = match self.harmony {
             Harmony::Required | Harmony::Optional(_) => Harmony::Optional(any_periods),
-            Harmony::Broken(_) => Harmony::Broken(Planning::new(any_periods)),
+            Harmony::Broken(planning) => Harmony::Broken(planning.with(any_periods)),
             planned @ Harmony::Planned(_) => planned,
         };
     }
@@ -226,10 +226,11 @@ impl Draft {
 
     #[cold]
     fn check_harmony(&mut self, words: &[u32], period: u32) -> Result<(), Error> {
-        if !self.chain.periods().any(|other| clash(period, other)) {
+        let Some(other) = self.chain.periods().find(|&other| clash(period, other)) else {
             return Ok(());
-        } else if let Harmony::Optional(any_periods) = self.harmony {
-            self.harmony = Harmony::Broken(Planning::new(any_periods));
+        };
+        if let Harmony::Optional(any_periods) = self.harmony {
+            self.harmony = Harmony::Broken(Planning::new(any_periods, [other, period]));
             return Ok(());
         }
         let mut earlier = (1..).zip(self.periods(words));

@@ -1,155 +1,155 @@
 //! Picks a chain for periods that do not divide each other, and counts the slots that it takes.
 
-use bytemuck::{CheckedBitPattern, NoUninit};
+use bytemuck::{Pod, Zeroable};
 
 use super::chain::common_multiple;
 use super::index::Portals;
+use crate::ground::{MAX_LINKS, Wide};
 
 impl Portals<'_> {
     /// The slots of a map with these periods, once it is widened so that they divide each other,
-    /// or `u32::MAX` if those are more. That is what to give [`arena_len`](Self::arena_len) for
-    /// [`PortalsBuilder::any_periods`](crate::PortalsBuilder::any_periods).
-    ///
-    /// ```
-    /// // 25 becomes 100, and so does 50.
-    /// assert_eq!(farwalk_core::Portals::widened_slots(&[10, 20, 25, 50, 100]), 330);
-    /// ```
+    /// or `u32::MAX` if no map may have so many. That is what to give
+    /// [`arena_len`](Self::arena_len) for [`any_periods`](crate::PortalsBuilder::any_periods).
     pub const fn widened_slots(periods: &[u32]) -> u32 {
-        let by_length = Plan::new(Order::ShortestFirst).total_slots(periods);
-        let by_majority = Plan::new(Order::MajorityFirst).total_slots(periods);
-        let slots = if by_majority < by_length { by_majority } else { by_length };
-        if slots > u32::MAX as u64 { u32::MAX } else { slots as u32 }
-    }
-}
-
-/// Which period to take up next, of those that the chain does not cover yet.
-#[derive(Clone, Copy, CheckedBitPattern, NoUninit)]
-#[repr(u32)]
-pub(super) enum Order {
-    ShortestFirst,
-    /// The one that most of those cities have, and otherwise the shortest.
-    MajorityFirst,
-}
-
-impl Order {
-    pub(super) fn other(self) -> Self {
-        match self {
-            Self::ShortestFirst => Self::MajorityFirst,
-            Self::MajorityFirst => Self::ShortestFirst,
+        let mut plan = Plan::new(periods.len() as u32);
+        loop {
+            match plan.next() {
+                Next::See(city) => match periods.split_at_checked(city as usize) {
+                    Some((_, [period, ..])) => plan.see(*period),
+                    _ => return u32::MAX,
+                },
+                Next::Think | Next::Insert(_) => {}
+                Next::End if plan.slots() > MAX_LINKS as u64 => return u32::MAX,
+                Next::End => return plan.slots() as u32,
+            }
         }
     }
 }
 
-/// Builds a chain from its short end. Its next period is the least common multiple of its last
-/// and a period of the map that does not divide that.
+/// Builds a chain from its long end, which decides the cost.
 ///
-/// It is shown the cities one at a time, in *rounds*: one or two for each period of the chain.
-#[derive(Clone, Copy, CheckedBitPattern, NoUninit)]
+/// Its first period is the least common multiple of all. Each next one lacks a prime factor of the
+/// one before: the factor for which the fewest cities must stay behind, for the length that it
+/// saves. To find that, it sees all the cities once for each factor, in a *round*.
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Plan {
-    /// The last period of the chain, or `u64::MAX` if it is more than that.
-    pub(super) last: u64,
-    /// The slots of the `covered` cities, which have a period in the chain, once they are widened.
-    pub(super) slots: u64,
-    pub(super) covered: u32,
-    pub(super) order: Order,
-    round: Round,
+    cities: u32,
+    /// Those that have no period of the chain yet, and the slots of the others.
+    left: u32,
+    slots: Wide,
+    /// The chain's shortest period so far. In the first round it is 0, which every period divides.
+    period: u32,
+    /// The factor that is on trial, and the period without it and those before it.
+    factor: u32,
+    untried: u32,
     /// The cities of this round so far.
-    pub(super) seen: u32,
+    seen: u32,
+    trial: Cut,
+    best: Cut,
 }
 
-#[derive(Clone, Copy, CheckedBitPattern, NoUninit)]
-#[repr(u32)]
-enum Round {
-    /// Counts the periods that divide the chain's last. Of the others, it finds the shortest, and
-    /// the one that has a majority if any does.
-    Survey { dividing: u32, shortest: u32, leader: u32, lead: u32 },
-    /// Finds out whether the leader has a majority among those others.
-    Recount { others: u32, shortest: u32, leader: u32, votes: u32 },
+/// What comes of taking a factor out of a period of the chain.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Cut {
+    /// The cities that need it, and those of them that are widened for it.
+    staying: u32,
+    widened: u32,
+    /// The least common multiple of the other cities' periods.
+    next: u32,
 }
 
-/// How a round ends.
-pub(super) enum Verdict {
-    LookAgain,
-    /// The chain has a new last period, which this period of the map called for.
-    Lengthened(u32),
-    Complete,
+/// What a plan needs of its caller.
+pub(super) enum Next {
+    /// To [`see`](Plan::see) the period of this city, counted from 0.
+    See(u32),
+    /// Only to be asked again.
+    Think,
+    /// To put this period into the chain.
+    Insert(u32),
+    End,
 }
 
-impl Round {
-    const SURVEY: Self = Self::Survey { dividing: 0, shortest: u32::MAX, leader: 0, lead: 0 };
+impl Cut {
+    const NEW: Self = Self { staying: 0, widened: 0, next: 1 };
+
+    /// Compares the widened cities for each day that is saved. A cut that nobody stays for is none.
+    const fn beats(self, other: Self, period: u32) -> bool {
+        let (saved, other_saved) =
+            (period.wrapping_sub(self.next), period.wrapping_sub(other.next));
+        other.staying == 0
+            || self.widened as u64 * (other_saved as u64) < other.widened as u64 * saved as u64
+    }
 }
 
 impl Plan {
-    pub(super) const fn new(order: Order) -> Self {
-        Self { order, last: 1, covered: 0, slots: 0, round: Round::SURVEY, seen: 0 }
+    pub(super) const fn new(cities: u32) -> Self {
+        let (left, slots, trial, best) = (cities, Wide::new(0), Cut::NEW, Cut::NEW);
+        Self { cities, left, slots, period: 0, factor: 1, untried: 1, seen: 0, trial, best }
     }
 
-    const fn total_slots(mut self, periods: &[u32]) -> u64 {
-        loop {
-            let mut rest = periods;
-            while let [period, later @ ..] = rest {
-                self.see(*period);
-                rest = later;
-            }
-            if let Verdict::Complete = self.end_round() {
-                return self.slots;
-            }
+    /// Once it has ended. It is `u64::MAX` if the longest period alone passes [`MAX_LINKS`].
+    pub(super) const fn slots(&self) -> u64 {
+        if self.trial.next > MAX_LINKS { u64::MAX } else { self.slots.get() }
+    }
+
+    /// The least common multiple of the periods so far, during the first round.
+    pub(super) fn multiple_of_all(&self) -> Option<u32> {
+        (self.period == 0).then_some(self.trial.next)
+    }
+
+    pub(super) const fn next(&mut self) -> Next {
+        if self.left == 0 || self.trial.next > MAX_LINKS {
+            Next::End
+        } else if self.seen < self.cities {
+            Next::See(self.seen)
+        } else if self.untried > 1 {
+            self.try_next_factor();
+            Next::Think
+        } else {
+            self.take_best_cut()
         }
     }
 
-    /// Takes the period of the round's next city.
     pub(super) const fn see(&mut self, period: u32) {
+        let Some(without_factor) = self.period.checked_div(self.factor) else { return };
+        if period != 0 && without_factor.is_multiple_of(period) {
+            let next = common_multiple(self.trial.next as u64, period);
+            self.trial.next = if next > MAX_LINKS as u64 { u32::MAX } else { next as u32 };
+        } else if period != 0 && self.period.is_multiple_of(period) {
+            self.trial.staying += 1;
+            self.trial.widened += (period != self.period) as u32;
+        }
         self.seen += 1;
-        match &mut self.round {
-            Round::Recount { leader, votes, .. } => *votes += (period == *leader) as u32,
-            Round::Survey { dividing, .. }
-                if period == 0 || self.last.is_multiple_of(period as u64) =>
-            {
-                *dividing += 1;
-            }
-            Round::Survey { shortest, leader, lead, .. } => {
-                if period < *shortest {
-                    *shortest = period;
-                }
-                // Each city cancels one of another period, so only a majority is sure to stay ahead.
-                if *lead == 0 {
-                    *leader = period;
-                }
-                *lead = if period == *leader { *lead + 1 } else { *lead - 1 };
-            }
+        if self.seen == self.cities && self.trial.beats(self.best, self.period) {
+            self.best = self.trial;
         }
     }
 
-    /// Call it when all of the map's cities have been seen.
-    pub(super) const fn end_round(&mut self) -> Verdict {
-        let cities = core::mem::replace(&mut self.seen, 0);
-        match self.round {
-            _ if self.last == u64::MAX => {
-                self.slots = u64::MAX;
-                Verdict::Complete
-            }
-            Round::Survey { dividing, shortest, leader, .. } => {
-                let more_slots = ((dividing - self.covered) as u64).saturating_mul(self.last);
-                (self.slots, self.covered) = (self.slots.saturating_add(more_slots), dividing);
-                let others = cities - self.covered;
-                match self.order {
-                    _ if others == 0 => Verdict::Complete,
-                    Order::ShortestFirst => self.lengthen_for(shortest),
-                    Order::MajorityFirst => {
-                        self.round = Round::Recount { others, shortest, leader, votes: 0 };
-                        Verdict::LookAgain
-                    }
-                }
-            }
-            Round::Recount { others, shortest, leader, votes } => {
-                self.lengthen_for(if votes > others / 2 { leader } else { shortest })
-            }
+    /// Begins a round, if the next number is a prime factor.
+    const fn try_next_factor(&mut self) {
+        self.factor += 1;
+        if self.factor.saturating_mul(self.factor) > self.untried {
+            self.factor = self.untried;
+        }
+        if self.untried.is_multiple_of(self.factor) {
+            (self.seen, self.trial) = (0, Cut::NEW);
+        }
+        while self.untried.is_multiple_of(self.factor)
+            && let Some(rest) = self.untried.checked_div(self.factor)
+        {
+            self.untried = rest;
         }
     }
 
-    const fn lengthen_for(&mut self, period: u32) -> Verdict {
-        (self.last, self.round) = (common_multiple(self.last, period), Round::SURVEY);
-        Verdict::Lengthened(period)
+    const fn take_best_cut(&mut self) -> Next {
+        let (period, next) = (self.period, self.best.next);
+        // Period 1 has no factor to take out, so all that are left stay.
+        let staying = if period == 1 { self.left } else { self.best.staying };
+        self.slots = Wide::new(self.slots.get() + staying as u64 * period as u64);
+        self.left -= staying;
+        (self.period, self.factor, self.untried, self.best) = (next, 1, next, Cut::NEW);
+        if period == 0 { Next::Think } else { Next::Insert(period) }
     }
 }

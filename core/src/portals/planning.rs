@@ -1,10 +1,10 @@
-//! Finds the cheaper [`Plan`] for a draft whose periods clash, in as many steps as it takes.
+//! Runs a [`Plan`] for a draft whose periods clash, in as many steps as it takes.
 
-use bytemuck::{CheckedBitPattern, NoUninit, bytes_of, checked, must_cast_slice_mut};
+use bytemuck::{Pod, Zeroable};
 
 use super::chain::Chain;
 use super::layout::Layout;
-use super::plan::{Order, Plan, Verdict};
+use super::plan::{Next, Plan};
 use super::widen::Widening;
 use crate::ground::arena::{overflowed, saturate};
 use crate::ground::{Budget, Error, MAX_LINKS};
@@ -26,39 +26,48 @@ impl AnyPeriods {
     }
 }
 
-/// Between steps, its [`Attempt`] lies in the arena, where it costs other firmware no memory.
+/// Between steps, its [`State`] lies in the arena, where it costs other firmware no memory.
 #[derive(Clone, Copy)]
 pub(super) struct Planning {
     any_periods: AnyPeriods,
+    /// The first two periods that clashed.
+    clash: [u32; 2],
     has_begun: bool,
 }
 
-/// A plan under way. The orders take turns until one is no worse than the other, so the chain is
-/// that of the cheaper.
-#[derive(Clone, Copy, CheckedBitPattern, NoUninit)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Attempt {
+struct State {
     plan: Plan,
-    /// The slots of the attempt before, or 0.
-    rival: u64,
-    /// The last periods that clashed, behind zeros, and how many came before them: for a refusal.
-    culprits: [u32; 3],
-    more_culprits: u32,
+    culprits: Culprits,
+}
+
+/// The periods that make the chain long: each adds a factor to it, and none divides another.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Culprits {
+    /// The latest, behind zeros.
+    named: [u32; 3],
+    others: u32,
 }
 
 impl Planning {
     /// The words that it needs behind the draft. Any build needs more.
-    pub(super) const STATE_LEN: usize = size_of::<Attempt>() / size_of::<u32>();
+    pub(super) const STATE_LEN: usize = size_of::<State>() / size_of::<u32>();
 
-    pub(super) fn new(any_periods: AnyPeriods) -> Self {
-        Self { any_periods, has_begun: false }
+    pub(super) fn new(any_periods: AnyPeriods, clash: [u32; 2]) -> Self {
+        Self { any_periods, clash, has_begun: false }
+    }
+
+    pub(super) fn with(self, any_periods: AnyPeriods) -> Self {
+        Self::new(any_periods, self.clash)
     }
 
     /// Makes `chain` one for the periods with these running sums, in one piece.
     pub(super) fn finish(self, ends: &[u32], chain: &mut Chain) -> Result<Widening, Error> {
-        let mut attempt = Attempt::first(chain);
-        while !attempt.find_cheaper(ends, chain, &mut Budget::new(u32::MAX)) {}
-        attempt.widening(ends, self.any_periods.max_slots)
+        let mut state = State::new(ends, chain);
+        while !state.run(ends, chain, &mut Budget::new(u32::MAX)) {}
+        self.widening(&state, ends)
     }
 
     /// Takes a step towards the same, for the complete draft at the front of `words`.
@@ -82,84 +91,72 @@ impl Planning {
         let arena_len = words.len();
         let (ends, rest) = words.split_at_mut_checked(cities as usize).unwrap_or_default();
         let slots = ends.last().copied().unwrap_or(0);
-        let Some(state) = rest.get_mut(slots as usize..slots as usize + Self::STATE_LEN) else {
+        let behind = rest.get_mut(slots as usize..slots as usize + Self::STATE_LEN);
+        let Some(Ok([state])) = behind.map(bytemuck::try_cast_slice_mut::<u32, State>) else {
             return Err(overflowed(arena_len, saturate(Layout::arena_len(cities, slots))));
         };
-        let state: &mut [u8] = must_cast_slice_mut(state);
-
-        let kept = checked::try_pod_read_unaligned(state).ok().filter(|_| self.has_begun);
-        let mut attempt = kept.unwrap_or_else(|| Attempt::first(chain));
-        if attempt.find_cheaper(ends, chain, budget) {
-            return attempt.widening(ends, self.any_periods.max_slots).map(Some);
+        if !self.has_begun {
+            (*state, self.has_begun) = (State::new(ends, chain), true);
         }
-        state.iter_mut().zip(bytes_of(&attempt)).for_each(|(kept, &byte)| *kept = byte);
-        self.has_begun = true;
-        Ok(None)
+        state.run(ends, chain, budget).then(|| self.widening(state, ends)).transpose()
+    }
+
+    fn widening(&self, State { plan, culprits }: &State, ends: &[u32]) -> Result<Widening, Error> {
+        let slots = plan.slots();
+        if slots <= self.any_periods.max_slots.into() {
+            return Ok(Widening::new(ends.len(), slots as u32));
+        }
+        // If one period is a multiple of all, the fault lies with shorter ones.
+        let ([one, other], [_, second, _]) = (self.clash, culprits.named);
+        let (periods, others) = if second == 0 {
+            ([0, one, other], 0)
+        } else {
+            (culprits.named, culprits.others as u8)
+        };
+        Err(Error::TooWide { periods, others, slots })
     }
 }
 
-impl Attempt {
-    fn first(chain: &mut Chain) -> Self {
-        Self::new(Order::MajorityFirst, 0, chain)
-    }
-
-    fn new(order: Order, rival: u64, chain: &mut Chain) -> Self {
+impl State {
+    fn new(ends: &[u32], chain: &mut Chain) -> Self {
         *chain = Chain::EMPTY;
-        Self { plan: Plan::new(order), rival, culprits: [0; 3], more_culprits: 0 }
+        Self { plan: Plan::new(ends.len() as u32), culprits: Culprits::default() }
     }
 
-    /// Says whether it has found it.
-    fn find_cheaper(&mut self, ends: &[u32], chain: &mut Chain, budget: &mut Budget) -> bool {
-        while self.complete_plan(ends, chain, budget) {
-            if self.plan.slots <= self.rival {
-                return true;
+    /// Says whether the plan has ended.
+    fn run(&mut self, ends: &[u32], chain: &mut Chain, budget: &mut Budget) -> bool {
+        // The first city's slots begin at 0.
+        let end_of = |city: u32| ends.get(city as usize).copied().unwrap_or(0);
+        while !budget.is_spent() {
+            match self.plan.next() {
+                Next::See(city) => self.see(end_of(city) - end_of(city.wrapping_sub(1))),
+                Next::Think => {}
+                Next::Insert(period) => chain.insert(period),
+                Next::End => return true,
             }
-            *self = Self::new(self.plan.order.other(), self.plan.slots, chain);
+            // Up to three divisions.
+            budget.spend(2);
         }
         false
     }
 
-    /// Says whether it is complete. A city costs a unit in each round.
-    fn complete_plan(&mut self, ends: &[u32], chain: &mut Chain, budget: &mut Budget) -> bool {
-        loop {
-            while let Some(&end) = ends.get(self.plan.seen as usize) {
-                if !budget.try_spend_one() {
-                    return false;
-                }
-                // The first city's slots begin at 0.
-                let first = ends.get(self.plan.seen.wrapping_sub(1) as usize).unwrap_or(&0);
-                self.plan.see(end - first);
-            }
-            // The greatest common divisor.
-            budget.spend(2);
-
-            let Plan { last, covered, .. } = self.plan;
-            let verdict = self.plan.end_round();
-            if self.plan.covered > covered && last <= MAX_LINKS.into() {
-                chain.insert(last as u32);
-            }
-            match verdict {
-                Verdict::LookAgain => {}
-                Verdict::Lengthened(period) => self.blame(period),
-                Verdict::Complete => return true,
-            }
+    fn see(&mut self, period: u32) {
+        let before = self.plan.multiple_of_all();
+        self.plan.see(period);
+        if self.plan.multiple_of_all() != before {
+            self.culprits.add(period);
         }
     }
+}
 
-    /// Notes the period that the chain has just been lengthened for.
-    fn blame(&mut self, period: u32) {
-        let [dropped, second, third] = self.culprits;
-        let has_clashed = second != 0 || self.plan.last != period.into();
-        // Of the periods before the first clash, only the longest has a part in it.
-        self.culprits = if has_clashed { [second, third, period] } else { [0, 0, period] };
-        self.more_culprits += u32::from(dropped != 0);
-    }
-
-    fn widening(&self, ends: &[u32], max_slots: u32) -> Result<Widening, Error> {
-        let (periods, others, slots) = (self.culprits, self.more_culprits as u8, self.plan.slots);
-        if slots > max_slots.into() {
-            return Err(Error::TooWide { periods, others, slots });
+impl Culprits {
+    fn add(&mut self, period: u32) {
+        let mut named = [0; 3];
+        let kept = self.named.into_iter().filter(|&old| old != 0 && !period.is_multiple_of(old));
+        for period in kept.chain([period]) {
+            let [dropped, second, third] = named;
+            (named, self.others) = ([second, third, period], self.others + u32::from(dropped != 0));
         }
-        Ok(Widening::new(ends.len(), slots as u32))
+        self.named = named;
     }
 }

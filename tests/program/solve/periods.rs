@@ -1,7 +1,8 @@
 //! Periods that do not divide each other.
 
+use farwalk_core::Kind;
 use farwalk_tests::program::{Shell, run};
-use farwalk_tests::{random, sample};
+use farwalk_tests::{Map, random, sample};
 
 use super::questions::with_any_periods;
 
@@ -31,8 +32,22 @@ fn too_many_slots_are_refused_before_the_targets_come() {
     assert_eq!(
         ran.message(),
         "<stdin>:2: periods 257, 263, 269 and 1 more do not divide each other, and widening them \
-         needs 4580706828 slots, but no map may have more than 268435456, whatever --max-slots says"
+         needs over 268435456 slots, but no map may have more than 268435456, whatever --max-slots says"
     );
+}
+
+#[test]
+fn a_few_cities_of_odd_periods_add_little_to_a_large_map() {
+    let (text, mut slots) = (run("gen portals --queries 0", "").output(), Vec::new());
+    let mut map = Map::parse(Kind::Portals, &text);
+    for period in [3, 5, 7, 11] {
+        map.lists.push(vec![1; period]);
+        let facts = run("info portals", map.text()).output();
+        slots.extend(
+            facts.lines().find_map(|it| it.strip_prefix("widened_slots: ")?.parse::<u32>().ok()),
+        );
+    }
+    assert!(slots.len() == 4 && slots[2] < 120_000 && slots[3] < 250_000, "{slots:?}");
 }
 
 #[test]
