@@ -130,9 +130,14 @@ impl<S: Storage> Maze<'_, S> {
     #[inline(always)]
     fn find_position(&self, moment: &mut Moment) {
         let Moment { skip: first, last_candidate: last, moves, .. } = *moment;
-        // A skip that is still to come makes the difference negative: its top bit is set.
-        let is_past = |id| self.moves_since(self.skip(id), moves as u32) <= self.time_mask() / 2;
-        moment.skip = last_passing(first, last, S::HAS_CHEAP_READS, is_past);
+        moment.skip = last_passing(
+            first,
+            last,
+            S::HAS_CHEAP_READS,
+            // A skip that is still to come makes the difference negative: its top bit is set.
+            #[inline(always)]
+            |id| self.moves_since(self.skip(id), moves as u32) <= self.time_mask() / 2,
+        );
         let skip = self.skip(moment.skip);
         moment.position = self.wrap(skip.resume + self.moves_since(skip, moves as u32));
     }

@@ -63,9 +63,9 @@ impl<'a> Packed<'a> {
         (first_word, packing): &Table,
         offset: u32,
     ) -> Option<Window<'a, LEN>> {
-        let bit = (offset as usize).wrapping_mul(packing.stride() as usize);
-        let first = (*first_word as usize).wrapping_mul(4).wrapping_add(bit / 8);
-        let bytes = self.bytes.get(first..)?.first_chunk()?;
+        let before = (offset as usize).wrapping_mul(packing.stride() as usize);
+        let bit = before.wrapping_add((*first_word as usize).wrapping_mul(32));
+        let bytes = self.bytes.get(bit / 8..bit / 8 + LEN)?.first_chunk()?;
         Some(Window { bytes, bit: bit as u32 % 8 })
     }
 

@@ -31,9 +31,10 @@ impl Turning {
             let listed = tables.exits.at(exit);
             if exit == self.first {
                 self.first_led_to = listed.room();
+            } else {
+                tables.exits.put(exit - 1, Listed::new(listed.room(), false));
             }
             if !listed.is_last() {
-                tables.exits.put(exit, Listed::new(tables.exits.at(exit + 1).room(), false));
                 continue;
             }
             tables.exits.put(exit, Listed::new(self.first_led_to, true));

@@ -33,7 +33,9 @@ impl Forests<'_> {
         sweep: &mut Sweep,
         budget: &mut Budget,
     ) -> Rank {
-        if FAST {
+        if !self.are_equally_long() {
+            return next;
+        } else if FAST {
             return self.find_edges_together(next, sweep, budget);
         }
         let period = sweep.period;

@@ -18,17 +18,16 @@ pub(super) const TARGETS: u32 = 2;
 /// tables behind those. On the way it sets every slot's count of children to 0.
 #[inline(never)]
 pub(super) fn move_draft([nodes, ends, targets, counts, _]: [&mut [u32]; 5], range: Range<u32>) {
-    let (draft, cities) = (Table::<u32, u32>::new(nodes), ends.len() as u32);
-    let (mut ends, mut targets, mut counts) =
-        (Table::new(ends), Table::new(targets), Table::new(counts));
-    for offset in range {
-        match offset.checked_sub(cities) {
-            None => ends.put(offset, draft.at(offset)),
-            Some(slot) => {
-                targets.put(Slot(slot), draft.at(offset));
-                counts.put(Slot(slot), 0_u32);
-            }
-        }
+    let (first, len) = (range.start as usize, range.len());
+    let (first_slot, draft) = (first.saturating_sub(ends.len()), nodes.get(first..first + len));
+    let (ends, draft) = (ends.get_mut(first..).unwrap_or_default(), draft.unwrap_or_default());
+    ends.iter_mut().zip(draft).for_each(|(end, &word)| *end = word);
+
+    let draft = draft.get(ends.len()..).unwrap_or_default();
+    let [targets, counts] =
+        [targets, counts].map(|to| to.get_mut(first_slot..).unwrap_or_default());
+    for ((target, count), &word) in targets.iter_mut().zip(counts).zip(draft) {
+        (*target, *count) = (word, 0);
     }
 }
 

@@ -41,6 +41,9 @@ impl Queue {
         sweep: &mut Sweep,
         budget: &mut Budget,
     ) {
+        if !forests.are_equally_long() {
+            return;
+        }
         loop {
             while self.front != self.end && self.end != full && budget.try_spend_one() {
                 self.pop(forests);
