@@ -1,6 +1,6 @@
 //! Images in flash that is not mapped.
 
-use farwalk_core::{FlashError, FlashImage, ImageError, Side, Tally};
+use farwalk_core::{FlashError, FlashImage, ImageError, Index, Side, Storage, Tally};
 use farwalk_tests::rom::Rom;
 use farwalk_tests::simulate::Walk;
 use farwalk_tests::{Map, compact_image_of, image_of, random};
@@ -103,6 +103,18 @@ fn no_index_is_lent_before_the_last_step() {
     // One finds the image, and one reads its header.
     assert_eq!(steps, 2 + (bytes.len() - 16).div_ceil(40));
     assert_eq!(image.with_index(|index| index.links()), Ok(50));
+}
+
+#[test]
+fn a_tally_that_reads_through_a_driver_does_a_tenth_of_the_work_in_a_step() {
+    fn steps(index: Index<'_, impl Storage>, budget: u32) -> usize {
+        let mut tally = Tally::new(Vec::new());
+        tally.watch(&index, [1]).unwrap();
+        (0..).take_while(|_| tally.step(&index, budget).unwrap().is_pending()).count()
+    }
+    let map = Map::maze(vec![vec![1; 500]]);
+    let mut image = FlashImage::open(Rom::<1>::new(&bytes_of(&map, false)), 0..9999).unwrap();
+    assert_eq!(image.with_index(|index| steps(index, 100)), Ok(steps(map.index().index(), 10)));
 }
 
 #[test]

@@ -141,7 +141,10 @@ fn each_golden_flash_boots_at_any_address_and_takes_stores() {
         sample.assert_served_by(&mut boot());
         for new in [1, 2, 3].map(Sample::ring) {
             update(&mut boot(), &new.bytes, IfFull::Refuse).unwrap();
-            new.assert_served_by(&mut boot());
+            let mut store = boot();
+            new.assert_served_by(&mut store);
+            // With its record, it takes two sectors.
+            assert_eq!(store.space().free_bytes, 640 - 128 - 32);
         }
     }
 }

@@ -90,6 +90,9 @@ fn a_change_to_any_two_numbers_of_a_map_gives_it_another_id() {
             maps.insert(lists);
         }
         assert_eq!(ids.len(), maps.len());
+        // Each bit tells maps apart: it is set in about half of them.
+        let ones: u32 = ids.iter().map(|id| id.count_ones()).sum();
+        assert!((15..17).contains(&(ones as usize / ids.len())));
     }
 }
 

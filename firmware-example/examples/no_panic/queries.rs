@@ -1,12 +1,11 @@
 use farwalk_core::{
-    Dynamic, Index, Kind, Maze, Packed, Plain, Portals, Queries, Query, RoomState, Storage, Tally,
+    Dynamic, Index, Kind, Maze, Packed, Plain, Portals, Queries, Query, Storage, Tally,
 };
 
 use crate::unknown::{Words, any, drain, items};
 
 pub fn cover() {
     cover![Queries::len, Queries::is_empty, Index::size_in_bytes];
-    cover![RoomState::visits, RoomState::pointer, RoomState::first_visit];
     cover![Kind::tally_len, Maze::tally_len, Portals::tally_len];
     cover![Tally::<Words>::new];
     cover![cover_in::<Plain>, cover_in::<Packed>, cover_in::<Dynamic>];

@@ -68,6 +68,7 @@ fn a_call_out_of_turn_is_refused_and_a_repeated_one_does_nothing() {
     assert_eq!(store.begin(100, IfFull::Overwrite), Err(FlashError::Searching));
 
     assert_eq!(served(&mut store), None);
+    assert!(matches!(store.begin(0, IfFull::Refuse), Err(FlashError::Image(_))));
     store.begin(100, IfFull::Refuse).unwrap();
     while store.write(0, &bytes[..30]).unwrap().is_pending() {}
     let missing = Err(FlashError::OutOfOrder { received: 30 });

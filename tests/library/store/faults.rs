@@ -98,6 +98,18 @@ fn a_store_fails_if_a_protected_sector_keeps_a_boot_from_finding_it() {
 }
 
 #[test]
+fn a_fault_on_the_spare_side_does_not_interrupt_the_answers() {
+    for (chip, old) in starts() {
+        let mut store = chip.store();
+        let changes = chip.cells().changes();
+        chip.cells().tear_at = Some(changes);
+        chip.cells().stays_off = false;
+        assert_eq!(upload(&mut store, &old.bytes[..99], IfFull::Refuse), Err(FlashError::Erase));
+        assert_eq!(store.with_index(|index| old.case.answers_of(index)), Ok(old.answers));
+    }
+}
+
+#[test]
 fn a_failed_read_is_an_error_and_never_an_answer_or_a_loss() {
     let next = Sample::ring(3);
     for (chip, sample) in starts().into_iter().take(4) {
