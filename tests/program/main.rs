@@ -16,5 +16,6 @@ mod manual;
 mod many_queries;
 mod pack;
 mod solve;
+mod stress;
 mod tools;
 mod typos;

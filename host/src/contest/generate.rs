@@ -1,20 +1,33 @@
 //! `farwalk gen`.
 
-use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
 use std::iter;
 
-use farwalk_core::Kind;
+use farwalk_core::{Kind, Trip};
 
-use super::options::{Recipe, Seed};
+use super::options::Gen;
 use super::shapes::{Random, Shape};
 use super::{Limits, case, probing};
 use crate::failure::{Failure, Outcome};
+use crate::lists::Lists;
 use crate::solve::memory::Pages;
 use crate::solve::output;
 
-pub fn run(shape: Shape, recipe: &Recipe) -> Outcome {
-    let (kind, mut random, mut arena) = (shape.kind(), seeded(recipe.seed), Pages::default());
+pub fn run(options: &Gen) -> Outcome {
+    with_input(options, |kind, lists, queries, trips| {
+        output::print(|output| case::write(kind, &lists, queries, trips, output))
+    })
+}
+
+/// Hands over the map, the number of queries, and trips without end.
+pub fn with_input<T>(
+    options: &Gen,
+    take: impl FnOnce(Kind, Lists, u64, Box<dyn Iterator<Item = Trip> + '_>) -> Outcome<T>,
+) -> Outcome<T> {
+    let (kind, shape, recipe) = match options {
+        Gen::Portals { shape, options } => (Kind::Portals, Shape::Portals(*shape), options),
+        Gen::Maze { shape, options } => (Kind::Maze, Shape::Maze(*shape), options),
+    };
+    let (mut random, mut arena) = (Random::new(recipe.seed.value), Pages::default());
     let size = recipe.size.unwrap_or(Limits::of(kind).size);
     let queries = if kind == Kind::Portals { size.div_ceil(2) } else { size };
     let queries = recipe.queries.unwrap_or(queries.into());
@@ -27,17 +40,5 @@ pub fn run(shape: Shape, recipe: &Recipe) -> Outcome {
         let limit = recipe.max_steps.unwrap_or(Limits::of(kind).moves);
         Box::new(probing::trips(index, &lists, limit, random).map_err(Failure::new)?)
     };
-    output::print(|output| case::write(kind, &lists, queries, trips, output))
-}
-
-fn seeded(seed: Seed) -> Random {
-    Random::new(match seed {
-        Seed::Given(seed) => seed,
-        Seed::Random => {
-            let seed = RandomState::new().hash_one(());
-            // The input is as good if nobody listens.
-            let _ = writeln!(io::stderr(), "farwalk: --seed {seed}");
-            seed
-        }
-    })
+    take(kind, lists, queries, trips)
 }

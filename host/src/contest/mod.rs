@@ -1,4 +1,4 @@
-//! For those who set or solve the contest problems: `gen`, `check` and the judge of `--expect`.
+//! For those who set or solve the contest problems: `gen`, `check`, `stress` and `--expect`.
 
 mod case;
 mod check;
@@ -7,6 +7,7 @@ pub mod judge;
 mod options;
 mod probing;
 mod shapes;
+mod stress;
 
 use std::process::ExitCode;
 
@@ -15,8 +16,7 @@ use farwalk_core::{Kind, contest};
 
 use crate::args::{KindArg, Text};
 use crate::failure::Outcome;
-use options::Gen;
-use shapes::Shape;
+use options::{Gen, Stress};
 
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -34,16 +34,17 @@ pub enum Command {
     /// Writes a test input, the same for the same options on every platform
     #[command(subcommand)]
     Gen(Gen),
+    /// Looks for a contest input that a solution fails on, and shrinks it
+    Stress(Stress),
 }
 
 impl Command {
     pub fn run(self) -> Outcome<ExitCode> {
-        let (shape, recipe) = match self {
-            Self::Check { kind, text, kattis } => return check::run(kind.into(), &text, kattis),
-            Self::Gen(Gen::Portals { shape, options }) => (Shape::Portals(shape), options),
-            Self::Gen(Gen::Maze { shape, options }) => (Shape::Maze(shape), options),
-        };
-        generate::run(shape, &recipe).map(|()| ExitCode::SUCCESS)
+        match self {
+            Self::Check { kind, text, kattis } => check::run(kind.into(), &text, kattis),
+            Self::Gen(options) => generate::run(&options).map(|()| ExitCode::SUCCESS),
+            Self::Stress(options) => Ok(stress::run(&options)),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod pack;
 mod snapshot;
 mod subject;
 
+pub use destination::Destination;
 pub use draw::run as draw;
 pub use info::{Fact, print_facts, run as info};
 pub use pack::run as pack;

@@ -91,7 +91,8 @@ fn survivors(case: &Case, mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
 fn the_default_shape_and_queries_catch_each_known_mistake() {
     for (kind, own) in [(Kind::Maze, &OF_MAZES[..]), (Kind::Portals, &OF_PORTALS)] {
         for seed in 1..=10 {
-            let case = generated(kind, &format!("--size 400 --seed {seed}"));
+            // On a smaller map every walk may come to rest, where no query tells a move more or less.
+            let case = generated(kind, &format!("--size 2000 --queries 200 --seed {seed}"));
             let left = survivors(&case, [&OF_BOTH, own].concat());
             let names: Vec<&str> = left.iter().map(|(name, _)| *name).collect();
             assert!(names.is_empty(), "{kind}, seed {seed}: {names:?}");

@@ -4,6 +4,7 @@ mod maze;
 mod portals;
 mod random;
 
+use clap::ValueEnum;
 use farwalk_core::contest::MAX_DAYS;
 use farwalk_core::{Kind, Trip};
 
@@ -20,13 +21,6 @@ pub enum Shape {
 }
 
 impl Shape {
-    pub fn kind(self) -> Kind {
-        match self {
-            Self::Portals(_) => Kind::Portals,
-            Self::Maze(_) => Kind::Maze,
-        }
-    }
-
     /// A map of at most `size` slots, or of `size` rooms.
     pub fn lists(self, size: u32, random: &mut Random) -> Outcome<Lists> {
         match self {
@@ -42,4 +36,13 @@ impl Shape {
             Self::Maze(shape) => Trip { moves: shape.steps(size, max, random), ..Trip::default() },
         }
     }
+}
+
+/// The names of the shapes that a contest allows.
+pub fn legal(kind: Kind) -> Vec<String> {
+    fn all_but<S: ValueEnum + PartialEq>(illegal: S) -> Vec<String> {
+        let shapes = S::value_variants().iter().filter(|&shape| *shape != illegal);
+        shapes.filter_map(|shape| Some(shape.to_possible_value()?.get_name().into())).collect()
+    }
+    if kind == Kind::Maze { all_but(MazeShape::Grid) } else { all_but(PortalsShape::Harmonic) }
 }

@@ -1,0 +1,77 @@
+//! A command and all that it starts, of which nothing may outlive a run.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+
+use rustix::process::{self, Pid, Resource, Signal, WaitOptions};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::{flag, low_level};
+
+/// A contest's judge lets the stack take as much as the heap, and solutions count on that.
+const STACK: u64 = 512 << 20;
+
+pub struct Family {
+    /// While a command runs, a signal that would end us is only noted, until the command is gone.
+    is_idle: Arc<AtomicBool>,
+    signal: Arc<AtomicUsize>,
+    /// Children that came with this process, such as the `tee` of `> >(tee log)`.
+    inherited: Vec<Pid>,
+}
+
+impl Family {
+    pub fn new() -> io::Result<Self> {
+        let (is_idle, signal) = (Arc::new(AtomicBool::new(true)), Arc::default());
+        for ending in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
+            flag::register_usize(ending, Arc::clone(&signal), ending as usize)?;
+            flag::register_conditional_default(ending, Arc::clone(&is_idle))?;
+        }
+        // Those that leave the command's group then become our children when their parents die.
+        #[cfg(target_os = "linux")]
+        process::set_child_subreaper(Some(process::getpid()))?;
+        let mut stack = process::getrlimit(Resource::Stack);
+        stack.current =
+            stack.current.map(|now| now.max(STACK).min(stack.maximum.unwrap_or(u64::MAX)));
+        process::setrlimit(Resource::Stack, stack)?;
+        Ok(Self { is_idle, signal, inherited: children() })
+    }
+
+    pub fn start(&mut self, command: &mut Command) -> io::Result<Child> {
+        self.is_idle.store(false, SeqCst);
+        command.process_group(0).spawn().inspect_err(|_| self.rest())
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.signal.load(SeqCst) != 0
+    }
+
+    /// Kills what is left of the family. If a signal has come, that then ends this process too.
+    pub fn end(&mut self, mut child: Child) {
+        // A kill fails only on what is gone, or is another user's and must not be waited for.
+        let _ = process::kill_process_group(Pid::from_child(&child), Signal::KILL);
+        let _ = child.kill().and_then(|()| child.wait());
+        while self.end_orphans() > 0 {}
+        self.rest();
+    }
+
+    fn end_orphans(&self) -> usize {
+        let orphans = children().into_iter().filter(|child| !self.inherited.contains(child));
+        let killed = orphans.filter(|&orphan| process::kill_process(orphan, Signal::KILL).is_ok());
+        killed.flat_map(|orphan| process::waitpid(Some(orphan), WaitOptions::empty())).count()
+    }
+
+    fn rest(&self) {
+        self.is_idle.store(true, SeqCst);
+        if self.is_interrupted() {
+            let _ = low_level::emulate_default_handler(self.signal.load(SeqCst) as i32);
+        }
+    }
+}
+
+/// Only Linux lists them, and only there do we adopt any.
+fn children() -> Vec<Pid> {
+    let list = std::fs::read_to_string("/proc/thread-self/children").unwrap_or_default();
+    list.split(' ').filter_map(|child| Pid::from_raw(child.parse().ok()?)).collect()
+}
