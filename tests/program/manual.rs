@@ -29,8 +29,8 @@ fn read(page: &str) -> String {
 
 /// Runs a page's `console` blocks, in one folder. `$` begins a command, `>` goes on with it, and
 /// the other lines are what it prints.
-fn assert_examples_run(page: &str) -> Shell {
-    let (shell, text) = (Shell::default(), read(page));
+fn assert_examples_run(page: &str, shell: &Shell) {
+    let text = read(page);
     let blocks: Vec<&str> = text.split("```console\n").skip(1).collect();
     assert!(!blocks.is_empty(), "{page}");
     for block in blocks {
@@ -47,44 +47,32 @@ fn assert_examples_run(page: &str) -> Shell {
         }
         assert_eq!(shell.run(&script).stdout, printed, "{page}:\n{script}");
     }
-    shell
 }
 
 #[test]
 fn the_examples_print_what_the_manual_says() {
     for page in ["README.md", "core/ALGORITHMS.md", "core/IMAGE.md", "host/README.md"] {
-        assert_examples_run(page);
+        assert_examples_run(page, &Shell::default());
     }
 }
 
 #[test]
-#[ignore = "needs networkx, which it installs"]
+#[ignore = "needs matplotlib and networkx"]
 fn so_do_the_recipes_and_the_one_for_networkx_walks_every_class_of_graph() {
-    let need = path("firmware-example/need");
-    let install =
-        format!("{PYTHON}; python3 -c 'import networkx' || {need:?} networkx python3-networkx");
-    let installed = Shell::default().run(&install);
-    assert_eq!(installed.status, Some(0), "{}", installed.stderr);
+    let shell = Shell::default();
+    for script in ["picture.py", "rotor.py"] {
+        shell.write(script, read(&format!("host/recipes/{script}")));
+    }
+    assert_examples_run("host/RECIPES.md", &shell);
 
-    let shell = assert_examples_run("host/RECIPES.md");
-    shell.write("check.py", STEP_BY_STEP);
-    assert_eq!(shell.run(&format!("{PYTHON}; python3 check.py")).output(), "True\n".repeat(10));
+    shell.write("shown.png", fs::read(path("host/pictures/grid.png")).unwrap());
+    let check = |script| {
+        shell.write("check.py", read(&format!("tests/program/manual/{script}")));
+        shell.run(&format!("{PYTHON}; python3 check.py")).output()
+    };
+    assert_eq!(check("same_picture.py"), "True\n");
+    assert_eq!(check("step_by_step.py"), "True\n".repeat(10));
 }
-
-const STEP_BY_STEP: &str = "
-import networkx as nx, rotor
-walk = [*'abacbbdab', ('e', 1), 'a']
-classes = nx.Graph, nx.MultiGraph, nx.MultiDiGraph
-graphs = [nx.path_graph(walk, kind) for kind in classes]
-for graph in *graphs, nx.florentine_families_graph().to_directed(), nx.grid_2d_graph(4, 5):
-    for leaves_first in False, True:
-        places, turns = [list(graph)[2]], dict.fromkeys(graph, 0 if leaves_first else 1)
-        for _ in range(299):
-            exits = [to for _, to in graph.edges(places[-1])]
-            turns[places[-1]] += 1
-            places.append(exits[(turns[places[-1]] - 1) % len(exits)])
-        print(rotor.ask(graph, places[0], list(range(300)), leaves_first) == places)
-";
 
 #[test]
 fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
