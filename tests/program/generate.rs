@@ -97,6 +97,15 @@ fn too_large_a_maze_is_refused_before_it_takes_memory() {
 }
 
 #[test]
+fn running_out_of_memory_gets_a_message() {
+    for (kind, shape) in shapes() {
+        let options = format!("{kind} --shape {shape} --size 50000000");
+        let ran = Shell::default().run(&format!("ulimit -v 65536 && farwalk gen {options}"));
+        assert!(ran.message().contains("memory"), "{options}: {ran:?}");
+    }
+}
+
+#[test]
 fn every_numeric_option_says_why_it_refuses_a_value() {
     for (option, range) in [
         ("snapshot --after", "0 to 18446744073709551615"),

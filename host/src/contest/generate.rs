@@ -38,7 +38,7 @@ pub fn with_input<T>(
     } else {
         let index = case::build(kind, &lists, &mut arena).map_err(Failure::new)?;
         let limit = recipe.max_steps.unwrap_or(Limits::of(kind).moves);
-        Box::new(probing::trips(index, &lists, limit, random).map_err(Failure::new)?)
+        Box::new(probing::trips(index, &lists, limit, random)?)
     };
     take(kind, lists, queries, trips)
 }

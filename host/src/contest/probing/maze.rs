@@ -1,12 +1,13 @@
 //! A maze's walk changes where it enters a room for the first time, and where it returns to the
 //! start room. A *round* ends with the return that finds all of that room's exits used.
 
-use farwalk_core::{Error, Index, Maze, RoomState, Tally, Trip};
+use farwalk_core::{Index, Maze, RoomState, Tally, Trip};
 
 use super::walk::{Probe, Walk};
 use crate::contest::shapes::Random;
+use crate::failure::{Failure, Outcome};
 use crate::lists::Lists;
-use crate::solve::memory::Pages;
+use crate::solve::memory::{self, Pages};
 
 pub struct Landmarks<'a> {
     maze: Maze<'a>,
@@ -18,11 +19,12 @@ pub struct Landmarks<'a> {
 }
 
 impl<'a> Landmarks<'a> {
-    pub fn new(maze: Maze<'a>, lists: &Lists) -> Result<Self, Error> {
-        let mut rooms = vec![RoomState::default(); maze.rooms() as usize];
-        maze.snapshot(maze.settles_after() + u64::from(maze.exits()), &mut rooms)?;
+    pub fn new(maze: Maze<'a>, lists: &Lists) -> Outcome<Self> {
+        let mut rooms = memory::filled(RoomState::default(), maze.rooms() as usize)?;
+        let settled = maze.settles_after() + u64::from(maze.exits());
+        maze.snapshot(settled, &mut rooms).map_err(Failure::new)?;
         let mut returns = Tally::new(Pages::default());
-        returns.prepare(&Index::from(maze), [1])?;
+        returns.prepare(&Index::from(maze), [1]).map_err(Failure::new)?;
         let returns_a_round = lists.iter().next().map_or(1, <[u32]>::len) as u64;
         let settled_round = rooms[0].visits / returns_a_round;
         Ok(Self { maze, rooms, returns, returns_a_round, settled_round })

@@ -8,9 +8,10 @@ mod walk;
 
 use std::iter;
 
-use farwalk_core::{Error, Index, Trip};
+use farwalk_core::{Index, Trip};
 
 use super::shapes::Random;
+use crate::failure::Outcome;
 use crate::lists::Lists;
 use walk::Probe;
 
@@ -24,9 +25,9 @@ pub fn trips<'a>(
     lists: &Lists,
     limit: u64,
     mut random: Random,
-) -> Result<impl Iterator<Item = Trip> + use<'a>, Error> {
+) -> Outcome<impl Iterator<Item = Trip> + use<'a>> {
     let probe: Box<dyn Probe + 'a> = match index {
-        Index::Portals(portals) => Box::new(portals::Walks::new(portals, lists, &mut random)),
+        Index::Portals(portals) => Box::new(portals::Walks::new(portals, lists, &mut random)?),
         Index::Maze(maze) => Box::new(maze::Landmarks::new(maze, lists)?),
     };
     let walk = probe.walk(true, &mut random);

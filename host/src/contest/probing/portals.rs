@@ -5,7 +5,9 @@ use farwalk_core::{Portals, Trip};
 
 use super::walk::{Probe, Walk, around};
 use crate::contest::shapes::Random;
+use crate::failure::Outcome;
 use crate::lists::Lists;
+use crate::solve::memory;
 
 const MEASURED: usize = 256;
 
@@ -16,9 +18,9 @@ pub struct Walks<'a> {
 }
 
 impl<'a> Walks<'a> {
-    pub fn new(portals: Portals<'a>, lists: &Lists, random: &mut Random) -> Self {
+    pub fn new(portals: Portals<'a>, lists: &Lists, random: &mut Random) -> Outcome<Self> {
         // Nothing leads to such a city, so its walk may be the only one that settles late.
-        let mut source = first_source(lists);
+        let mut source = first_source(lists)?;
         let measure = |_| {
             let city = source.take().unwrap_or_else(|| 1 + random.index(portals.cities()));
             let start = Trip { city, day: random.index(portals.longest_period()).into(), moves: 0 };
@@ -28,7 +30,7 @@ impl<'a> Walks<'a> {
         if measured.iter().any(|walk| walk.settles_late()) {
             measured.retain(|walk| walk.settles_late());
         }
-        Self { portals, measured }
+        Ok(Self { portals, measured })
     }
 
     /// A day of any magnitude within the contest's limits, on which every city acts as on `day`.
@@ -74,8 +76,8 @@ impl Probe for Walks<'_> {
 }
 
 /// The first city that no slot leads to.
-fn first_source(lists: &Lists) -> Option<u32> {
-    let mut is_target = vec![false; lists.places() as usize];
+fn first_source(lists: &Lists) -> Outcome<Option<u32>> {
+    let mut is_target = memory::filled(false, lists.places() as usize)?;
     lists.iter().flatten().for_each(|&to| is_target[to as usize] = true);
-    (1..).zip(is_target).find_map(|(city, is_target)| (!is_target).then_some(city))
+    Ok((1..).zip(is_target).find_map(|(city, is_target)| (!is_target).then_some(city)))
 }

@@ -6,6 +6,7 @@ use farwalk_core::{MAX_LINKS, contest};
 use super::Random;
 use crate::failure::{Failure, Outcome};
 use crate::lists::Lists;
+use crate::solve::memory;
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum MazeShape {
@@ -45,7 +46,7 @@ impl MazeShape {
         } else if self == Self::Grid {
             return grid(rooms, random);
         }
-        let parents: Vec<u32> = (1..rooms).map(|room| self.parent(room, rooms, random)).collect();
+        let parents = memory::collect((1..rooms).map(|room| self.parent(room, rooms, random)))?;
         let mut lists = Lists::new(rooms, |link| {
             for (room, &parent) in (1..).zip(&parents) {
                 link(room, parent);
@@ -56,7 +57,7 @@ impl MazeShape {
             Self::Worst => exits.reverse(),
             _ => random.shuffle(exits),
         });
-        if self == Self::Line { Ok(lists) } else { lists.relabelled(&random.labels(rooms, 1)) }
+        if self == Self::Line { Ok(lists) } else { lists.relabelled(&random.labels(rooms, 1)?) }
     }
 
     fn corridors(self, rooms: u32) -> u32 {

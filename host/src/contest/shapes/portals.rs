@@ -1,5 +1,7 @@
 //! Portal maps of at most a given number of slots.
 
+use std::iter;
+
 use clap::ValueEnum;
 use farwalk_core::Trip;
 use farwalk_core::contest::MAX_DAYS;
@@ -7,6 +9,7 @@ use farwalk_core::contest::MAX_DAYS;
 use super::Random;
 use crate::failure::Outcome;
 use crate::lists::Lists;
+use crate::solve::memory;
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum PortalsShape {
@@ -43,7 +46,7 @@ impl PortalsShape {
             Self::Worst => Counter::within(slots).map_or_else(|| flat(slots), Counter::lists),
             Self::Shares | Self::Slowest => shares(slots, random),
         }?;
-        lists.relabelled(&random.labels(lists.places(), (self == Self::Slowest).into()))
+        lists.relabelled(&random.labels(lists.places(), (self == Self::Slowest).into())?)
     }
 
     pub fn trip(self, size: u32, cities: u32, max: u64, random: &mut Random) -> Trip {
@@ -74,13 +77,13 @@ fn map(
 
 /// `choices` begins with 1, and rises.
 fn scattered(slots: u32, choices: &[u32], random: &mut Random) -> Outcome<Lists> {
-    let (mut periods, mut left) = (Vec::new(), slots);
-    while left > 0 {
-        let longest_that_fits = choices.partition_point(|&period| period <= left) - 1;
+    let mut left = slots;
+    let periods = memory::collect(iter::from_fn(|| {
+        let longest_that_fits = choices.partition_point(|&period| period <= left).checked_sub(1)?;
         let period = choices[longest_that_fits.min(random.below(choices.len() as u64) as usize)];
-        periods.push(period);
         left -= period;
-    }
+        Some(period)
+    }))?;
     let cities = periods.len() as u32;
     map(cities, |city| periods[city as usize], |_, _| random.index(cities))
 }
@@ -161,15 +164,15 @@ fn shares(slots: u32, random: &mut Random) -> Outcome<Lists> {
         let more = (spare / (level + 1)) >> level;
         (copies[level as usize], spare) = (1 + more, spare - (more << level));
     }
-    let (mut originals, mut firsts) = (Vec::new(), Vec::new());
+    let mut firsts = vec![0];
     for (list, copies) in lists.iter().zip(&mut copies) {
         *copies += if list.len() == 1 { spare / counter.lap } else { 0 };
-        firsts.push(originals.len() as u32);
-        originals.resize(originals.len() + *copies as usize, *list);
+        firsts.push(firsts[firsts.len() - 1] + *copies);
     }
+    let original = |city| lists[firsts.partition_point(|&first| first <= city) - 1];
     let target = |city: u32, day: u32| {
-        let to = originals[city as usize][day as usize] as usize;
+        let to = original(city)[day as usize] as usize;
         firsts[to] + random.index(copies[to])
     };
-    map(originals.len() as u32, |city| originals[city as usize].len() as u32, target)
+    map(firsts[lists.len()], |city| original(city).len() as u32, target)
 }

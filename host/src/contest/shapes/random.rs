@@ -1,6 +1,9 @@
 //! SplitMix64. It is written out because a seed must give the same input for good, which the
 //! `rand` crates do not promise of their ranges and shuffles.
 
+use crate::failure::Outcome;
+use crate::solve::memory;
+
 pub struct Random(u64);
 
 impl Random {
@@ -37,9 +40,9 @@ impl Random {
     }
 
     /// A permutation of `0..len` that leaves the first `fixed` where they are.
-    pub fn labels(&mut self, len: u32, fixed: usize) -> Vec<u32> {
-        let mut labels: Vec<u32> = (0..len).collect();
+    pub fn labels(&mut self, len: u32, fixed: usize) -> Outcome<Vec<u32>> {
+        let mut labels = memory::collect(0..len)?;
         self.shuffle(&mut labels[fixed..]);
-        labels
+        Ok(labels)
     }
 }

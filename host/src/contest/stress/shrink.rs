@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use farwalk_core::{Kind, Trip};
+use farwalk_core::{Index, Kind, Trip};
 
 use super::solution::{Case, Failed, Fault, Solution};
 use super::{FEW_MOVES, QUERIES, edits};
@@ -213,10 +213,11 @@ fn size(case: &Case) -> (usize, usize, u128, u128) {
 
 /// New queries, shortest first, and then the culprit and the last `kept` of the old ones.
 fn probed(case: Case, culprit: Option<usize>, kept: usize, limit: u64) -> Outcome<Case> {
-    let mut trips: Vec<Trip> = case.ask(|index| {
-        let trips = probing::trips(index, &case.lists, limit, Random::new(0))?;
-        Ok(trips.take(QUERIES as usize).collect())
-    })?;
+    let probe = |index: Index<'_>| {
+        let trips = probing::trips(index, &case.lists, limit, Random::new(0));
+        Ok(trips.map(|trips| trips.take(QUERIES as usize).collect()))
+    };
+    let mut trips: Vec<Trip> = case.ask(probe)??;
     trips.sort_by_key(|trip| trip.moves);
     trips.extend(culprit.map(|query| case.trips[query]));
     trips.extend(&case.trips[case.trips.len() - kept..]);
