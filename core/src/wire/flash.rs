@@ -5,7 +5,7 @@ use core::task::Poll;
 
 use embedded_storage::nor_flash::{NorFlash, ReadNorFlash};
 
-use super::images::{ImageSource, Images, Work};
+use super::images::{Ask, ImageSource, Images, Work};
 use super::message::{MapInfo, Refusal};
 use crate::{Dynamic, FlashError, FlashImage, Found, IfFull, Index, Space, Store};
 
@@ -28,10 +28,7 @@ impl<F: ReadNorFlash> ImageSource for FlashImage<F> {
         fault(self.found())
     }
 
-    fn with_index<T>(
-        &mut self,
-        ask: impl FnOnce(&Index<'_, Dynamic<'_>>) -> T,
-    ) -> Result<T, Refusal> {
+    fn lend(&mut self, ask: &mut Ask<'_>) -> Result<(), Refusal> {
         Ok(self.with_index(|index| ask(&index))?)
     }
 }
@@ -117,10 +114,7 @@ impl<F: NorFlash, C: Accept, const BUFFER: usize> ImageSource for Storing<F, C, 
         fault(self.store.found())
     }
 
-    fn with_index<T>(
-        &mut self,
-        ask: impl FnOnce(&Index<'_, Dynamic<'_>>) -> T,
-    ) -> Result<T, Refusal> {
+    fn lend(&mut self, ask: &mut Ask<'_>) -> Result<(), Refusal> {
         Ok(self.store.with_index(|index| ask(&index))?)
     }
 

@@ -6,9 +6,10 @@
 use core::fmt;
 
 use cobs::{DecodeResult, DecoderState};
-use heapless::Vec;
+use serde::Serialize;
 
 use super::limits::MAX_REQUEST_LEN;
+use super::message;
 use crate::image::crc32;
 
 const CRC_LEN: usize = 4;
@@ -25,13 +26,9 @@ pub(super) const fn buffer_len(message_len: usize) -> usize {
     LEAD + message_len + CRC_LEN + 1
 }
 
-/// Where in a buffer to write a message for [`encode`].
-pub(super) fn message_in(buffer: &mut [u8]) -> &mut [u8] {
-    buffer.get_mut(LEAD..).unwrap_or_default()
-}
-
-/// Makes a frame around the message in `buffer`.
-pub(super) fn encode(buffer: &mut [u8], message_len: usize) -> Option<&[u8]> {
+/// Makes the frame of a message, at the front of `buffer`.
+pub(super) fn encode<'a>(message: &impl Serialize, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
+    let message_len = message::write(message, buffer.get_mut(LEAD..)?)?;
     let frame = buffer.get_mut(..buffer_len(message_len))?;
     let [opening, coded @ .., closing] = &mut *frame else { return None };
     let (message, crc) = coded.get_mut(1..)?.split_last_chunk_mut()?;
@@ -52,33 +49,30 @@ pub(super) fn encode(buffer: &mut [u8], message_len: usize) -> Option<&[u8]> {
 /// Gathers frames from bytes, in constant time for each.
 pub(super) struct Receiver {
     decoder: DecoderState,
-    bytes: Vec<u8, LIMIT>,
-    is_oversized: bool,
+    /// A server makes its reply here too, as it takes no bytes meanwhile.
+    pub(super) bytes: [u8; LIMIT],
+    /// It passes the limit in a frame that is too long.
+    len: u8,
     is_complete: bool,
 }
 
 impl Receiver {
     pub(super) const fn new() -> Self {
-        Self {
-            decoder: DecoderState::Idle,
-            bytes: Vec::new(),
-            is_oversized: false,
-            is_complete: false,
-        }
+        Self { decoder: DecoderState::Idle, bytes: [0; _], len: 0, is_complete: false }
     }
 
     /// Says whether a frame is complete. Until it is taken, further bytes are dropped.
     pub(super) fn push(&mut self, byte: u8) -> bool {
         if !self.is_complete {
             match self.decoder.feed(byte) {
-                Ok(DecodeResult::DataStart) => {
-                    self.bytes.clear();
-                    self.is_oversized = false;
-                }
+                Ok(DecodeResult::DataStart) => self.len = 0,
                 Ok(DecodeResult::DataContinue(byte)) => {
-                    self.is_oversized |= self.bytes.push(byte).is_err();
+                    if let Some(next) = self.bytes.get_mut(usize::from(self.len)) {
+                        *next = byte;
+                    }
+                    self.len = self.len.saturating_add(1);
                 }
-                Ok(DecodeResult::DataComplete) => self.is_complete = !self.is_oversized,
+                Ok(DecodeResult::DataComplete) => self.is_complete = usize::from(self.len) <= LIMIT,
                 // Only a zero is an error, and the decoder starts afresh behind it.
                 Ok(DecodeResult::NoData) | Err(_) => {}
             }
@@ -93,7 +87,7 @@ impl Receiver {
     /// The message of the complete frame, if there is one and its checksum is right.
     pub(super) fn take(&mut self) -> Option<&[u8]> {
         let (message, crc) = core::mem::take(&mut self.is_complete)
-            .then_some(self.bytes.as_slice())?
+            .then_some(self.bytes.get(..self.len.into())?)?
             .split_last_chunk()?;
         (crc32(message) == u32::from_le_bytes(*crc)).then_some(message)
     }

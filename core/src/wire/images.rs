@@ -19,6 +19,8 @@ pub(super) enum Work {
     Idle,
 }
 
+pub(super) type Ask<'a> = dyn FnMut(&Index<'_, Dynamic<'_>>) + 'a;
+
 pub(super) trait ImageSource {
     fn step(&mut self, budget: u32) -> Work;
 
@@ -29,10 +31,8 @@ pub(super) trait ImageSource {
     /// As [`Service::fault`](super::Service::fault).
     fn fault(&self) -> Option<Refusal>;
 
-    fn with_index<T>(
-        &mut self,
-        ask: impl FnOnce(&Index<'_, Dynamic<'_>>) -> T,
-    ) -> Result<T, Refusal>;
+    /// It takes no type parameter, so that firmware links it once.
+    fn lend(&mut self, ask: &mut Ask<'_>) -> Result<(), Refusal>;
 
     fn space(&self) -> Option<Space> {
         None
@@ -102,10 +102,7 @@ impl ImageSource for InMemory<'_> {
         })
     }
 
-    fn with_index<T>(
-        &mut self,
-        ask: impl FnOnce(&Index<'_, Dynamic<'_>>) -> T,
-    ) -> Result<T, Refusal> {
-        Ok(ask(&self.served.as_ref().ok_or(Refusal::NoSuchMap)?.index().as_dynamic()))
+    fn lend(&mut self, ask: &mut Ask<'_>) -> Result<(), Refusal> {
+        self.served.as_ref().map(|image| ask(&image.index().as_dynamic())).ok_or(Refusal::NoSuchMap)
     }
 }

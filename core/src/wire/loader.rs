@@ -4,6 +4,7 @@ use core::fmt;
 use core::task::Poll;
 
 use super::message::{Load, MapInfo, Refusal};
+use crate::ground::storage::Packed;
 use crate::ground::{Error, Part, arena};
 use crate::image::Checksum;
 use crate::map::{Holder, Index};
@@ -22,7 +23,7 @@ pub(super) trait Loading {
     fn built(&self) -> Option<MapInfo>;
 
     /// The index of the built map, and the rest of the arena.
-    fn split(&mut self) -> (Option<Index<'_>>, &mut [u32]);
+    fn split(&mut self) -> (Option<Index<'_, Packed<'_>>>, &mut [u32]);
 
     fn clear(&mut self);
 
@@ -51,7 +52,11 @@ enum Stage {
     Building,
     /// The map's id is being worked out.
     Naming(Checksum),
-    Built(MapInfo),
+    /// Its index takes the first `len` words of the arena.
+    Built {
+        map: MapInfo,
+        len: usize,
+    },
     /// Too many numbers came, or too few before the build.
     Miscounted {
         received: u32,
@@ -91,7 +96,8 @@ impl<'a> Loader<'a> {
             }
             (Stage::Naming(checksum), Some(index)) => {
                 if let Some(id) = checksum.index_step(&index, budget) {
-                    self.stage = Stage::Built(MapInfo::of(&index, id));
+                    self.stage =
+                        Stage::Built { map: MapInfo::of(&index, id), len: index.words().len() };
                 }
             }
             _ => {}
@@ -111,15 +117,16 @@ impl Loading for Loader<'_> {
     }
 
     fn built(&self) -> Option<MapInfo> {
-        if let Stage::Built(map) = self.stage { Some(map) } else { None }
+        if let Stage::Built { map, .. } = self.stage { Some(map) } else { None }
     }
 
-    fn split(&mut self) -> (Option<Index<'_>>, &mut [u32]) {
-        let layout = self.built().and(self.holder.layout().copied());
-        let words = self.holder.arena_mut();
-        let len = layout.map_or(0, |layout| Index::view(layout, words).words().len());
-        let (front, spare) = words.split_at_mut_checked(len).unwrap_or_default();
-        (layout.map(|layout| Index::view(layout, front)), spare)
+    fn split(&mut self) -> (Option<Index<'_, Packed<'_>>>, &mut [u32]) {
+        let (Stage::Built { map, len }, Some(layout)) = (&self.stage, self.holder.layout()) else {
+            return (None, self.holder.arena_mut());
+        };
+        let layout = layout.with_id(map.id);
+        let (front, spare) = self.holder.arena_mut().split_at_mut_checked(*len).unwrap_or_default();
+        (Some(Index::view(layout, front).to_packed()), spare)
     }
 
     fn clear(&mut self) {
@@ -188,7 +195,7 @@ impl Loading for NoLoader {
         None
     }
 
-    fn split(&mut self) -> (Option<Index<'_>>, &mut [u32]) {
+    fn split(&mut self) -> (Option<Index<'_, Packed<'_>>>, &mut [u32]) {
         (None, &mut [])
     }
 

@@ -1,15 +1,15 @@
-//! Visits, arrivals, fates and trails, for a service that offers them.
+//! Visits, arrivals and fates, for a service that offers them.
 
 use core::mem;
 use core::task::Poll;
 
 use heapless::Vec;
 
-use super::limits::{BATCH_PLACES, BUSY_AFTER};
+use super::limits::BUSY_AFTER;
 use super::message::{Question, Refusal, Reply};
 use crate::ground::storage::Dynamic;
 use crate::ground::{Error, Fate};
-use crate::map::{Index, Query, Tally};
+use crate::map::{Index, Tally};
 
 type Asked = Poll<Result<Reply, Refusal>>;
 type Answer = fn(&mut Watching, &Index<'_, Dynamic<'_>>, &mut [u32], &[u8], u32) -> Asked;
@@ -85,11 +85,6 @@ impl Watching {
         budget: u32,
     ) -> Asked {
         Poll::Ready(match *question {
-            Question::Fates { ref queries } => numbers(queries, |query| {
-                index.fate(query).map(|Fate { lead, cycle }| [lead, cycle])
-            }),
-            Question::Trail { query, len } => trail(index, query, len as usize),
-
             Question::Watch { watch } => {
                 (self.watch, self.received, self.spent) = (None, 0, None);
                 tally.watch(index, [])?;
@@ -128,11 +123,22 @@ impl Watching {
                     Err(Refusal::Busy)
                 }
             }
-            Question::Visits { ref queries, .. } => {
-                numbers(queries, |query| Ok([tally.visits(index, query)?]))
-            }
-            Question::Until { ref queries, .. } => {
-                numbers(queries, |query| Ok([tally.until(index, query)?.unwrap_or(0)]))
+            Question::Visits { ref queries, .. }
+            | Question::Until { ref queries, .. }
+            | Question::Fates { ref queries } => {
+                let mut numbers = Vec::new();
+                for &query in queries {
+                    let mut push = |number| numbers.push(number).map_err(|_| Refusal::Malformed);
+                    match question {
+                        Question::Visits { .. } => push(tally.visits(index, query)?)?,
+                        Question::Until { .. } => push(tally.until(index, query)?.unwrap_or(0))?,
+                        _ => {
+                            let Fate { lead, cycle } = index.fate(query)?;
+                            push(lead).and_then(|()| push(cycle))?;
+                        }
+                    }
+                }
+                Ok(Reply::Numbers(numbers))
             }
         })
     }
@@ -145,24 +151,6 @@ impl Watching {
             Err(Refusal::OutOfOrder { received })
         }
     }
-}
-
-fn numbers<const EACH: usize>(
-    queries: &[Query],
-    answer: impl Fn(Query) -> Result<[u64; EACH], Error>,
-) -> Result<Reply, Refusal> {
-    let mut numbers = Vec::new();
-    for &query in queries {
-        numbers.extend_from_slice(&answer(query)?).map_err(|_| Refusal::Malformed)?;
-    }
-    Ok(Reply::Numbers(numbers))
-}
-
-fn trail(index: &Index<'_, Dynamic<'_>>, query: Query, len: usize) -> Result<Reply, Refusal> {
-    let mut places = Vec::<_, BATCH_PLACES>::new();
-    places.resize(len, 0).map_err(|_| Refusal::Malformed)?;
-    places.iter_mut().zip(index.trail(query)?).for_each(|(place, next)| *place = next);
-    Ok(Reply::Answers(places))
 }
 
 fn in_terms_of_the_wire(refusal: Refusal) -> Refusal {

@@ -8,7 +8,7 @@ use super::frame;
 use super::images::Images;
 use super::limits::{BUSY_AFTER, MAX_REPLY_LEN, PIECE_BYTES, VERSION};
 use super::loader::Loads;
-use super::message::{Greeting, Header, Offer, Refusal, Reply, Request, Status};
+use super::message::{self, Greeting, Header, Offer, Refusal, Reply, Request, Status};
 use super::service::{Service, lend};
 use crate::ground::arena;
 use crate::image::AnyImage;
@@ -26,17 +26,18 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         reply: &'r mut [u8; MAX_REPLY_LEN],
         budget: u32,
     ) -> Poll<Option<&'r [u8]>> {
-        self.reply_to(request, reply, budget).map(|len| reply.get(..len?))
+        let outcome = ready!(self.reply_to(request, budget));
+        Poll::Ready(outcome.and_then(|outcome| {
+            let len = message::write(&outcome, reply)?;
+            reply.get(..len)
+        }))
     }
 
-    /// Gives the length of the reply.
-    #[inline(never)] // Its locals leave the stack with it.
     pub(super) fn reply_to(
         &mut self,
         request: &[u8],
-        buffer: &mut [u8],
         budget: u32,
-    ) -> Poll<Option<usize>> {
+    ) -> Poll<Option<(Header, Reply)>> {
         let Ok((Header { version, is_reply: false, tag }, body)) =
             postcard::take_from_bytes(request)
         else {
@@ -47,10 +48,10 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
             _ => Err(Refusal::Version { supported: VERSION }),
         };
         let header = Header { version: VERSION, is_reply: true, tag };
-        let written = postcard::to_slice(&(header, outcome.unwrap_or_else(Reply::Refused)), buffer);
-        Poll::Ready(written.ok().map(|bytes| bytes.len()))
+        Poll::Ready(Some((header, outcome.unwrap_or_else(Reply::Refused))))
     }
 
+    #[inline(never)] // Its locals leave the stack with it.
     fn act(&mut self, body: &[u8], budget: u32) -> Poll<Result<Reply, Refusal>> {
         let read = postcard::take_from_bytes(body);
         let (request, question) = match &read {

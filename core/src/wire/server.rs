@@ -7,7 +7,6 @@ use embedded_io::{Read, Write};
 
 use super::frame::{self, Receiver};
 use super::images::{Images, InMemory};
-use super::limits::MAX_REPLY_LEN;
 use super::loader::{Loader, Loads};
 use super::service::Service;
 use crate::ground::Progress;
@@ -31,15 +30,14 @@ use crate::ground::io;
 pub struct Server<'a, L = Loader<'a>, I = InMemory<'a>> {
     service: Service<'a, L, I>,
     receiver: Receiver,
-    reply: [u8; frame::buffer_len(MAX_REPLY_LEN)],
-    /// Not 0 while a reply waits for `respond`.
+    /// Not 0 while a reply waits for `respond`, in the receiver's bytes.
     reply_len: usize,
 }
 
 impl<'a, L: Loads, I: Images> Server<'a, L, I> {
     /// A server that waits for its first frame.
     pub const fn new(service: Service<'a, L, I>) -> Self {
-        Self { service, receiver: Receiver::new(), reply: [0; _], reply_len: 0 }
+        Self { service, receiver: Receiver::new(), reply_len: 0 }
     }
 
     /// The service behind it.
@@ -68,17 +66,18 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
         self.work_on_frame(budget)
     }
 
+    #[inline(never)] // Its locals leave the stack with it.
     fn work_on_frame(&mut self, budget: u32) -> Progress {
         let Some(request) = self.receiver.take() else { return Progress::Done };
-        let space = frame::message_in(&mut self.reply);
-        match self.service.reply_to(request, space, budget) {
+        match &self.service.reply_to(request, budget) {
             Poll::Pending => {
                 self.receiver.put_back();
                 return Progress::Pending;
             }
             Poll::Ready(None) => {}
-            Poll::Ready(Some(len)) => {
-                self.reply_len = frame::encode(&mut self.reply, len).map_or(0, <[u8]>::len);
+            Poll::Ready(Some(reply)) => {
+                self.reply_len =
+                    frame::encode(reply, &mut self.receiver.bytes).map_or(0, <[u8]>::len);
             }
         }
         Progress::Done
@@ -88,7 +87,7 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
     /// There are none if no frame was waiting, or if it was damaged.
     pub fn respond(&mut self) -> &[u8] {
         while self.work_on_frame(u32::MAX).is_pending() {}
-        self.reply.get(..core::mem::take(&mut self.reply_len)).unwrap_or_default()
+        self.receiver.bytes.get(..core::mem::take(&mut self.reply_len)).unwrap_or_default()
     }
 
     /// Answers requests until the port ends, which a UART never does.

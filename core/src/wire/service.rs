@@ -108,7 +108,7 @@ impl<'a, L: Loads, I: Images> Service<'a, L, I> {
         Self { loads, images, questions, reported: None, waited: 0 }
     }
 
-    /// Lets clients ask for visits, arrivals, fates and trails too. Only firmware that calls this
+    /// Lets clients ask for visits, arrivals and fates too. Only firmware that calls this
     /// links the code for them.
     ///
     /// A client's tally goes into `tally_arena`, or with `None` into what a loaded map leaves of
@@ -183,13 +183,28 @@ pub(super) fn lend<T>(
     id: u32,
     ask: impl FnOnce(&Index<'_, Dynamic<'_>>, &mut [u32]) -> T,
 ) -> Result<T, Refusal> {
-    let is_named = |map: Option<MapInfo>| map.is_some_and(|map| map.id == id);
-    let is_loaded = is_named(loads.built());
+    let (mut ask, mut answer) = (Some(ask), None);
+    lend_to(loads, images, id, &mut |index, spare| {
+        answer = ask.take().map(|ask| ask(index, spare))
+    })?;
+    answer.ok_or(Refusal::NoSuchMap)
+}
+
+#[inline(never)] // One copy for all closures.
+fn lend_to(
+    loads: &mut impl Loads,
+    images: &mut impl Images,
+    id: u32,
+    ask: &mut dyn FnMut(&Index<'_, Dynamic<'_>>, &mut [u32]),
+) -> Result<(), Refusal> {
     match loads.split() {
-        (Some(index), spare) if is_loaded => Ok(ask(&index.to_packed().as_dynamic(), spare)),
-        (_, spare) if is_named(images.image()) => images.with_index(|index| ask(index, spare)),
-        _ => Err(Refusal::NoSuchMap),
+        (Some(index), spare) if index.id() == id => ask(&index.as_dynamic(), spare),
+        (_, spare) if images.image().is_some_and(|image| image.id == id) => {
+            images.lend(&mut |index| ask(index, spare))?;
+        }
+        _ => return Err(Refusal::NoSuchMap),
     }
+    Ok(())
 }
 
 impl<L: Loads, I: Images> fmt::Debug for Service<'_, L, I> {

@@ -33,7 +33,10 @@ pub fn info(port: &Port, json: bool) -> Outcome {
     add("stores", Some(Fact::text(status.space.map_or("no", |_| "yes"))));
     add("store_bytes", status.space.map(|space| Fact::Number(space.total_bytes.into())));
     add("free_bytes", status.space.map(|space| Fact::Number(space.free_bytes.into())));
-    add("questions", Some(Fact::text(offer.map_or("place", |_| "place visits until fate trail"))));
+    add(
+        "questions",
+        Some(Fact::text(offer.map_or("place trail", |_| "place trail visits until fate"))),
+    );
     add("tally_bytes", offer.map(|offer| Fact::Number(offer.tally_bytes)));
     print_facts(&facts, json)
 }

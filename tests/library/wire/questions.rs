@@ -144,8 +144,11 @@ fn firmware_that_offers_no_questions_says_so() {
     for outcome in [
         client.offer().map(drop),
         client.watch(&map, [1]).map(drop),
-        client.trail(&map, Query::Maze(0), &mut [0]).map(drop),
+        client.fates(&map, Queries::Maze(&[0]), &mut [Default::default()]),
     ] {
         assert!(matches!(outcome, Err(ClientError::NotOffered)));
     }
+    let mut trail = [0; 30];
+    client.trail(&map, Query::Maze(0), &mut trail).unwrap();
+    assert_eq!(trail, [1; 30]);
 }

@@ -37,14 +37,14 @@ fn info_says_what_a_device_holds_and_can_do() {
         stores: yes
         store_bytes: 4064
         free_bytes: 3040
-        questions: place visits until fate trail
+        questions: place trail visits until fate
         tally_bytes: 668";
     assert_eq!(Vec::from_iter(info().lines()), Vec::from_iter(right.lines().map(str::trim)));
 
     let bare = port_to(usize::MAX, || Loopback::to(Service::image_only()));
     let json: serde_json::Value = on(&bare, "info --json", "").output().parse().unwrap();
     let right = serde_json::json!({
-        "map": "none", "newest_format": 2, "arena_bytes": 0, "stores": "no", "questions": "place",
+        "map": "none", "newest_format": 2, "arena_bytes": 0, "stores": "no", "questions": "place trail",
     });
     assert_eq!(json, right);
 }

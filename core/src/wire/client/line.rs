@@ -56,9 +56,7 @@ impl<L: Link> Line<L> {
         let mut buffer = [0; frame::buffer_len(MAX_REQUEST_LEN)];
         let message = (Header { version: VERSION, is_reply: false, tag: self.tag }, request);
         // The protocol's limits see to it that every request fits.
-        let written = postcard::to_slice(&message, frame::message_in(&mut buffer));
-        let len = written.map_or(0, |bytes| bytes.len());
-        let frame = frame::encode(&mut buffer, len).unwrap_or_default();
+        let frame = frame::encode(&message, &mut buffer).unwrap_or_default();
 
         self.pace.begin(frame.len() + frame::buffer_len(MAX_REPLY_LEN), work_micros);
         for _ in 0..ATTEMPTS {

@@ -7,6 +7,7 @@ use super::error::ClientError;
 use super::line::Link;
 use crate::ground::{Error, Fate, Part};
 use crate::map::{Queries, Query};
+use crate::portals::Trip;
 use crate::wire::limits::{BATCH_PLACES, BATCH_QUERIES, BATCH_TRIPS, PIECE_RANGES};
 use crate::wire::message::{MapInfo, Offer, Question, Refusal, Reply, Request};
 
@@ -18,8 +19,8 @@ pub struct Watch {
 }
 
 /// Each takes any number of queries, and the device refuses those that an
-/// [`Index`](crate::Index) does. All but `answer` need firmware that offers them, and otherwise give
-/// [`ClientError::NotOffered`].
+/// [`Index`](crate::Index) does. All but `answer` and `trail` need firmware that offers them, and
+/// otherwise give [`ClientError::NotOffered`].
 #[expect(clippy::missing_errors_doc, reason = "each may give any `ClientError`")]
 impl<L: Link> Client<L> {
     /// [`Index::answer`](crate::Index::answer).
@@ -30,18 +31,9 @@ impl<L: Link> Client<L> {
         answers: &mut [u32],
     ) -> Result<(), ClientError<L::Error>> {
         Error::count(Part::Elements, queries.len(), answers.len()).map_err(Refusal::from)?;
-        let mut ask = |(request, answers): (Request<'_>, &mut [u32])| {
-            copy_places(self.line.exchange(&request, 0)?, answers)
-        };
         match queries {
-            Queries::Portals(trips) => pieces(trips.iter().copied())
-                .map(|trips| Request::Trips { map: map.id, trips })
-                .zip(answers.chunks_mut(BATCH_TRIPS))
-                .try_for_each(&mut ask),
-            Queries::Maze(steps) => pieces(steps.iter().copied())
-                .map(|steps| Request::Steps { map: map.id, steps })
-                .zip(answers.chunks_mut(BATCH_PLACES))
-                .try_for_each(&mut ask),
+            Queries::Portals(trips) => self.cities(map.id, trips.iter().copied(), answers),
+            Queries::Maze(steps) => self.rooms(map.id, steps.iter().copied(), answers),
         }
     }
 
@@ -115,36 +107,70 @@ impl<L: Link> Client<L> {
         mut query: Query,
         places: &mut [u32],
     ) -> Result<Query, ClientError<L::Error>> {
-        for places in places.chunks_mut(BATCH_PLACES) {
-            let len = places.len() as u32;
-            copy_places(self.ask(map.id, Question::Trail { query, len })?, places)?;
-            query = self.later(map, query, len.into())?;
+        let len = places.len() as u64;
+        let steps = self.steps_that_leave_room(map, query, len)?;
+        match &mut query {
+            Query::Portals(trip) => {
+                self.cities(map.id, (steps..).map(|moves| Trip { moves, ..*trip }), places)?;
+                trip.moves = steps + len;
+            }
+            Query::Maze(taken) => {
+                self.rooms(map.id, steps.., places)?;
+                *taken = steps + len;
+            }
         }
         Ok(query)
     }
 
-    /// The query that ends `more` steps later. Long before 2^64 steps a walk repeats, so whole
-    /// cycles can be left out there.
-    fn later(
+    /// A query's steps, less whole cycles if `more` would overflow them. A walk repeats long before.
+    fn steps_that_leave_room(
         &mut self,
         map: &MapInfo,
-        mut query: Query,
+        query: Query,
         more: u64,
-    ) -> Result<Query, ClientError<L::Error>> {
-        let (so_far, mut cycles) = (query, 0);
-        let (Query::Portals(crate::Trip { moves: steps, .. }) | Query::Maze(steps)) = &mut query;
-        if steps.checked_add(more).is_none() {
-            let mut fate = [Fate::default()];
-            self.fates(map, only(&so_far), &mut fate)?;
-            let [Fate { cycle, .. }] = fate;
-            cycles = more.checked_next_multiple_of(cycle).ok_or(ClientError::Unexpected)?;
+    ) -> Result<u64, ClientError<L::Error>> {
+        let (Query::Portals(Trip { moves: steps, .. }) | Query::Maze(steps)) = query;
+        if steps.checked_add(more).is_some() {
+            return Ok(steps);
         }
-        *steps = steps.wrapping_add(more).wrapping_sub(cycles);
-        Ok(query)
+        let mut fate = [Fate::default()];
+        self.fates(map, only(&query), &mut fate)?;
+        let [Fate { cycle, .. }] = fate;
+        let cycles = more.checked_next_multiple_of(cycle);
+        cycles.and_then(|cycles| steps.checked_sub(cycles)).ok_or(ClientError::Unexpected)
     }
 
-    fn ask(&mut self, map: u32, question: Question) -> Result<Reply, ClientError<L::Error>> {
-        self.line.exchange(&(Request::Ask { map }, question), 0).map_err(not_offered)
+    fn cities(
+        &mut self,
+        map: u32,
+        trips: impl Iterator<Item = Trip>,
+        cities: &mut [u32],
+    ) -> Result<(), ClientError<L::Error>> {
+        let requests = pieces(trips.take(cities.len())).map(|trips| Request::Trips { map, trips });
+        requests.zip(cities.chunks_mut(BATCH_TRIPS)).try_for_each(|batch| self.places(batch))
+    }
+
+    fn rooms(
+        &mut self,
+        map: u32,
+        steps: impl Iterator<Item = u64>,
+        rooms: &mut [u32],
+    ) -> Result<(), ClientError<L::Error>> {
+        let requests = pieces(steps.take(rooms.len())).map(|steps| Request::Steps { map, steps });
+        requests.zip(rooms.chunks_mut(BATCH_PLACES)).try_for_each(|batch| self.places(batch))
+    }
+
+    fn places(
+        &mut self,
+        (request, places): (Request<'_>, &mut [u32]),
+    ) -> Result<(), ClientError<L::Error>> {
+        match self.line.exchange(&request, 0)? {
+            Reply::Answers(answers) if answers.len() == places.len() => {
+                places.iter_mut().zip(answers).for_each(|(place, answer)| *place = answer);
+                Ok(())
+            }
+            _ => Err(ClientError::Unexpected),
+        }
     }
 
     /// Asks a question that gives `NUMBERS` for each query, and has `read` make an answer of them.
@@ -158,7 +184,8 @@ impl<L: Link> Client<L> {
     ) -> Result<(), ClientError<L::Error>> {
         Error::count(Part::Elements, queries.len(), answers.len()).map_err(Refusal::from)?;
         for (queries, answers) in pieces(each(queries)).zip(answers.chunks_mut(BATCH_QUERIES)) {
-            match self.ask(map, question(queries))? {
+            let request = (Request::Ask { map }, question(queries));
+            match self.line.exchange(&request, 0).map_err(not_offered)? {
                 Reply::Numbers(numbers) if numbers.len() == NUMBERS * answers.len() => {
                     let pairs = answers.iter_mut().zip(numbers.as_chunks().0);
                     pairs.for_each(|(answer, &numbers)| *answer = read(numbers));
@@ -167,16 +194,6 @@ impl<L: Link> Client<L> {
             }
         }
         Ok(())
-    }
-}
-
-fn copy_places<E>(reply: Reply, places: &mut [u32]) -> Result<(), ClientError<E>> {
-    match reply {
-        Reply::Answers(answers) if answers.len() == places.len() => {
-            places.iter_mut().zip(answers).for_each(|(place, answer)| *place = answer);
-            Ok(())
-        }
-        _ => Err(ClientError::Unexpected),
     }
 }
 

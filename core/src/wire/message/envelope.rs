@@ -47,7 +47,6 @@ pub(in crate::wire) enum Question {
     Visits { watch: u32, queries: Vec<Query, BATCH_QUERIES> },
     Until { watch: u32, queries: Vec<Query, BATCH_QUERIES> },
     Fates { queries: Vec<Query, BATCH_QUERIES> },
-    Trail { query: Query, len: u32 },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -73,7 +73,7 @@ pub struct Status {
     pub is_load_unfinished: bool,
 }
 
-/// What a device says of itself if it answers visits, arrivals, fates and trails.
+/// What a device says of itself if it answers visits, arrivals and fates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]

@@ -4,7 +4,9 @@
 mod envelope;
 mod facts;
 mod refusal;
+mod writing;
 
 pub(super) use envelope::{Header, Question, Reply, Request};
 pub use facts::{Greeting, Load, MapInfo, Offer, Status};
 pub use refusal::Refusal;
+pub(super) use writing::write;

@@ -1,0 +1,44 @@
+//! Writes a message into a buffer.
+
+use postcard::ser_flavors::Flavor;
+use serde::Serialize;
+
+/// Gives the length of the message, if it fits.
+#[inline(never)] // Its locals leave the stack with it.
+pub(in crate::wire) fn write(message: &impl Serialize, buffer: &mut [u8]) -> Option<usize> {
+    postcard::serialize_with_flavor(message, Cursor { buffer, len: 0 }).ok()
+}
+
+/// postcard's own cursor is inlined into every field, with a way out for a full buffer. This one
+/// counts on past the end, and fails only once.
+struct Cursor<'a> {
+    buffer: &'a mut [u8],
+    len: usize,
+}
+
+impl Cursor<'_> {
+    #[inline(never)]
+    fn put(&mut self, bytes: &[u8]) {
+        let free = self.buffer.get_mut(self.len..).unwrap_or_default();
+        free.iter_mut().zip(bytes).for_each(|(to, &byte)| *to = byte);
+        self.len = self.len.saturating_add(bytes.len());
+    }
+}
+
+impl Flavor for Cursor<'_> {
+    type Output = usize;
+
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        self.put(bytes);
+        Ok(())
+    }
+
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.try_extend(&[byte])
+    }
+
+    fn finalize(self) -> postcard::Result<usize> {
+        let fits = self.len <= self.buffer.len();
+        fits.then_some(self.len).ok_or(postcard::Error::SerializeBufferFull)
+    }
+}
