@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::error::ImageError;
-use crate::ground::storage::{Packed, Packing, TABLES, to_little_endian};
+use crate::ground::storage::{Encoding, Packed, TABLES, to_little_endian};
 use crate::ground::{Kind, MAX_LINKS};
 use crate::map::{Index, Layout};
 
@@ -101,14 +101,14 @@ impl Header {
 
     /// Where the tables lie behind the header, unless it is one that no map has.
     pub(crate) fn body(&self) -> Result<Body, ImageError> {
-        let packings = match self.version {
+        let encodings = match self.version {
             PLAIN => None,
-            _ => Some(self.layout.packings(self.time_bits).ok_or(ImageError::BadHeader)?),
+            _ => Some(self.layout.encodings(self.time_bits).ok_or(ImageError::BadHeader)?),
         };
         let (mut body, extents) = (Body::default(), self.layout.tables());
         for (at, (table, &extent)) in body.tables.iter_mut().zip(&extents).enumerate() {
-            let compact = packings.as_ref().and_then(|packings| packings.get(at));
-            *table = (body.words as u32, compact.copied().unwrap_or(Packing::plain(extent)));
+            let compact = encodings.as_ref().and_then(|encodings| encodings.get(at));
+            *table = (body.words as u32, compact.copied().unwrap_or(Encoding::plain(extent)));
             body.words += table.1.words(extent.records);
         }
         Ok(body)
@@ -132,8 +132,8 @@ impl Header {
 
 #[derive(Default)]
 pub(crate) struct Body {
-    /// Each table's first word and its packing.
-    pub(crate) tables: [(u32, Packing); TABLES],
+    /// Each table's first word and its encoding.
+    pub(crate) tables: [(u32, Encoding); TABLES],
     pub(crate) words: u64,
 }
 

@@ -46,10 +46,10 @@ impl<'a> AnyImage<'a> {
         words.fill(0);
 
         let plain_tables = view(index.words(), layout.tables()).into_iter().zip(layout.tables());
-        for ((plain, extent), (first_word, packing)) in plain_tables.zip(body.tables) {
+        for ((plain, extent), (first_word, encoding)) in plain_tables.zip(body.tables) {
             let table = words.get_mut(COMPACT_LEN / 4 + first_word as usize..).unwrap_or_default();
             for (offset, record) in (0..).zip(plain.chunks(extent.fields.max(1) as usize)) {
-                packing.write(table, offset, record.iter().copied().map(u32::from_le));
+                encoding.write(table, offset, record.iter().copied().map(u32::from_le));
             }
         }
 

@@ -102,11 +102,8 @@ impl<'a, S: Storage> Index<'a, S> {
 impl<'a, S: Storage> Index<'a, S> {
     /// [`Portals::city_after`].
     pub fn city_after(&self, trip: Trip) -> Result<u32, Error> {
-        if let Self::Portals(portals) = self {
-            portals.city_after(trip)
-        } else {
-            Err(self.wrong_kind())
-        }
+        let Self::Portals(portals) = self else { return Err(self.wrong_kind()) };
+        portals.city_after(trip)
     }
 
     /// [`Portals::cities_after`].
@@ -117,11 +114,8 @@ impl<'a, S: Storage> Index<'a, S> {
 
     /// [`Maze::room_after`].
     pub fn room_after(&self, moves: u64) -> Result<u32, Error> {
-        if let Self::Maze(maze) = self {
-            Ok(maze.room_after(moves))
-        } else {
-            Err(self.wrong_kind())
-        }
+        let Self::Maze(maze) = self else { return Err(self.wrong_kind()) };
+        Ok(maze.room_after(moves))
     }
 
     /// [`Maze::rooms_after`].

@@ -1,6 +1,6 @@
 //! The sizes of a map of either kind.
 
-use crate::ground::storage::{Packing, TABLES};
+use crate::ground::storage::{Encoding, TABLES};
 use crate::ground::{Extent, Kind};
 use crate::maze::{self, Maze};
 use crate::portals::{self, Portals};
@@ -101,10 +101,10 @@ impl Layout {
     }
 
     /// The tables in a compact image, unless no map has days or times of this many bits.
-    pub(crate) fn packings(&self, time_bits: u32) -> Option<[Packing; TABLES]> {
+    pub(crate) fn encodings(&self, time_bits: u32) -> Option<[Encoding; TABLES]> {
         match self {
-            Self::Portals(layout) => layout.packings(time_bits),
-            Self::Maze(layout) => layout.packings(time_bits),
+            Self::Portals(layout) => layout.encodings(time_bits),
+            Self::Maze(layout) => layout.encodings(time_bits),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::ground::storage::{Packing, TABLES, bits_for};
+use crate::ground::storage::{Encoding, TABLES, bits_for};
 use crate::ground::{Extent, Wide, id};
 
 id! {
@@ -125,13 +125,13 @@ impl Layout {
     }
 
     /// The tables in a compact image, unless no maze has times of this many bits.
-    pub(crate) fn packings(&self, time_bits: u32) -> Option<[Packing; TABLES]> {
+    pub(crate) fn encodings(&self, time_bits: u32) -> Option<[Encoding; TABLES]> {
         (1..=32).contains(&time_bits).then(|| {
             [
-                Packing::single(bits_for(self.rooms)),
-                Packing::new([time_bits as u8, bits_for(self.exits), 0, 0]),
-                Packing::single(bits_for(self.skips)),
-                Packing::default(),
+                Encoding::single(bits_for(self.rooms)),
+                Encoding::new([time_bits as u8, bits_for(self.exits), 0, 0]),
+                Encoding::single(bits_for(self.skips)),
+                Encoding::default(),
             ]
         })
     }

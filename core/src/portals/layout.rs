@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::ground::storage::{Packing, TABLES, bits_for};
+use crate::ground::storage::{Encoding, TABLES, bits_for};
 use crate::ground::{Extent, MAX_LINKS, Wide, id};
 
 id! {
@@ -148,12 +148,17 @@ impl Layout {
     }
 
     /// The tables in a compact image, unless no map has days of this many bits.
-    pub(crate) fn packings(&self, day_bits: u32) -> Option<[Packing; TABLES]> {
+    pub(crate) fn encodings(&self, day_bits: u32) -> Option<[Encoding; TABLES]> {
         let (city, slot) = (bits_for(self.cities), bits_for(self.slots));
         (1..=64).contains(&day_bits).then(|| {
             let low_bits = day_bits.min(32) as u8;
-            let nodes = Packing::new([low_bits, day_bits as u8 - low_bits, city, slot + 1]);
-            [nodes.with_flag(), Packing::single(slot), Packing::single(city), Packing::single(slot)]
+            let nodes = Encoding::new([low_bits, day_bits as u8 - low_bits, city, slot + 1]);
+            [
+                nodes.with_flag(),
+                Encoding::single(slot),
+                Encoding::single(city),
+                Encoding::single(slot),
+            ]
         })
     }
 }

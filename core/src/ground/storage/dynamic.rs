@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::packing::{Bit, Packing, mask};
+use super::encoding::{Bit, Encoding, mask};
 use super::tables::{TABLES, Tables};
 
 /// Fetches the words of an index.
@@ -20,26 +20,26 @@ pub(crate) trait ReadWords {
 #[derive(Clone, Copy)]
 pub struct Dynamic<'a> {
     words: &'a dyn ReadWords,
-    tables: &'a [(u32, Packing); TABLES],
+    tables: &'a [(u32, Encoding); TABLES],
 }
 
 impl<'a> Dynamic<'a> {
-    /// Each table is given as its first word and its packing.
-    pub(crate) fn new(words: &'a dyn ReadWords, tables: &'a [(u32, Packing); TABLES]) -> Self {
+    /// Each table is given as its first word and its encoding.
+    pub(crate) fn new(words: &'a dyn ReadWords, tables: &'a [(u32, Encoding); TABLES]) -> Self {
         Self { words, tables }
     }
 
-    fn table(&self, table: usize) -> &(u32, Packing) {
+    fn table(&self, table: usize) -> &(u32, Encoding) {
         let [first, ..] = self.tables;
         self.tables.get(table).unwrap_or(first)
     }
 
-    /// The fields that begin with the record at `offset`, if they are packed like this.
+    /// The fields that begin with the record at `offset`, if they are encoded like this.
     #[inline(never)] // One copy serves every table.
-    fn fields(&self, table: usize, offset: u32, wanted: &Packing) -> [u32; 4] {
-        let (first_word, packing) = self.table(table);
+    fn fields(&self, table: usize, offset: u32, wanted: &Encoding) -> [u32; 4] {
+        let (first_word, encoding) = self.table(table);
         let (Bit { word, within }, mut buffer) =
-            (packing.start_of(offset), [0; Packing::MOST_WORDS]);
+            (encoding.start_of(offset), [0; Encoding::MOST_WORDS]);
         let words = buffer.get_mut(..(within + wanted.stride()).div_ceil(32) as usize);
         self.words.read(first_word.saturating_add(word), words.unwrap_or_default());
         wanted.fields(&buffer, within)
@@ -57,7 +57,7 @@ impl Tables for Dynamic<'_> {
 
     fn neighbours(&self, table: usize, offset: u32) -> [u32; 2] {
         let [width, ..] = self.table(table).1.widths();
-        let [first, next, ..] = self.fields(table, offset, &Packing::new([width, width, 0, 0]));
+        let [first, next, ..] = self.fields(table, offset, &Encoding::new([width, width, 0, 0]));
         [first, next]
     }
 

@@ -4,8 +4,8 @@
 //! anything, so here a read out of range is no bug: it gives some value, from within the image.
 
 mod dynamic;
+mod encoding;
 mod packed;
-mod packing;
 mod plain;
 mod tables;
 
@@ -16,6 +16,6 @@ pub use tables::Storage;
 
 #[cfg(feature = "flash")]
 pub(crate) use dynamic::ReadWords;
-pub(crate) use packing::{Packing, bits_for};
+pub(crate) use encoding::{Encoding, bits_for};
 pub(crate) use plain::{order_bytes_in_steps, to_little_endian};
 pub(crate) use tables::TABLES;

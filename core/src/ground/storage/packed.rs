@@ -6,7 +6,7 @@
 use core::fmt;
 
 use super::dynamic::{Dynamic, ReadWords};
-use super::packing::{Bit, NARROW_BITS, Packing, field, mask};
+use super::encoding::{Bit, Encoding, NARROW_BITS, field, mask};
 use super::tables::{TABLES, Tables};
 use crate::ground::cpu;
 use crate::ground::limits::FAST;
@@ -25,21 +25,21 @@ pub struct Packed<'a> {
     later_masks: [u32; 3],
 }
 
-/// A table's first word, and its packing.
-type Table = (u32, Packing);
+/// A table's first word, and its encoding.
+type Table = (u32, Encoding);
 
 impl<'a> Packed<'a> {
     pub(crate) fn new(words: &'a [u32], tables: [Table; TABLES]) -> Self {
         let bytes = bytemuck::must_cast_slice(words);
         let mut this = Self { words, bytes, tables, first_masks: [0; TABLES], later_masks: [0; 3] };
-        for (first_mask, (_, packing)) in this.first_masks.iter_mut().zip(&tables) {
-            let [first, later @ ..] = packing.widths();
+        for (first_mask, (_, encoding)) in this.first_masks.iter_mut().zip(&tables) {
+            let [first, later @ ..] = encoding.widths();
             *first_mask = mask(first);
             for (later_mask, width) in this.later_masks.iter_mut().zip(later) {
                 *later_mask |= mask(width);
             }
             // The fast way counts bits in a `usize`.
-            if !packing.has_narrow_fields() || size_of_val(words) > usize::MAX / 8 {
+            if !encoding.has_narrow_fields() || size_of_val(words) > usize::MAX / 8 {
                 this.bytes = &[];
             }
         }
@@ -60,10 +60,10 @@ impl<'a> Packed<'a> {
     #[inline(always)]
     fn window<const LEN: usize>(
         &self,
-        (first_word, packing): &Table,
+        (first_word, encoding): &Table,
         offset: u32,
     ) -> Option<Window<'a, LEN>> {
-        let before = (offset as usize).wrapping_mul(packing.stride() as usize);
+        let before = (offset as usize).wrapping_mul(encoding.stride() as usize);
         let bit = before.wrapping_add((*first_word as usize).wrapping_mul(32));
         let bytes = self.bytes.get(bit / 8..bit / 8 + LEN)?.first_chunk()?;
         Some(Window { bytes, bit: bit as u32 % 8 })
@@ -71,27 +71,27 @@ impl<'a> Packed<'a> {
 
     #[inline(always)]
     fn one_field(&self, number: usize, offset: u32) -> [u32; 4] {
-        let (table @ (_, packing), first_mask) =
+        let (table @ (_, encoding), first_mask) =
             (self.table(number), self.first_field_mask(number));
         match self.window::<4>(table, offset) {
             Some(window) => [window.narrow() & first_mask, 0, 0, 0],
-            None => [self.any_field(table, offset, 0, packing.stride() as u8), 0, 0, 0],
+            None => [self.any_field(table, offset, 0, encoding.stride() as u8), 0, 0, 0],
         }
     }
 
     /// The compiler drops the fields that a caller does not use.
     #[inline(always)]
     fn several_fields<const LEN: usize>(&self, number: usize, offset: u32) -> [u32; 4] {
-        let (table @ (_, packing), first_mask) =
+        let (table @ (_, encoding), first_mask) =
             (self.table(number), self.first_field_mask(number));
-        let [first, second, third, fourth] = packing.widths();
+        let [first, second, third, fourth] = encoding.widths();
         let Some(mut window) = self.window::<LEN>(table, offset) else {
             let [one, two, three] = [u32::from(first), u32::from(second), u32::from(third)];
             return [
                 self.any_field(table, offset, 0, first),
                 self.any_field(table, offset, one, second),
                 self.any_field(table, offset, one + two, third),
-                packing.unrotated(self.any_field(table, offset, one + two + three, fourth)),
+                encoding.unrotated(self.any_field(table, offset, one + two + three, fourth)),
             ];
         };
         let [second_mask, third_mask, fourth_mask] = self.later_masks;
@@ -100,7 +100,7 @@ impl<'a> Packed<'a> {
             (if is_narrow { window.narrow() } else { window.wide() }) & first_mask,
             window.skip(first).narrow() & second_mask,
             window.skip(second).narrow() & third_mask,
-            packing.unrotated(window.skip(third).narrow() & fourth_mask),
+            encoding.unrotated(window.skip(third).narrow() & fourth_mask),
         ]
     }
 
@@ -108,8 +108,14 @@ impl<'a> Packed<'a> {
     /// effect, a call is dropped if its result is.
     #[cold]
     #[inline(never)]
-    fn any_field(&self, (first_word, packing): &Table, offset: u32, before: u32, width: u8) -> u32 {
-        let Bit { word, within } = packing.start_of(offset);
+    fn any_field(
+        &self,
+        (first_word, encoding): &Table,
+        offset: u32,
+        before: u32,
+        width: u8,
+    ) -> u32 {
+        let Bit { word, within } = encoding.start_of(offset);
         field(
             self.words,
             Bit { word: first_word.wrapping_add(word), within: within + before },
@@ -163,9 +169,9 @@ impl Tables for Packed<'_> {
 
     #[inline(always)]
     fn neighbours(&self, number: usize, offset: u32) -> [u32; 2] {
-        let (table @ (_, packing), first_mask) =
+        let (table @ (_, encoding), first_mask) =
             (self.table(number), self.first_field_mask(number));
-        let [width, ..] = packing.widths();
+        let [width, ..] = encoding.widths();
         let Some(mut window) = self.window::<11>(table, offset) else {
             return [
                 self.any_field(table, offset, 0, width),

@@ -13,10 +13,10 @@ pub(crate) fn bits_for(largest: impl Into<u64>) -> u8 {
     (u64::BITS - largest.into().leading_zeros()) as u8
 }
 
-/// How the records of one table are packed.
+/// How the records of one table are encoded.
 #[derive(Clone, Copy, Default)]
 #[repr(align(4))]
-pub(crate) struct Packing {
+pub(crate) struct Encoding {
     /// The bits of each field, from 0 to 32.
     widths: [u8; 4],
     /// The bits of a record.
@@ -32,7 +32,7 @@ pub(super) struct Bit {
     pub(super) within: u32,
 }
 
-impl Packing {
+impl Encoding {
     /// The most words that a record or two neighbours lie across.
     pub(super) const MOST_WORDS: usize = 5;
 
