@@ -29,7 +29,7 @@ pub fn assert_at_every_step(index: Index<'_>, map: &Map, walks: &[(Trip, Walk)],
     }
 }
 
-/// Asks all three questions of each query, singly and in batches.
+/// Asks every question of each query, singly and in batches.
 pub fn assert_as_simulated(index: Index<'_, impl Storage>, case: &Case, rng: &mut fastrand::Rng) {
     let (map, watched) = (&case.map, random::places(rng, &case.map));
     let len = map.kind.tally_len(index.places(), index.links());
@@ -56,6 +56,12 @@ pub fn assert_as_simulated(index: Index<'_, impl Storage>, case: &Case, rng: &mu
             assert_eq!(tally.arrival(&index, query, nth), Ok(right), "{nth} {trip:?} {map:?}");
         }
         assert_eq!(index.fate(query), Ok(walk.fate(trip.moves)), "{trip:?} {map:?}");
+
+        let places = (trip.moves..=trip.moves.saturating_add(3)).map(|moves| walk.after(moves));
+        assert!(index.trail(query).unwrap().take(places.clone().count()).eq(places));
+        let (place, wrong) = (Ok(walk.after(trip.moves)), Err(Error::WrongKind { held: map.kind }));
+        let right = if map.kind == Kind::Portals { [place, wrong] } else { [wrong, place] };
+        assert_eq!([index.city_after(trip), index.room_after(trip.moves)], right);
     }
 }
 
@@ -143,6 +149,7 @@ fn a_tally_names_each_fault() {
     let no_city = Error::NoSuchStart { kind: Kind::Portals, place: 0, places: 1 };
     assert_eq!(tally.arrival(&portals, Trip::default(), 0), Err(no_city));
     assert_eq!(portals.fate(Trip::default()), Err(no_city));
+    assert_eq!(portals.trail(1).err(), Some(Error::WrongKind { held: Kind::Portals }));
     assert_eq!(portals.fate(1), Err(Error::WrongKind { held: Kind::Portals }));
     assert_eq!(format!("{tally:?}"), "Tally { is_done: true, .. }");
 }

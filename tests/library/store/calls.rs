@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::error::Error;
 
 use farwalk_core::{FlashError, IfFull, ImageError, Progress};
+use farwalk_tests::line::Chip;
 
 use super::{Sample, Small, served, starts, update, upload};
 
@@ -55,6 +56,20 @@ fn each_call_makes_one_erase_at_most_and_any_may_be_the_last() {
             sample.assert_served_by(&mut store);
             sample.assert_served_by(&mut chip.store());
         }
+    }
+}
+
+#[test]
+fn an_image_may_come_in_one_piece_where_the_marks_have_sectors_of_their_own() {
+    let chip = Chip::<4, 4, 4>::new(400, 0);
+    for new in [1, 2].map(Sample::ring) {
+        let mut store = chip.store();
+        served(&mut store);
+        store.begin(new.bytes.len() as u32, IfFull::Refuse).unwrap();
+        while store.write(0, &new.bytes).unwrap().is_pending() {}
+        while store.verify(100).unwrap().is_pending() {}
+        while store.commit().unwrap().is_pending() {}
+        new.assert_served_by(&mut chip.store());
     }
 }
 
