@@ -33,9 +33,7 @@ impl Forests<'_> {
         sweep: &mut Sweep,
         budget: &mut Budget,
     ) -> Rank {
-        if !self.are_equally_long() {
-            return next;
-        } else if FAST {
+        if FAST {
             return self.find_edges_together(next, sweep, budget);
         }
         let period = sweep.period;

@@ -65,13 +65,19 @@ impl Permutation<'_> {
         let mut spare = Table::<NodeId, Field>::new(spare);
         let records = records.records_mut().get_mut(self.range.clone()).unwrap_or_default();
         // The remainder changes nothing, but lets the compiler drop the bounds check.
-        let fields = records.iter_mut().filter_map(|record| record.get_mut(column % FIELDS));
+        let column = column % FIELDS;
         if self.is_back {
             let moved = spare.records().get(self.range.clone()).unwrap_or_default();
-            fields.zip(moved).for_each(|(field, &moved)| *field = moved);
+            for (record, &moved) in records.iter_mut().zip(moved) {
+                if let Some(field) = record.get_mut(column) {
+                    *field = moved;
+                }
+            }
         } else {
             let positions = self.positions.records().get(self.range.clone()).unwrap_or_default();
-            fields.zip(positions).for_each(|(field, &position)| spare.put(position, *field));
+            for (record, &position) in records.iter().zip(positions) {
+                record.get(column).inspect(|&&field| spare.put(position, field));
+            }
         }
     }
 }

@@ -41,11 +41,11 @@ impl Queue {
         sweep: &mut Sweep,
         budget: &mut Budget,
     ) {
-        if !forests.are_equally_long() {
-            return;
-        }
         loop {
-            while self.front != self.end && self.end != full && budget.try_spend_one() {
+            while self.front != self.end && self.end != full {
+                if !budget.try_spend_one() {
+                    return;
+                }
                 self.pop(forests);
             }
             if self.end == full {
@@ -55,8 +55,8 @@ impl Queue {
             } else if !(forests.seek_slot(sweep, budget) && budget.try_spend_one()) {
                 return;
             }
-            // Budget was left, so the queue is empty. Each slot that is not in order then waits for a
-            // child, so all of those are on cycles.
+            // The queue is empty. Each slot that is not in order then waits for a child, so all of
+            // those are on cycles.
             let slot = sweep.take_slot().slot;
             if forests.children_left(slot) != 0 {
                 self.cut_above(slot, forests);

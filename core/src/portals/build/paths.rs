@@ -28,9 +28,6 @@ impl Forests<'_> {
     /// from `unused` on, and this gives the position behind them.
     #[inline(never)]
     pub(super) fn place(&mut self, last: Rank, offsets: Range<u32>, mut unused: NodeId) -> NodeId {
-        if !self.are_equally_long() {
-            return unused;
-        }
         for back in offsets {
             if FAST {
                 self.prefetch(self.order.at_or_zero(last - back - AHEAD));

@@ -44,16 +44,6 @@ impl<'a> Forests<'a> {
         }
     }
 
-    /// Always so. A pass that asks shows the compiler that one check of a slot does for all tables.
-    #[inline(always)]
-    pub(super) fn are_equally_long(&self) -> bool {
-        let len = self.counts.records().len();
-        self.nodes.records().len() == len
-            && self.targets.records().len() == len
-            && self.relatives.records().len() == len
-            && self.order.records().len() == len
-    }
-
     #[inline(always)]
     pub(super) fn slots_of(&self, city: City) -> Slots {
         // The first city's slots begin at 0.
