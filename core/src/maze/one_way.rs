@@ -148,7 +148,7 @@ fn balance(
         } else if repeats.at(room) > 0 {
             continue;
         }
-        let len = 1 + list.iter().take_while(|listed| !listed.is_last()).count() as u32;
+        let len = 1_u32.saturating_add(list.iter().take_while(|to| !to.is_last()).count() as u32);
         let more = spare_exits.unsigned_abs().div_ceil(len).max(1);
         total += more * len;
         if total > max_exits {
