@@ -1,7 +1,8 @@
 use core::fmt::Display;
 
 use farwalk_core::{
-    AnyImage, FlashError, FlashImage, Image, ImageError, Index, Opening, Packed, Plain, Store,
+    AnyImage, FlashError, FlashImage, Image, ImageError, ImageOf, Index, Opening, Packed, Plain,
+    Store,
 };
 
 use crate::unknown::{Chip, any, callback};
@@ -9,24 +10,22 @@ use crate::unknown::{Chip, any, callback};
 pub fn cover() {
     cover![
         Image::pack::<Index>,
-        Image::open,
-        Image::open_in_steps,
-        Image::open_unchecked,
+        ImageOf::<Plain>::open,
+        ImageOf::<Plain>::open_in_steps,
+        ImageOf::<Plain>::open_unchecked,
         Opening::<Plain>::step,
         Image::index,
     ];
     cover![
         |index: Index, arena: &mut [u32]| AnyImage::pack_compact(index, arena)
             .map(callback::<_, ()>),
-        AnyImage::open,
-        AnyImage::open_in_steps,
-        AnyImage::open_unchecked,
+        ImageOf::<Packed>::open,
+        ImageOf::<Packed>::open_in_steps,
+        ImageOf::<Packed>::open_unchecked,
         Opening::<Packed>::step,
         AnyImage::index,
-        AnyImage::id,
-        AnyImage::version,
-        AnyImage::bytes,
     ];
+    cover![ImageOf::<Packed>::id, ImageOf::<Packed>::version, ImageOf::<Packed>::bytes];
     // The size of a read picks the size of the buffer.
     cover![cover_flash::<1>, cover_flash::<12>, cover_flash::<256>, cover_flash::<2048>];
     cover![
