@@ -13,8 +13,11 @@
 //   call that opens, begins or inits it. Any other call takes one that was set up so, or is zeroed.
 // - A struct that has failed gives the same code until it is set up again.
 // - What a struct is lent, it keeps: an image, an arena, a callback and its context. These must
-//   last, and nothing else may change them, while it or an index from it is in use.
-// - There is no global state. Calls may run at the same time if all that they share is const.
+//   last, and nothing else may change them, while it or an index from it is in use. Any arena but a
+//   server's may be begun again, though: whatever used it before then gives FARWALK_ERR_STALE.
+// - An index from a store or a server asks through it, so that must last and stay where it is.
+// - There is no global state. Calls may run at the same time if all that they share is const, and
+//   no store or server. To a callback, the struct that is calling it is not ready.
 // - A step does at most `budget` units of work, of about 100 instructions each, and returns
 //   FARWALK_PENDING until it is the last. Every budget gives the same result.
 //
@@ -31,17 +34,17 @@
 #define FARWALK_NO_LIMIT UINT32_MAX
 
 // The elements of a uint32_t arena that is enough for any map, or its tally, of these sizes.
-// `slots` is the sum of the periods, after any widening.
-#define FARWALK_MAZE_ARENA_WORDS(rooms, exits) (3u * (rooms) + 2u * (exits))
-#define FARWALK_PORTALS_ARENA_WORDS(cities, slots) ((cities) + 8u * (slots))
+// `slots` is the sum of the periods. Count slots and exits after any widening.
+#define FARWALK_MAZE_ARENA_WORDS(rooms, exits) (1u + 3u * (rooms) + 2u * (exits))
+#define FARWALK_PORTALS_ARENA_WORDS(cities, slots) (1u + (cities) + 8u * (slots))
 #define FARWALK_MAZE_TALLY_WORDS(rooms, exits) \
-    (4u * (rooms) + ((rooms) + 31u) / 32u + (exits) + ((exits) + 31u) / 32u * 2u)
-#define FARWALK_PORTALS_TALLY_WORDS(cities, slots) (((cities) + 31u) / 32u + 2u * (slots))
+    (1u + 4u * (rooms) + ((rooms) + 31u) / 32u + (exits) + ((exits) + 31u) / 32u * 2u)
+#define FARWALK_PORTALS_TALLY_WORDS(cities, slots) (1u + ((cities) + 31u) / 32u + 2u * (slots))
 
 // What a call came to: FARWALK_OK, or one of the negative codes. Later versions may add codes.
 typedef int farwalk_status;
 
-// A map that is ready for queries. It borrows its tables from an image or from an arena.
+// A map that is ready for queries. It borrows its tables, and may be copied.
 typedef struct farwalk_index {
     uint64_t aligned;
     size_t opaque[62];
@@ -57,12 +60,14 @@ typedef struct farwalk_info {
     uint32_t places;
     // The number of slots or exits.
     uint32_t links;
-    // The format of the image, or 0 for a map that was built here.
+    // The format of the image, or 0 for a map that was built here or is shown to `accept`.
     uint32_t image_version;
-    // The CRC-32 in the image's header, or 0.
+    // The CRC-32 in the image's header, which `farwalk` prints as its id, or 0.
     uint32_t image_checksum;
+    // FARWALK_OK, or what is wrong with the newer image that should have been here instead.
+    farwalk_status fallback;
     // Zeros, until a later version has a use for them.
-    uint32_t reserved[7];
+    uint32_t reserved[6];
 } farwalk_info;
 
 // Reads `size` bytes at `offset` of a flash into `buffer`, and returns 0. Any other value says
@@ -92,15 +97,45 @@ typedef struct farwalk_parser {
     size_t opaque[158];
 } farwalk_parser;
 
-// A table beside an index, which says how often and when a walk ends in some watched places. Give
-// every call the same index: one of other sizes is refused, and any other gets wrong answers.
+// A table beside an index, which says how often and when a walk ends in some watched places. Asked
+// with the index of any other map, even one of the same sizes, it gives FARWALK_ERR_STALE.
 typedef struct farwalk_tally {
     uint64_t aligned;
     size_t opaque[46];
 } farwalk_tally;
 
-// Answers the framed requests of `farwalk --device`. It never waits for the line. It holds one map
-// at a time: its image, or what a client has loaded since.
+// Keeps an image in a farwalk_flash, and takes new ones. If the power is cut at any moment, it
+// comes up with the old image or the new. An update that fails leaves the store itself in order,
+// and its calls give the same code until the next begins.
+typedef struct farwalk_store {
+    uint64_t aligned;
+    size_t opaque[126];
+} farwalk_store;
+
+// A region of flash that keeps an image, and takes new ones. `program` and `erase` return 0 once
+// they have finished, or any other value if they failed.
+typedef struct farwalk_flash {
+    farwalk_read_fn read;
+    // Writes whole words that are erased, at most 32 bytes, from bytes that are aligned to 4.
+    int (*program)(void *context, uint32_t offset, const void *bytes, size_t size);
+    // Erases the sector that begins at `offset`.
+    int (*erase)(void *context, uint32_t offset);
+    // Says whether the firmware wants a new image, which has verified. If not, the old one stays.
+    // Only ask `index`, and do not act yet: if a read fails meanwhile, this verdict is dropped.
+    bool (*accept)(void *context, const struct farwalk_index *index);
+    // It is only passed on to the callbacks, and may be null.
+    void *context;
+    // Where the region begins. It is made of whole sectors.
+    uint32_t offset;
+    uint32_t size;
+    // The least that the flash writes at once: 1 to 32 bytes.
+    uint32_t word_size;
+    // The least that it erases at once.
+    uint32_t sector_size;
+} farwalk_flash;
+
+// Answers the framed requests of `farwalk --device`. It never waits for the line. Its map is its
+// image, or what a client has loaded since that arrived. A load never takes the image away.
 typedef struct farwalk_server {
     uint64_t aligned;
     size_t opaque[318];
@@ -157,6 +192,9 @@ typedef struct farwalk_error {
 // A fault that has no code of its own. Its message names it.
 #define FARWALK_ERR_OTHER -18
 
+// The arena has been begun again, the image has been replaced, or the tally is of another map.
+#define FARWALK_ERR_STALE -19
+
 // There is no image, only erased memory.
 #define FARWALK_ERR_ERASED -30
 
@@ -187,20 +225,32 @@ typedef struct farwalk_error {
 // Of two periods, neither divides the other.
 #define FARWALK_ERR_PERIODS_CLASH -54
 
-// Widening the periods takes more slots than were allowed.
+// Widening the periods or a one-way maze takes more links than were allowed.
 #define FARWALK_ERR_TOO_WIDE -55
 
 // A room has more ways in than exits.
 #define FARWALK_ERR_UNBALANCED -56
 
-// No path leads from the start to some room.
+// No path leads from the start to some room, or in a one-way maze back.
 #define FARWALK_ERR_UNREACHABLE -57
 
-// The map has too few numbers, or too many.
+// The map or one of its lines has too few numbers, or too many.
 #define FARWALK_ERR_MISCOUNT -58
 
 // The text has a word that is no number.
 #define FARWALK_ERR_NOT_A_NUMBER -59
+
+// The flash failed to program or to erase, or did not keep that, as in a protected sector.
+#define FARWALK_ERR_WRITE -70
+
+// The new image does not fit into the flash, or not beside the present one.
+#define FARWALK_ERR_NO_SPACE -71
+
+// No update has begun, or bytes of the new image are missing, or there are too many.
+#define FARWALK_ERR_OUT_OF_ORDER -72
+
+// The firmware has refused the new image.
+#define FARWALK_ERR_UNWANTED -73
 
 // Cities that forward by the day.
 #define FARWALK_PORTALS 1
@@ -216,34 +266,52 @@ extern "C" {
 // FARWALK_ERR_INVALID, but gets a line too.
 farwalk_status farwalk_status_text(farwalk_status status, const char **text);
 
-// Says what an index is of. It reads no flash.
+// Says what an index is of.
 farwalk_status farwalk_index_info(const struct farwalk_index *index, struct farwalk_info *info);
 
-// Opens the image at the front of `size` bytes of RAM or mapped flash, in either format. They
-// must be aligned to 4, as `farwalk pack --c-array` has them.
-//
-// This checks only the header, in constant time. An image that is damaged further in gives wrong
-// answers until it is verified, but no query then hangs or reads outside it.
+// Verifies and opens the image at the front of `size` bytes of RAM or mapped flash, in either
+// format. They must be aligned to 4, as `farwalk pack --c-array` has them.
 farwalk_status farwalk_image_open(struct farwalk_index *index, const void *bytes, size_t size);
 
-// As farwalk_image_open, for a flash that is not mapped. The image begins at `offset`, which need
-// not be aligned, and nothing is read beyond `size` bytes from there. `context` is only passed on
-// to `read`, and may be null.
+// As farwalk_image_open, but it leaves the verification to farwalk_image_verify_step. The index
+// answers nothing before the last step.
+farwalk_status farwalk_image_open_in_steps(struct farwalk_index *index,
+                                           const void *bytes,
+                                           size_t size);
+
+// As farwalk_image_open in constant time, for an image that is compiled in. It checks only the
+// header: a damaged image gives wrong answers, though no query hangs or reads outside it.
+farwalk_status farwalk_image_open_unchecked(struct farwalk_index *index,
+                                            const void *bytes,
+                                            size_t size);
+
+// As farwalk_image_open, for the `size` bytes at `offset` of a flash that is read by a callback.
+// It finds an image that begins there, or the one that a store left at either end of them.
+// `context` is only passed on to `read`, and may be null.
 //
-// A call in which a read fails gives FARWALK_ERR_READ and no answer, and may be made again.
+// A call in which a read fails gives FARWALK_ERR_READ and no answer, and may be made again. Once a
+// store has erased the image, the index gives FARWALK_ERR_STALE.
 farwalk_status farwalk_image_open_flash(struct farwalk_index *index,
                                         farwalk_read_fn read,
                                         void *context,
                                         uint32_t offset,
                                         uint32_t size);
 
-// Reads the whole image, and compares its checksum. If that is wrong, the index has failed with
-// FARWALK_ERR_DAMAGED. A map that was built here has none, and gives FARWALK_ERR_INVALID.
+// As farwalk_image_open_flash, but it leaves all the work to farwalk_image_verify_step.
+farwalk_status farwalk_image_open_flash_in_steps(struct farwalk_index *index,
+                                                 farwalk_read_fn read,
+                                                 void *context,
+                                                 uint32_t offset,
+                                                 uint32_t size);
+
+// Verifies an image from its beginning, as opening does. If it is damaged, the index has failed. A
+// built map has no checksum, and gives FARWALK_ERR_INVALID.
 farwalk_status farwalk_image_verify(struct farwalk_index *index);
 
 // Takes a step of farwalk_image_verify, over 4 bytes for each unit of the budget. After the last
-// step, the next begins again.
-farwalk_status farwalk_image_verify_step(struct farwalk_index *index, uint32_t budget);
+// step or a failed read, the next begins again. An image behind a callback answers nothing meanwhile.
+farwalk_status farwalk_image_verify_step(struct farwalk_index *index,
+                                         uint32_t budget);
 
 // The room that a maze's walker is in after this many steps.
 farwalk_status farwalk_room_after(const struct farwalk_index *index,
@@ -300,6 +368,10 @@ farwalk_status farwalk_builder_start_at(struct farwalk_builder *builder, uint32_
 // That changes no walk. Call it before the periods are pushed. A maze ignores it.
 farwalk_status farwalk_builder_any_periods(struct farwalk_builder *builder, uint32_t max_slots);
 
+// Takes any maze in which every room can reach every other, by widening it to at most `max_exits`.
+// That changes no walk. Call it before the first step. A portal map ignores it.
+farwalk_status farwalk_builder_one_way(struct farwalk_builder *builder, uint32_t max_exits);
+
 // Adds the next numbers of the map, in pieces of any length. For portals they are all the
 // periods, and then all the targets. For a maze they are each room's number of exits, and then
 // the rooms that those lead to.
@@ -318,7 +390,8 @@ farwalk_status farwalk_builder_step(struct farwalk_builder *builder,
 farwalk_status farwalk_widened_slots(const uint32_t *periods, size_t count, uint32_t *slots);
 
 // Begins a map's text, in an arena of `arena_size` bytes. The text is what the `farwalk` program
-// reads: the numbers of places and of queries, and then the numbers of farwalk_builder_push.
+// reads: the numbers of places and of queries, and then the numbers of farwalk_builder_push. If
+// its first line has just two numbers, each list must have a line to itself.
 farwalk_status farwalk_parser_begin(struct farwalk_parser *parser,
                                     farwalk_kind kind,
                                     uint32_t *arena,
@@ -330,6 +403,12 @@ farwalk_status farwalk_parser_start_at(struct farwalk_parser *parser, uint32_t r
 // As farwalk_builder_any_periods.
 farwalk_status farwalk_parser_any_periods(struct farwalk_parser *parser, uint32_t max_slots);
 
+// As farwalk_builder_one_way.
+farwalk_status farwalk_parser_one_way(struct farwalk_parser *parser, uint32_t max_exits);
+
+// Takes lists that are wrapped or joined too. A missing or extra number may then make another map.
+farwalk_status farwalk_parser_any_layout(struct farwalk_parser *parser);
+
 // Adds the next `size` bytes of the text, which may be cut anywhere. `*taken` is all of them,
 // unless the map ends among them. What follows it, such as queries, is left to the caller.
 farwalk_status farwalk_parser_push(struct farwalk_parser *parser,
@@ -337,7 +416,8 @@ farwalk_status farwalk_parser_push(struct farwalk_parser *parser,
                                    size_t size,
                                    size_t *taken);
 
-// Whether the whole map has arrived, with white space behind its last number.
+// Whether the whole map has arrived, with the end of its last line, or in a free layout of its
+// last number.
 farwalk_status farwalk_parser_is_complete(const struct farwalk_parser *parser, bool *is_complete);
 
 // As farwalk_builder_step, once the map is complete or its text has ended.
@@ -391,6 +471,38 @@ farwalk_status farwalk_portals_arrival(const struct farwalk_tally *tally,
                                        uint64_t nth,
                                        uint64_t *more);
 
+// Sets a store up, with a copy of `flash`. It reads nothing yet.
+farwalk_status farwalk_store_init(struct farwalk_store *store, const struct farwalk_flash *flash);
+
+// Takes a step of finding and verifying its image, after its init or a failed update. A call that
+// needs the image takes the steps that are left.
+farwalk_status farwalk_store_step(struct farwalk_store *store, uint32_t budget);
+
+// Opens its image, or fails with why there is none. The index asks through the store, and gives
+// FARWALK_ERR_STALE once that has another image.
+farwalk_status farwalk_store_index(struct farwalk_store *store, struct farwalk_index *index);
+
+// The largest image that fits beside the present one, and the largest that fits in its place.
+farwalk_status farwalk_store_space(struct farwalk_store *store,
+                                   uint32_t *free_size,
+                                   uint32_t *total_size);
+
+// Drops any earlier update, and begins one with an image of `size` bytes. One that does not fit
+// beside the present image gives FARWALK_ERR_NO_SPACE, unless it `may_overwrite` that: a power cut
+// or a refusal then leaves none.
+farwalk_status farwalk_store_begin(struct farwalk_store *store, uint32_t size, bool may_overwrite);
+
+// Takes `size` bytes of the new image from `offset` on, and skips those that it has already. With
+// FARWALK_PENDING it has only erased a sector, so call it again with the same.
+farwalk_status farwalk_store_write(struct farwalk_store *store,
+                                   uint32_t offset,
+                                   const void *bytes,
+                                   size_t size);
+
+// Takes a step of verifying the new image, asking `accept`, and putting it in the old one's place.
+// A step makes at most one write or erase. With FARWALK_OK, the new image survives a reset.
+farwalk_status farwalk_store_commit(struct farwalk_store *store, uint32_t budget);
+
 // Sets up a server that builds the maps that clients load, in an arena of `arena_size` bytes.
 farwalk_status farwalk_server_init(struct farwalk_server *server,
                                    uint32_t *arena,
@@ -407,12 +519,22 @@ farwalk_status farwalk_server_init_flash(struct farwalk_server *server,
                                          uint32_t offset,
                                          uint32_t size);
 
+// As farwalk_server_init_flash, and `farwalk store` can replace the image, as a farwalk_store does.
+farwalk_status farwalk_server_init_store(struct farwalk_server *server,
+                                         const struct farwalk_flash *flash);
+
 // Gives a server an image as farwalk_image_open takes it. Its next steps verify the image, and it
 // then serves that. If the image is faulty the server goes on as it was, and tells its clients.
-// A server from farwalk_server_init_flash gives FARWALK_ERR_INVALID.
+// A server of a flash gives FARWALK_ERR_INVALID.
 farwalk_status farwalk_server_serve_image(struct farwalk_server *server,
                                           const void *bytes,
                                           size_t size);
+
+// Lets clients ask for visits, arrivals, fates and trails too. Their tally goes into an arena of
+// `arena_size` bytes, and one that does not fit is refused with the bytes that it needs.
+farwalk_status farwalk_server_offer_questions(struct farwalk_server *server,
+                                              uint32_t *arena,
+                                              size_t arena_size);
 
 // Takes a byte from the line, in constant time. It gives FARWALK_OK if a frame is waiting for
 // farwalk_server_respond, and otherwise FARWALK_PENDING. While one waits, bytes are dropped.
@@ -431,8 +553,8 @@ farwalk_status farwalk_server_respond(struct farwalk_server *server,
 // Whether the server holds another map than at the last call. At first it held none.
 farwalk_status farwalk_server_take_change(struct farwalk_server *server, bool *has_changed);
 
-// Opens the map that the server holds, for the firmware's own queries. A client's load overwrites
-// the arena, so open it again after each step or response.
+// Opens the server's map, whatever its format and wherever it lies. The index asks through the
+// server, and gives FARWALK_ERR_STALE once that has another map.
 //
 // If there is no map, the index has failed with what was wrong with the image, or else with
 // FARWALK_ERR_NOT_READY.
@@ -472,6 +594,8 @@ FARWALK_ASSERT_SIZE(farwalk_index, 8 + 62 * sizeof(size_t));
 FARWALK_ASSERT_SIZE(farwalk_builder, 8 + 62 * sizeof(size_t));
 FARWALK_ASSERT_SIZE(farwalk_parser, 8 + 158 * sizeof(size_t));
 FARWALK_ASSERT_SIZE(farwalk_tally, 8 + 46 * sizeof(size_t));
+FARWALK_ASSERT_SIZE(farwalk_store, 8 + 126 * sizeof(size_t));
+FARWALK_ASSERT_SIZE(farwalk_flash, 16 + 5 * sizeof(size_t));
 FARWALK_ASSERT_SIZE(farwalk_server, 8 + 318 * sizeof(size_t));
 FARWALK_ASSERT_SIZE(farwalk_info, 48);
 FARWALK_ASSERT_SIZE(farwalk_fate, 16);

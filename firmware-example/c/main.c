@@ -36,7 +36,6 @@ static void check(farwalk_status status) {
 static void walk_the_maze(void) {
     farwalk_index index;
     check(farwalk_image_open(&index, maze_image, maze_image_len));
-    check(farwalk_image_verify(&index));
 
     board_print("maze\n");
     for (uint64_t steps = 1; steps <= 6; steps++) {

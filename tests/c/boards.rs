@@ -12,7 +12,7 @@ use crate::tools::{CORTEX_M0, CORTEX_M4F, HARD_FLOAT, M0, QEMU, RISC_V, STRICT};
 use crate::tools::{golden_frames, library, need, need_arm_tools};
 
 /// The lines that `parts.c` prints.
-const PARTS: usize = 7;
+const PARTS: usize = 8;
 
 /// The data of `parts.c`, and what it must find by the simulator.
 fn expected() -> String {
@@ -62,10 +62,14 @@ fn every_part_works_there_within_the_stack_that_the_manual_gives() {
         );
         for (part, hex) in printed.stdout.lines().map(|line| line.split_once(": ").unwrap()) {
             let row = manual.lines().find_map(|line| line.strip_prefix(&format!("| {part} |")));
-            let most: u32 = row.unwrap().replace([' ', ',', '|'], "").parse().unwrap();
+            let most: u32 =
+                row.unwrap().split('|').nth(2).unwrap().replace([' ', ','], "").parse().unwrap();
             let bytes = u32::from_str_radix(hex, 16).unwrap();
             println!("{board}: {part}: {bytes}");
-            assert!(board != "microbit" || (100..=most).contains(&bytes), "{part}: {bytes}");
+            assert!(
+                board != "microbit" || (100..=most).contains(&bytes),
+                "{part}: {bytes} in {printed:?}"
+            );
         }
     }
 }

@@ -124,8 +124,7 @@ fn a_c_array_opens_among_odd_neighbours_at_every_level_of_optimisation() {
         const char after[] = "cd";
         int main(void) {
             farwalk_index index;
-            farwalk_image_open(&index, map, map_len);
-            return farwalk_image_verify(&index);
+            return farwalk_image_open(&index, map, map_len);
         }"#,
     );
     shell.run("farwalk pack maze maze-1.in --compact --c-array map -o map.c").output();
@@ -166,10 +165,14 @@ fn a_part_is_linked_only_if_it_is_called() {
     for (calls, further_call, part) in [
         ("image_open room_after", "city_after", "city_after"),
         ("image_open city_after", "room_after", "maze::query"),
-        ("image_open room_after", "image_open_flash", "InFlash"),
+        ("image_open room_after", "image_open_flash", "store::"),
+        ("image_open_in_steps image_verify room_after", "image_open_flash", "store::"),
+        ("image_open_flash room_after", "store_write", "Upload"),
         ("builder_begin builder_push builder_step", "builder_any_periods", "Planning"),
         ("parser_begin parser_push parser_step parser_error", "error_message", "core::fmt"),
         (serving, "server_init", "portals::build"),
+        (serving, "server_init_flash", "store::"),
+        (serving, "server_offer_questions", "tally::"),
     ] {
         assert!(!links(calls, part), "{calls} links {part}");
         assert!(links(&format!("{calls} {further_call}"), part), "{further_call} lacks {part}");
@@ -184,9 +187,9 @@ fn so_are_the_checksums_table_and_the_texts() {
         link(&shell, CORTEX_M0, calls, &archive(M0)).output();
         shell.read("elf").windows(bytes.len()).any(|window| window == bytes)
     };
-    let calls = ["farwalk_image_open", "farwalk_room_after", "farwalk_index_error"];
+    let calls = ["farwalk_image_open_unchecked", "farwalk_room_after", "farwalk_index_error"];
     let polynomial = 0xedb8_8320_u32.to_le_bytes();
-    assert!(!links(&calls, &polynomial) && links(&["farwalk_image_verify"], &polynomial));
+    assert!(!links(&calls, &polynomial) && links(&["farwalk_image_open"], &polynomial));
     assert!(!links(&calls, b"is damaged") && links(&["farwalk_status_text"], b"is damaged"));
     let detail = b"is unbalanced: it has";
     assert!(!links(&["farwalk_status_text"], detail) && links(&["farwalk_error_message"], detail));

@@ -76,7 +76,45 @@ fn each_flavour_serves_both_formats_and_only_one_takes_a_load() {
             assert!(farwalk(&store, "").message().contains("cannot store images"));
             assert_eq!(farwalk("maze", "1 1  1 1  5\n").stdout == "1\n", flavour == "loads");
         });
-        let loaded = if flavour == "loads" { "no map\nends in 1\n" } else { "" };
+        let loaded = if flavour == "loads" { "ends in 1\n" } else { "" };
         assert_eq!(reported, report(&case.map) + loaded);
+    }
+}
+
+#[test]
+fn farwalk_stores_images_in_it_unless_the_firmware_refuses_them() {
+    let shell = Shell::default();
+    let cases = random::seeds(0..20).map(|mut rng| random::case(&mut rng, 30, 20));
+    let mazes: Vec<_> = cases.filter(|case| case.map.kind == Kind::Maze).take(3).collect();
+    let unwanted = format!("store {}", path("tests/golden/portals-v1.image").display());
+    let reported = serving(&["store"], |farwalk| {
+        for (case, is_compact) in mazes.iter().zip([false, true, false]) {
+            shell.write("image", Packed::of(case.clone(), is_compact).bytes);
+            let stored = farwalk(&format!("store {}", shell.path("image").display()), "");
+            assert_eq!(stored.status, Some(0), "{stored:?}");
+            assert!(farwalk(&unwanted, "").message().contains("does not accept"));
+            assert_eq!(farwalk("query", &case.bare_queries()).output(), case.output());
+        }
+    });
+    assert_eq!(reported, mazes.iter().map(|case| report(&case.map)).collect::<String>());
+}
+
+#[test]
+fn it_answers_every_question_as_the_host_does_if_it_offers_them() {
+    let (image, steps) = (path("tests/golden/maze-v2.image"), "0\n7\n1000000000000\n");
+    let image = image.to_str().unwrap();
+    for flavour in ["loads", "flash", "image"] {
+        serving(&[flavour, image], |farwalk| {
+            for question in ["--visits 2,3", "--until 4", "--fate", "--trail 3"] {
+                let asked = farwalk(&format!("query {question}"), steps);
+                // Any device gives places, and so trails.
+                if flavour == "image" && question != "--trail 3" {
+                    assert!(asked.message().contains("firmware"), "{asked:?}");
+                } else {
+                    let by_the_host = run(&format!("query {image} {question}"), steps);
+                    assert_eq!(asked.output(), by_the_host.output());
+                }
+            }
+        });
     }
 }

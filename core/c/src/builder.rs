@@ -4,9 +4,10 @@ use core::mem::MaybeUninit;
 
 use farwalk_core::{Holder, Portals};
 
-use crate::index::{self, Index, Kind, Source, kind_from};
+use crate::arena::{Claim, address_of};
+use crate::index::{self, Index, Kind, kind_from};
 use crate::opaque::{self, Opaque};
-use crate::pointers::{self, array, give, status};
+use crate::pointers::{array, give};
 use crate::status::Status;
 
 /// A map that is arriving as numbers, or being built. After any error it has failed, so it is
@@ -18,7 +19,7 @@ pub struct Builder {
 }
 
 impl Opaque for Builder {
-    type State = Holder<&'static mut [u32]>;
+    type State = (Claim, Holder<&'static mut [u32]>);
     const TAG: [u8; 4] = *b"fwBD";
 }
 
@@ -31,11 +32,13 @@ pub unsafe extern "C" fn farwalk_builder_begin(
     arena: *mut u32,
     arena_size: usize,
 ) -> Status {
+    let stamp = address_of(&builder);
     opaque::set(builder, || {
         // SAFETY: the header's rules.
-        let mut holder = Holder::new(unsafe { pointers::arena(arena, arena_size) }?);
+        let (claim, words) = unsafe { Claim::take(arena, arena_size, stamp) }?;
+        let mut holder = Holder::new(words);
         holder.begin(kind_from(kind)?, places)?;
-        Ok(holder)
+        Ok((claim, holder))
     })
 }
 
@@ -43,7 +46,7 @@ pub unsafe extern "C" fn farwalk_builder_begin(
 /// ignores it.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_builder_start_at(builder: Option<&mut Builder>, room: u32) -> Status {
-    status(opaque::update(builder, |holder| Ok(holder.start_at(room)?)))
+    opaque::in_arena(builder, |holder| Ok(holder.start_at(room)?))
 }
 
 /// Takes periods that do not divide each other too, by widening the map to at most `max_slots`.
@@ -53,7 +56,14 @@ pub extern "C" fn farwalk_builder_any_periods(
     builder: Option<&mut Builder>,
     max_slots: u32,
 ) -> Status {
-    status(opaque::update(builder, |holder| Ok(holder.any_periods(max_slots)?)))
+    opaque::in_arena(builder, |holder| Ok(holder.any_periods(max_slots)?))
+}
+
+/// Takes any maze in which every room can reach every other, by widening it to at most `max_exits`.
+/// That changes no walk. Call it before the first step. A portal map ignores it.
+#[unsafe(no_mangle)]
+pub extern "C" fn farwalk_builder_one_way(builder: Option<&mut Builder>, max_exits: u32) -> Status {
+    opaque::in_arena(builder, |holder| Ok(holder.one_way(max_exits)?))
 }
 
 /// Adds the next numbers of the map, in pieces of any length. For portals they are all the
@@ -67,7 +77,7 @@ pub unsafe extern "C" fn farwalk_builder_push(
 ) -> Status {
     // SAFETY: the header's rules.
     let numbers = unsafe { array(numbers, count) };
-    status(opaque::update(builder, |holder| Ok(holder.push(numbers?)?)))
+    opaque::in_arena(builder, |holder| Ok(holder.push(numbers?)?))
 }
 
 /// Takes a step of the build, once all numbers are pushed. With FARWALK_OK, `index` is ready, and
@@ -78,11 +88,12 @@ pub unsafe extern "C" fn farwalk_builder_step(
     budget: u32,
     index: Option<&mut Index>,
 ) -> Status {
-    index::step_towards(index, builder, |holder| {
-        let _ = holder.step(budget)?;
-        // SAFETY: the header's rules.
-        Ok(holder.index().map(|index| unsafe { Source::built(index) }))
-    })
+    // SAFETY: the holder has the claim's arena.
+    unsafe {
+        index::step_towards(index, builder, |holder| {
+            Ok(holder.step(budget).map(|_| holder.index())?)
+        })
+    }
 }
 
 /// The slots that a portal map with these periods has once it is widened, or UINT32_MAX if those

@@ -7,13 +7,14 @@ use core::mem::{self, MaybeUninit};
 use farwalk_core::ImageError;
 use farwalk_core::text::Cause;
 
+use crate::arena::STAMP_BYTES;
 use crate::builder::Builder;
 use crate::fault::{Detail, Fault};
 use crate::index::Index;
 use crate::opaque::{self, Opaque};
 use crate::parser::Parser;
 use crate::pointers::{array_mut, give, status};
-use crate::status::{FARWALK_ERR_MESSAGE_CUT, FARWALK_ERR_NOT_READY, FARWALK_OK, Status, meaning};
+use crate::status::{FARWALK_ERR_MESSAGE_CUT, FARWALK_ERR_NULL, FARWALK_OK, Status, meaning};
 use crate::tally::Tally;
 
 /// Why a struct has failed. A field that does not apply is 0.
@@ -36,7 +37,7 @@ pub struct Error {
 type Kept = [MaybeUninit<u64>; 14];
 
 impl Opaque for Kept {
-    type State = ();
+    type State = Fault;
     const TAG: [u8; 4] = *b"fwER";
 }
 
@@ -97,46 +98,39 @@ pub unsafe extern "C" fn farwalk_error_message(
         let mut line = Line(text);
         // This ends the text, so that it is empty if there is no error to go by.
         line.write_str("").or(Err(FARWALK_ERR_MESSAGE_CUT))?;
-        let outcome = opaque::outcome(error.map(|error| &error.opaque))?;
-        write_message(outcome.err().unwrap_or(FARWALK_OK.into()), &mut line)
-            .or(Err(FARWALK_ERR_MESSAGE_CUT))
+        let kept = opaque::get(error.map(|error| &error.opaque))?;
+        write_message(*kept, &mut line).or(Err(FARWALK_ERR_MESSAGE_CUT))
     }))
 }
 
 fn error_of<T: Opaque>(failed: Option<&T>) -> Result<Error, Status> {
-    let fault = match opaque::outcome(failed) {
-        Ok(Ok(_)) => FARWALK_OK.into(),
-        Ok(Err(fault)) => *fault,
-        Err(FARWALK_ERR_NOT_READY) => FARWALK_ERR_NOT_READY.into(),
-        Err(status) => return Err(status),
-    };
-    Ok(fault.into())
-}
-
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        let mut error = Self { status: fault.status, ..Self::default() };
-        opaque::set(Some(&mut error.opaque), || Err(fault));
-        match fault.detail {
-            Detail::Image(ImageError::Cut { needed_bytes, .. }) => error.needed_size = needed_bytes,
-            Detail::Image(_) | Detail::None => {}
-            Detail::Map(refusal) => error.note(refusal),
-            Detail::Text(text) => {
-                error.line = text.line;
-                if let Cause::Refused(refusal) = text.cause {
-                    error.note(refusal);
-                }
+    let mut fault = opaque::fault(Some(failed.ok_or(FARWALK_ERR_NULL)?));
+    let mut error = Error { status: fault.status, ..Error::default() };
+    match &mut fault.detail {
+        Detail::Image(ImageError::Cut { needed_bytes, .. }) => error.needed_size = *needed_bytes,
+        Detail::Image(_) | Detail::None => {}
+        Detail::Map(refusal) => error.note(refusal),
+        Detail::Text(text) => {
+            error.line = text.line;
+            if let Cause::Refused(refusal) = &mut text.cause {
+                error.note(refusal);
             }
         }
-        error
     }
+    opaque::set(Some(&mut error.opaque), || Ok(fault));
+    Ok(error)
 }
 
 impl Error {
-    fn note(&mut self, refusal: farwalk_core::Error) {
+    fn note(&mut self, refusal: &mut farwalk_core::Error) {
         use farwalk_core::Error::*;
-        match refusal {
-            ArenaTooSmall { needed_bytes, .. } => self.needed_size = needed_bytes,
+        match *refusal {
+            // The core does not know of the stamp.
+            ArenaTooSmall { ref mut needed_bytes, ref mut available_bytes, .. } => {
+                *needed_bytes += STAMP_BYTES;
+                *available_bytes += STAMP_BYTES.min(*available_bytes);
+                self.needed_size = *needed_bytes;
+            }
             // From C, a start has only 32 bits.
             NoSuchStart { place, .. } => self.place = place as u32,
             TooManyLinks { place, .. }
@@ -144,6 +138,7 @@ impl Error {
             | NoSuchPlace { place, .. }
             | NoSuchTarget { from: place, .. }
             | PeriodsClash { city: place, .. }
+            | NoWayBack { room: place, .. }
             | Unbalanced { room: place, .. }
             | Unreachable { room: place, .. } => self.place = place,
             _ => {}

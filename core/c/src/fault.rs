@@ -3,7 +3,6 @@
 use farwalk_core::text::{Cause, TextError};
 use farwalk_core::{Error, FlashError, ImageError};
 
-use crate::chip::ReadFailed;
 use crate::status::*;
 
 /// Why a struct has failed.
@@ -31,16 +30,7 @@ impl From<Status> for Fault {
 
 impl From<ImageError> for Fault {
     fn from(error: ImageError) -> Self {
-        let status = match error {
-            ImageError::Erased => FARWALK_ERR_ERASED,
-            ImageError::WrongLabel => FARWALK_ERR_NOT_AN_IMAGE,
-            ImageError::NewerVersion { .. } => FARWALK_ERR_NEWER_IMAGE,
-            ImageError::Cut { .. } => FARWALK_ERR_IMAGE_CUT,
-            ImageError::Misaligned => FARWALK_ERR_MISALIGNED,
-            ImageError::BadHeader | ImageError::Damaged { .. } => FARWALK_ERR_DAMAGED,
-            _ => FARWALK_ERR_OTHER,
-        };
-        Self { status, detail: Detail::Image(error) }
+        Self { status: image_status(error), detail: Detail::Image(error) }
     }
 }
 
@@ -55,16 +45,44 @@ impl From<TextError> for Fault {
         let status = match error.cause {
             Cause::Refused(error) => status_of(error),
             Cause::NotANumber { .. } => FARWALK_ERR_NOT_A_NUMBER,
-            Cause::MapCut { .. } => FARWALK_ERR_MISCOUNT,
+            Cause::MapCut { .. } | Cause::NumbersOnLine { .. } => FARWALK_ERR_MISCOUNT,
             _ => FARWALK_ERR_OTHER,
         };
         Self { status, detail: Detail::Text(error) }
     }
 }
 
-impl From<FlashError<ReadFailed>> for Fault {
-    fn from(error: FlashError<ReadFailed>) -> Self {
-        if let FlashError::Image(error) = error { error.into() } else { FARWALK_ERR_READ.into() }
+impl From<FlashError> for Fault {
+    fn from(error: FlashError) -> Self {
+        if let FlashError::Image(error) = error { error.into() } else { flash_status(error).into() }
+    }
+}
+
+fn image_status(error: ImageError) -> Status {
+    match error {
+        ImageError::Erased => FARWALK_ERR_ERASED,
+        ImageError::WrongLabel => FARWALK_ERR_NOT_AN_IMAGE,
+        ImageError::NewerVersion { .. } => FARWALK_ERR_NEWER_IMAGE,
+        ImageError::Cut { .. } => FARWALK_ERR_IMAGE_CUT,
+        ImageError::Misaligned => FARWALK_ERR_MISALIGNED,
+        ImageError::BadHeader | ImageError::Damaged { .. } => FARWALK_ERR_DAMAGED,
+        _ => FARWALK_ERR_OTHER,
+    }
+}
+
+pub(crate) fn flash_status(error: FlashError) -> Status {
+    use FlashError::*;
+    match error {
+        Image(error) => image_status(error),
+        Read => FARWALK_ERR_READ,
+        Write | Erase | NotKept => FARWALK_ERR_WRITE,
+        Gone => FARWALK_ERR_STALE,
+        Searching => FARWALK_ERR_NOT_READY,
+        Geometry => FARWALK_ERR_INVALID,
+        TooLarge { .. } | WouldOverwrite { .. } => FARWALK_ERR_NO_SPACE,
+        OutOfOrder { .. } | PastEnd | OutOfTurn => FARWALK_ERR_OUT_OF_ORDER,
+        Refused => FARWALK_ERR_UNWANTED,
+        _ => FARWALK_ERR_OTHER,
     }
 }
 
@@ -76,9 +94,9 @@ pub(crate) fn status_of(error: Error) -> Status {
         Error::NoSuchTarget { .. } => FARWALK_ERR_NO_SUCH_TARGET,
         Error::NoSuchStart { .. } | Error::NoSuchPlace { .. } => FARWALK_ERR_NO_SUCH_PLACE,
         Error::PeriodsClash { .. } => FARWALK_ERR_PERIODS_CLASH,
-        Error::TooWide { .. } => FARWALK_ERR_TOO_WIDE,
+        Error::TooWide { .. } | Error::TooUneven { .. } => FARWALK_ERR_TOO_WIDE,
         Error::Unbalanced { .. } => FARWALK_ERR_UNBALANCED,
-        Error::Unreachable { .. } => FARWALK_ERR_UNREACHABLE,
+        Error::Unreachable { .. } | Error::NoWayBack { .. } => FARWALK_ERR_UNREACHABLE,
         Error::Miscount { .. } => FARWALK_ERR_MISCOUNT,
         Error::WrongKind { .. } => FARWALK_ERR_WRONG_KIND,
         Error::NotReceiving => FARWALK_ERR_INVALID,

@@ -1,17 +1,17 @@
 //! The one struct that every query takes, wherever its tables lie.
 
 use core::mem::{MaybeUninit, transmute};
+use core::ptr::{self, NonNull};
 
-use farwalk_core::{AnyImage, Checksum, Dynamic, FlashImage, Index as CoreIndex, Packed};
+use farwalk_core::{Dynamic, FlashImage, Found, Index as CoreIndex, Opening, Packed};
 
-use crate::chip::Chip;
-use crate::fault::Fault;
+use crate::arena::Claim;
+use crate::fault::{Fault, flash_status};
+use crate::flash::Flash;
+use crate::image::Verify;
 use crate::opaque::{self, Opaque};
 use crate::pointers::give;
-use crate::status::{
-    FARWALK_ERR_INVALID, FARWALK_ERR_NOT_READY, FARWALK_ERR_NULL, FARWALK_ERR_READ, FARWALK_OK,
-    FARWALK_PENDING, Status,
-};
+use crate::status::*;
 
 /// Which of the two walks a map is for: FARWALK_PORTALS or FARWALK_MAZE.
 pub type Kind = u32;
@@ -21,7 +21,7 @@ pub const FARWALK_PORTALS: Kind = 1;
 /// A rotor-router walk.
 pub const FARWALK_MAZE: Kind = 2;
 
-/// A map that is ready for queries. It borrows its tables from an image or from an arena.
+/// A map that is ready for queries. It borrows its tables, and may be copied.
 #[repr(C)]
 pub struct Index {
     aligned: MaybeUninit<u64>,
@@ -37,91 +37,100 @@ pub struct Info {
     pub places: u32,
     /// The number of slots or exits.
     pub links: u32,
-    /// The format of the image, or 0 for a map that was built here.
+    /// The format of the image, or 0 for a map that was built here or is shown to `accept`.
     pub image_version: u32,
-    /// The CRC-32 in the image's header, or 0.
+    /// The CRC-32 in the image's header, which `farwalk` prints as its id, or 0.
     pub image_checksum: u32,
+    /// FARWALK_OK, or what is wrong with the newer image that should have been here instead.
+    pub fallback: Status,
     /// Zeros, until a later version has a use for them.
-    pub reserved: [u32; 7],
+    pub reserved: [u32; 6],
 }
 
 impl Opaque for Index {
-    type State = State;
+    type State = Origin;
     const TAG: [u8; 4] = *b"fwIX";
 }
 
-pub(crate) struct State {
-    pub(crate) source: Source,
-    /// How far a verification in steps has come.
-    pub(crate) checksum: Checksum,
-}
-
-pub(crate) enum Source {
-    Memory {
-        index: CoreIndex<'static, Packed<'static>>,
-        image: Option<AnyImage<'static>>,
-    },
-    /// Only `Source::in_flash` names the function, so that firmware without flash has no reader.
-    Flash {
-        image: FlashImage,
-        chip: Chip,
-        lend: Lend,
-    },
-}
-
 pub(crate) type AnyIndex<'a> = CoreIndex<'a, Dynamic<'a>>;
-type Question<'q> = &'q mut dyn FnMut(&AnyIndex<'_>) -> Result<(), Status>;
-type Lend = fn(&FlashImage, Chip, Question<'_>) -> Result<(), Status>;
+pub(crate) type Question<'q> = &'q mut dyn FnMut(&AnyIndex<'_>) -> Result<(), Status>;
+/// Asks a store or a server, unless its map has another id by now.
+pub(crate) type Lend = fn(NonNull<()>, u32, Question<'_>) -> Result<(), Status>;
+type InMemory = CoreIndex<'static, Packed<'static>>;
 
-impl Source {
-    pub(crate) fn image(image: AnyImage<'static>) -> Self {
-        Self::Memory { index: image.index(), image: Some(image) }
-    }
-
-    /// # Safety
-    ///
-    /// The arena of `index` does not change while the source is in use.
-    pub(crate) unsafe fn built(index: CoreIndex<'_>) -> Self {
-        // SAFETY: the caller's promise.
-        let index: CoreIndex<'static> = unsafe { transmute(index) };
-        Self::Memory { index: index.to_packed(), image: None }
-    }
-
-    pub(crate) fn in_flash(image: FlashImage, chip: Chip) -> Self {
-        let lend: Lend = |image, mut chip, question| {
-            let answer = image.with_index(&mut chip, |index| question(&index.as_dynamic()));
-            answer.unwrap_or(Err(FARWALK_ERR_READ))
-        };
-        Self::Flash { image, chip, lend }
-    }
+/// Only the call that makes an origin names its functions, so other firmware does not link them.
+pub(crate) enum Origin {
+    Built {
+        index: InMemory,
+        claim: Claim,
+    },
+    /// Once it is `opened`, with its version, it may be verified again while it answers.
+    Image {
+        bytes: &'static [u8],
+        opening: Option<Opening<'static, Packed<'static>>>,
+        opened: Option<(InMemory, u32)>,
+    },
+    Flash {
+        image: FlashImage<Flash>,
+        verify: Verify,
+        lend: fn(&FlashImage<Flash>, Question<'_>) -> Result<(), Status>,
+    },
+    Lent {
+        owner: NonNull<()>,
+        id: u32,
+        lend: Lend,
+        version: Option<u32>,
+        fallback: Status,
+    },
+    /// It lasts for one callback. A copy might outlive that, and is known by not being at `home`.
+    Shown {
+        index: NonNull<()>,
+        home: *const Index,
+    },
 }
 
-/// Sets an index up.
-#[inline(always)]
-pub(crate) fn open(
-    index: Option<&mut Index>,
-    source: impl FnOnce() -> Result<Source, Fault>,
-) -> Status {
-    opaque::set(index, || Ok(State { source: source()?, checksum: Checksum::new() }))
+/// Gives a callback an index that it cannot keep.
+pub(crate) fn show<T>(shown: &AnyIndex<'_>, callback: impl FnOnce(&Index) -> T) -> T {
+    let mut index = Index { aligned: MaybeUninit::uninit(), opaque: [MaybeUninit::uninit(); _] };
+    let origin = Origin::Shown { index: NonNull::from(shown).cast(), home: &raw const index };
+    opaque::set(Some(&mut index), || Ok(origin));
+    callback(&index)
 }
 
 /// Takes a step of a build, and leaves `index` as far as that is: unfinished, failed or ready.
+///
+/// # Safety
+///
+/// `step` gives an index that lies in the arena of the claim.
 #[inline(always)]
-pub(crate) fn step_towards<T: Opaque>(
+pub(crate) unsafe fn step_towards<S, T: Opaque<State = (Claim, S)>>(
     index: Option<&mut Index>,
-    build: Option<&mut T>,
-    step: impl FnOnce(&mut T::State) -> Result<Option<Source>, Fault>,
+    mut build: Option<&mut T>,
+    step: impl FnOnce(&mut S) -> Result<Option<CoreIndex<'_>>, Fault>,
 ) -> Status {
-    let mut status = FARWALK_ERR_NULL;
-    open(index, || {
-        let outcome = opaque::outcome_mut(build).inspect_err(|&refusal| status = refusal)?;
-        let stepped = outcome.as_mut().map_err(|fault| *fault).and_then(step);
-        let source =
-            stepped.inspect_err(|&fault| (status, *outcome) = (fault.status, Err(fault)))?;
-        status = if source.is_some() { FARWALK_OK } else { FARWALK_PENDING };
-        source.ok_or(FARWALK_ERR_NOT_READY.into())
+    let Some(index) = index else { return FARWALK_ERR_NULL };
+    let built = opaque::update(build.as_deref_mut(), |(claim, state)| {
+        claim.check()?;
+        let Some(built) = step(state)? else { return Ok(None) };
+        claim.restamp(built.id() ^ built.kind() as u32);
+        // SAFETY: the arena does not change while it bears the stamp.
+        Ok(Some((unsafe { transmute::<CoreIndex<'_>, CoreIndex<'static>>(built) }, *claim)))
     });
-    status
+    follow(index, &built, build.as_deref())
+}
+
+#[inline(never)] // Its copy of the index is not on the stack during the build.
+fn follow(
+    index: &mut Index,
+    built: &Result<Option<(CoreIndex<'static>, Claim)>, Status>,
+    build: Option<&impl Opaque>,
+) -> Status {
+    let status = opaque::set(Some(index), || match built {
+        Ok(Some((index, claim))) => Ok(Origin::Built { index: index.to_packed(), claim: *claim }),
+        Ok(None) => Err(FARWALK_ERR_NOT_READY.into()),
+        Err(_) => Err(opaque::fault(build)),
+    });
+    if let Ok(None) = built { FARWALK_PENDING } else { status }
 }
 
 /// What `question` makes of an index, unless a read failed meanwhile.
@@ -137,10 +146,22 @@ pub(crate) fn ask<T: Default>(
 
 #[inline(never)] // One copy serves every query.
 fn lend(index: Option<&Index>, question: Question<'_>) -> Result<(), Status> {
-    match &opaque::get(index)?.source {
-        Source::Memory { index, .. } => question(&index.as_dynamic()),
-        Source::Flash { image, chip, lend } => lend(image, *chip, question),
-    }
+    let in_memory = match opaque::get(index)? {
+        Origin::Built { index, claim } => claim.check().map(|()| index)?,
+        Origin::Image { opened, .. } => &opened.as_ref().ok_or(FARWALK_ERR_NOT_READY)?.0,
+        Origin::Flash { image, lend, .. } => return lend(image, question),
+        Origin::Lent { owner, id, lend, .. } => return lend(*owner, *id, question),
+        Origin::Shown { index: shown, home } if index.map(ptr::from_ref) == Some(*home) => {
+            // SAFETY: `show` keeps both until its callback returns.
+            return question(unsafe { shown.cast().as_ref() });
+        }
+        Origin::Shown { .. } => return Err(FARWALK_ERR_STALE),
+    };
+    question(&in_memory.as_dynamic())
+}
+
+pub(crate) fn fallback_of(found: &Found) -> Status {
+    found.fallback.map_or(FARWALK_OK, flash_status)
 }
 
 pub(crate) fn kind_from(kind: Kind) -> Result<farwalk_core::Kind, Status> {
@@ -151,26 +172,33 @@ pub(crate) fn kind_from(kind: Kind) -> Result<farwalk_core::Kind, Status> {
     }
 }
 
-/// Says what an index is of. It reads no flash.
+/// Says what an index is of.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_index_info(
     index: Option<&Index>,
     info: Option<&mut MaybeUninit<Info>>,
 ) -> Status {
     give(info, || {
-        let (image_version, image_checksum) = match &opaque::get(index)?.source {
-            Source::Memory { image: None, .. } => (0, 0),
-            Source::Memory { image: Some(image), .. } => (image.version(), image.checksum()),
-            Source::Flash { image, .. } => (image.version(), image.checksum()),
+        let (version, fallback) = match opaque::get(index)? {
+            Origin::Image { opened: Some((_, version)), .. } => (Some(*version), FARWALK_OK),
+            Origin::Flash { image, .. } => {
+                let found = image.found().map_err(flash_status)?;
+                (Some(found.version), fallback_of(&found))
+            }
+            &Origin::Lent { version, fallback, .. } => (version, fallback),
+            Origin::Shown { .. } => (Some(0), FARWALK_OK),
+            _ => (None, FARWALK_OK),
         };
         ask(index, |index| {
-            let kind = if index.kind() == farwalk_core::Kind::Maze {
-                FARWALK_MAZE
-            } else {
-                FARWALK_PORTALS
-            };
-            let (places, links) = (index.places(), index.links());
-            Ok(Info { kind, places, links, image_version, image_checksum, reserved: [0; _] })
+            Ok(Info {
+                kind: if let AnyIndex::Maze(_) = index { FARWALK_MAZE } else { FARWALK_PORTALS },
+                places: index.places(),
+                links: index.links(),
+                image_version: version.unwrap_or(0),
+                image_checksum: version.map_or(0, |_| index.id()),
+                fallback,
+                reserved: [0; _],
+            })
         })
     })
 }

@@ -26,12 +26,15 @@ mod parser;
 
 mod tally;
 
+mod store;
+
 mod server;
 
 mod error;
 
-mod chip;
+mod arena;
 mod fault;
+mod flash;
 mod opaque;
 mod pointers;
 mod runtime;

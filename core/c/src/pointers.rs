@@ -48,17 +48,6 @@ pub(crate) unsafe fn array_mut<'a, T>(first: *mut T, len: usize) -> Result<&'a m
     Ok(unsafe { slice::from_raw_parts_mut(first, len) })
 }
 
-/// An arena's size is in bytes: a count of words given by mistake is then too small, and does no
-/// harm.
-///
-/// # Safety
-///
-/// As [`array_mut`], for as long as the struct that gets the arena is in use.
-pub(crate) unsafe fn arena(first: *mut u32, size: usize) -> Result<&'static mut [u32], Status> {
-    // SAFETY: the caller's promise.
-    unsafe { array_mut(first, size / size_of::<u32>()) }
-}
-
 fn check<T>(first: *const T, len: usize) -> Result<(), Status> {
     if first.is_null() {
         Err(FARWALK_ERR_NULL)

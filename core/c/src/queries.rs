@@ -2,11 +2,12 @@
 
 use core::mem::MaybeUninit;
 
-use farwalk_core::{Dynamic, Maze, Portals, Trip};
+use farwalk_core::{Query, Trip};
 
+use crate::fault::status_of;
 use crate::index::{AnyIndex, Index, ask};
 use crate::pointers::{array_mut, give, status};
-use crate::status::{FARWALK_ERR_NO_SUCH_PLACE, FARWALK_ERR_WRONG_KIND, Status};
+use crate::status::{FARWALK_ERR_WRONG_KIND, Status};
 
 /// How a walk goes on: it comes to a state that it then meets again and again. A maze's state is
 /// the room and all pointers. A portal walk's is the city, and the day modulo all periods.
@@ -26,7 +27,7 @@ pub extern "C" fn farwalk_room_after(
     steps: u64,
     room: Option<&mut MaybeUninit<u32>>,
 ) -> Status {
-    give(room, || ask(index, |index| Ok(maze(index)?.room_after(steps))))
+    give(room, || ask(index, |index| index.room_after(steps).map_err(status_of)))
 }
 
 /// The city that a walker is in after this many moves, if it is in `city` on `day`.
@@ -39,9 +40,7 @@ pub extern "C" fn farwalk_city_after(
     place: Option<&mut MaybeUninit<u32>>,
 ) -> Status {
     let trip = Trip { city, day, moves };
-    give(place, || {
-        ask(index, |index| portals(index)?.city_after(trip).or(Err(FARWALK_ERR_NO_SUCH_PLACE)))
-    })
+    give(place, || ask(index, |index| index.city_after(trip).map_err(status_of)))
 }
 
 /// Fills `count` rooms: that of farwalk_room_after, and then those that the walker goes on to, at
@@ -55,7 +54,9 @@ pub unsafe extern "C" fn farwalk_maze_trail(
 ) -> Status {
     // SAFETY: the header's rules.
     let rooms = unsafe { array_mut(rooms.cast(), count) };
-    give_trail(index, rooms, |index, rooms| maze(index).map(|maze| fill(rooms, maze.trail(steps))))
+    give_trail(index, rooms, |index, rooms| {
+        index.as_maze().map(|maze| fill(rooms, maze.trail(steps))).ok_or(FARWALK_ERR_WRONG_KIND)
+    })
 }
 
 /// Fills `count` cities: that of farwalk_city_after, and then those that the walker would go on
@@ -72,8 +73,9 @@ pub unsafe extern "C" fn farwalk_portals_trail(
     // SAFETY: the header's rules.
     let cities = unsafe { array_mut(cities.cast(), count) };
     give_trail(index, cities, |index, cities| {
-        let trail = portals(index)?.trail(Trip { city, day, moves });
-        trail.map(|trail| fill(cities, trail)).or(Err(FARWALK_ERR_NO_SUCH_PLACE))
+        let trail =
+            index.as_portals().ok_or(FARWALK_ERR_WRONG_KIND)?.trail(Trip { city, day, moves });
+        trail.map(|trail| fill(cities, trail)).map_err(status_of)
     })
 }
 
@@ -84,7 +86,7 @@ pub extern "C" fn farwalk_maze_fate(
     steps: u64,
     fate: Option<&mut MaybeUninit<Fate>>,
 ) -> Status {
-    give(fate, || ask(index, |index| Ok(maze(index)?.fate(steps).into())))
+    give(fate, || fate_of(index, steps))
 }
 
 /// How a portal walk goes on after this many moves.
@@ -96,26 +98,15 @@ pub extern "C" fn farwalk_portals_fate(
     moves: u64,
     fate: Option<&mut MaybeUninit<Fate>>,
 ) -> Status {
-    let trip = Trip { city, day, moves };
-    give(fate, || {
-        ask(index, |index| {
-            portals(index)?.fate(trip).map(Fate::from).or(Err(FARWALK_ERR_NO_SUCH_PLACE))
-        })
+    give(fate, || fate_of(index, Trip { city, day, moves }))
+}
+
+// It is generic, so that a call links the code of only its own kind of map.
+fn fate_of(index: Option<&Index>, query: impl Into<Query> + Copy) -> Result<Fate, Status> {
+    ask(index, |index| {
+        let farwalk_core::Fate { lead, cycle } = index.fate(query).map_err(status_of)?;
+        Ok(Fate { lead, cycle })
     })
-}
-
-impl From<farwalk_core::Fate> for Fate {
-    fn from(farwalk_core::Fate { lead, cycle }: farwalk_core::Fate) -> Self {
-        Self { lead, cycle }
-    }
-}
-
-fn maze<'i, 'a>(index: &'i AnyIndex<'a>) -> Result<&'i Maze<'a, Dynamic<'a>>, Status> {
-    if let AnyIndex::Maze(maze) = index { Ok(maze) } else { Err(FARWALK_ERR_WRONG_KIND) }
-}
-
-fn portals<'i, 'a>(index: &'i AnyIndex<'a>) -> Result<&'i Portals<'a, Dynamic<'a>>, Status> {
-    if let AnyIndex::Portals(portals) = index { Ok(portals) } else { Err(FARWALK_ERR_WRONG_KIND) }
 }
 
 type Places = [MaybeUninit<u32>];

@@ -2,21 +2,23 @@
 
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
-use farwalk_core::wire::{self, FlashRegion, Images, InMemory, Loader, Loads, NoLoader, Service};
-
-use crate::chip::{self, Chip, ReadFn};
-use crate::fault::Fault;
-use crate::index::{self, Index, Source};
-use crate::opaque::{self, Opaque};
-use crate::pointers::{self, array, give, pending, status};
-use crate::status::{
-    FARWALK_ERR_INVALID, FARWALK_ERR_NOT_READY, FARWALK_ERR_NULL, FARWALK_ERR_READ,
-    FARWALK_PENDING, Status,
+use farwalk_core::FlashImage;
+use farwalk_core::wire::{
+    self, Images, Loader, Loads, MapInfo, NoLoader, Refusal, Service, Storing,
 };
 
-/// Answers the framed requests of `farwalk --device`. It never waits for the line. It holds one map
-/// at a time: its image, or what a client has loaded since.
+use crate::arena;
+use crate::fault::Fault;
+use crate::flash::{Flash, ReadFn};
+use crate::index::{Index, Lend, Origin, Question};
+use crate::opaque::{self, Opaque};
+use crate::pointers::{array, give, pending, status};
+use crate::status::*;
+
+/// Answers the framed requests of `farwalk --device`. It never waits for the line. Its map is its
+/// image, or what a client has loaded since that arrived. A load never takes the image away.
 #[repr(C)]
 pub struct Server {
     aligned: MaybeUninit<u64>,
@@ -34,18 +36,22 @@ pub(crate) struct State {
     reach: fn(&mut Flavour) -> Option<&mut dyn Serving>,
 }
 
-#[expect(clippy::large_enum_variant, reason = "the struct has one size, and there is no heap")]
 enum Flavour {
     Loading(wire::Server<'static, Loader<'static>>),
     ImageOnly(wire::Server<'static, NoLoader>),
-    Flash(wire::Server<'static, NoLoader, FlashRegion<Chip>>),
+    Flash(wire::Server<'static, NoLoader, FlashImage<Flash>>),
+    Store(wire::Server<'static, NoLoader, Storing<Flash, Flash>>),
 }
 
-/// What a frame needs of every flavour. Whatever is here is linked with its `init` call.
+/// What every flavour does. Whatever is here is linked with its `init` call.
 trait Serving {
     fn push(&mut self, byte: u8) -> bool;
     fn step(&mut self, budget: u32) -> Result<(), Status>;
     fn respond(&mut self) -> &[u8];
+    fn take_change(&mut self) -> bool;
+    /// Its map, the format of that, and what is wrong with its latest image.
+    fn facts(&self) -> (Option<MapInfo>, Option<u32>, Option<Refusal>);
+    fn lend(&mut self, id: u32, question: Question<'_>) -> Result<(), Status>;
 }
 
 impl<L: Loads, I: Images> Serving for wire::Server<'static, L, I> {
@@ -59,6 +65,19 @@ impl<L: Loads, I: Images> Serving for wire::Server<'static, L, I> {
 
     fn respond(&mut self) -> &[u8] {
         self.respond()
+    }
+
+    fn take_change(&mut self) -> bool {
+        self.service_mut().take_change()
+    }
+
+    fn facts(&self) -> (Option<MapInfo>, Option<u32>, Option<Refusal>) {
+        (self.service().map(), self.service().image_version(), self.service().fault())
+    }
+
+    fn lend(&mut self, id: u32, question: Question<'_>) -> Result<(), Status> {
+        self.service().map().filter(|map| map.id == id).ok_or(FARWALK_ERR_STALE)?;
+        self.service_mut().with_index(|index| question(index)).unwrap_or(Err(FARWALK_ERR_READ))
     }
 }
 
@@ -75,9 +94,21 @@ macro_rules! serving {
     };
 }
 
-fn reach(server: Option<&mut Server>) -> Result<&mut dyn Serving, Status> {
-    let State { flavour, reach } = opaque::get_mut(server)?;
-    reach(flavour).ok_or(FARWALK_ERR_NOT_READY)
+fn serve<T>(
+    server: Option<&mut Server>,
+    work: impl FnOnce(&mut dyn Serving) -> Result<T, Status>,
+) -> Result<T, Status> {
+    opaque::with(server, |State { flavour, reach }| {
+        work(reach(flavour).ok_or(FARWALK_ERR_NOT_READY)?)
+    })
+}
+
+fn fault_of(refusal: Option<Refusal>) -> Option<Fault> {
+    match refusal? {
+        Refusal::Image(error) => Some(error.into()),
+        Refusal::Flash => Some(FARWALK_ERR_READ.into()),
+        _ => None,
+    }
 }
 
 /// Sets up a server that builds the maps that clients load, in an arena of `arena_size` bytes.
@@ -88,7 +119,7 @@ pub unsafe extern "C" fn farwalk_server_init(
     arena_size: usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    let arena = unsafe { pointers::arena(arena, arena_size) };
+    let arena = unsafe { arena::take_over(arena, arena_size) };
     opaque::set(server, || serving!(Loading, Service::new(arena?)))
 }
 
@@ -109,36 +140,63 @@ pub unsafe extern "C" fn farwalk_server_init_flash(
     size: u32,
 ) -> Status {
     opaque::set(server, || {
-        // SAFETY: the header's rules.
-        let chip = unsafe { Chip::new(read, context) }?;
-        let region = FlashRegion::new(chip, chip::region(offset, size));
-        serving!(Flash, Service::image_only().with_flash(region))
+        let image = Flash::read_only(read, context, offset, size)?;
+        serving!(Flash, Service::image_only().with_flash(image))
+    })
+}
+
+/// As farwalk_server_init_flash, and `farwalk store` can replace the image, as a farwalk_store does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn farwalk_server_init_store(
+    server: Option<&mut Server>,
+    flash: Option<&Flash>,
+) -> Status {
+    opaque::set(server, || {
+        let flash = *flash.ok_or(FARWALK_ERR_NULL)?;
+        serving!(Store, Service::image_only().with_store(flash.store()?, flash))
     })
 }
 
 /// Gives a server an image as farwalk_image_open takes it. Its next steps verify the image, and it
 /// then serves that. If the image is faulty the server goes on as it was, and tells its clients.
-/// A server from farwalk_server_init_flash gives FARWALK_ERR_INVALID.
+/// A server of a flash gives FARWALK_ERR_INVALID.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_server_serve_image(
     server: Option<&mut Server>,
     bytes: *const c_void,
     size: usize,
 ) -> Status {
-    fn begin(
-        service: &mut Service<'static, impl Loads, InMemory<'static>>,
-        bytes: &'static [u8],
-    ) -> Result<(), Status> {
-        service.begin_image(bytes);
-        service.image_error().map_or(Ok(()), |error| Err(Fault::from(error).status))
+    fn begin<'a>(service: &mut Service<'a, impl Loads>, bytes: &'a [u8]) -> Result<(), Status> {
+        service.serve_image(bytes);
+        fault_of(service.fault()).map_or(Ok(()), |fault| Err(fault.status))
     }
 
     // SAFETY: the header's rules.
     let bytes = unsafe { array(bytes.cast(), size) };
-    status(opaque::get_mut(server).and_then(|state| match &mut state.flavour {
+    status(opaque::with(server, |state| match &mut state.flavour {
         Flavour::Loading(server) => begin(server.service_mut(), bytes?),
         Flavour::ImageOnly(server) => begin(server.service_mut(), bytes?),
-        Flavour::Flash(_) => Err(FARWALK_ERR_INVALID),
+        _ => Err(FARWALK_ERR_INVALID),
+    }))
+}
+
+/// Lets clients ask for visits, arrivals, fates and trails too. Their tally goes into an arena of
+/// `arena_size` bytes, and one that does not fit is refused with the bytes that it needs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn farwalk_server_offer_questions(
+    server: Option<&mut Server>,
+    arena: *mut u32,
+    arena_size: usize,
+) -> Status {
+    // SAFETY: the header's rules.
+    let arena = unsafe { arena::take_over(arena, arena_size) };
+    status(opaque::with(server, |state| {
+        arena.map(|arena| match &mut state.flavour {
+            Flavour::Loading(server) => server.service_mut().offer_questions(Some(arena)),
+            Flavour::ImageOnly(server) => server.service_mut().offer_questions(Some(arena)),
+            Flavour::Flash(server) => server.service_mut().offer_questions(Some(arena)),
+            Flavour::Store(server) => server.service_mut().offer_questions(Some(arena)),
+        })
     }))
 }
 
@@ -146,14 +204,14 @@ pub unsafe extern "C" fn farwalk_server_serve_image(
 /// farwalk_server_respond, and otherwise FARWALK_PENDING. While one waits, bytes are dropped.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_server_push(server: Option<&mut Server>, byte: u8) -> Status {
-    status(reach(server).and_then(|server| server.push(byte).then_some(()).ok_or(FARWALK_PENDING)))
+    status(serve(server, |server| server.push(byte).then_some(()).ok_or(FARWALK_PENDING)))
 }
 
 /// Takes a step of the verification of an image, or of the work on the waiting frame. A batch of
 /// queries is one step.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_server_step(server: Option<&mut Server>, budget: u32) -> Status {
-    status(reach(server).and_then(|server| server.step(budget)))
+    status(serve(server, |server| server.step(budget)))
 }
 
 /// Takes the steps that are left, and points `*reply` to the `*size` bytes to send. They last until
@@ -167,9 +225,11 @@ pub extern "C" fn farwalk_server_respond(
     let size = size.map(|size| size.write(0));
     give(reply, || {
         let size = size.ok_or(FARWALK_ERR_NULL)?;
-        let bytes = reach(server)?.respond();
-        *size = bytes.len();
-        Ok(bytes.as_ptr())
+        serve(server, |server| {
+            let bytes = server.respond();
+            *size = bytes.len();
+            Ok(bytes.as_ptr())
+        })
     })
 }
 
@@ -179,56 +239,29 @@ pub extern "C" fn farwalk_server_take_change(
     server: Option<&mut Server>,
     has_changed: Option<&mut MaybeUninit<bool>>,
 ) -> Status {
-    give(has_changed, || {
-        Ok(match &mut opaque::get_mut(server)?.flavour {
-            Flavour::Loading(server) => server.service_mut().take_change(),
-            Flavour::ImageOnly(server) => server.service_mut().take_change(),
-            Flavour::Flash(server) => server.service_mut().take_change(),
-        })
-    })
+    give(has_changed, || serve(server, |server| Ok(server.take_change())))
 }
 
-/// Opens the map that the server holds, for the firmware's own queries. A client's load overwrites
-/// the arena, so open it again after each step or response.
+/// Opens the server's map, whatever its format and wherever it lies. The index asks through the
+/// server, and gives FARWALK_ERR_STALE once that has another map.
 ///
 /// If there is no map, the index has failed with what was wrong with the image, or else with
 /// FARWALK_ERR_NOT_READY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_server_index(
-    server: Option<&mut Server>,
+    mut server: Option<&mut Server>,
     index: Option<&mut Index>,
 ) -> Status {
-    // SAFETY: the header's rules.
-    index::open(index, || unsafe {
-        match &mut opaque::get_mut(server)?.flavour {
-            Flavour::Loading(server) => in_memory(server.service()),
-            Flavour::ImageOnly(server) => in_memory(server.service()),
-            Flavour::Flash(server) => match server.service_mut().images_mut().image_and_flash() {
-                (Some(image), &mut chip) => Ok(Source::in_flash(image, chip)),
-                (None, _) => Err(why_no_map(server.service())),
-            },
-        }
+    let lend: Lend = |owner, id, question| {
+        // SAFETY: the header's rules.
+        serve(Some(unsafe { owner.cast().as_mut() }), |server| server.lend(id, question))
+    };
+    opaque::set(index, || {
+        let (map, version, refusal) = serve(server.as_deref_mut(), |server| Ok(server.facts()))?;
+        let fault = fault_of(refusal);
+        let id = map.ok_or(fault.unwrap_or(FARWALK_ERR_NOT_READY.into()))?.id;
+        let owner = server.map(NonNull::from).ok_or(FARWALK_ERR_NULL)?.cast();
+        let fallback = version.and(fault).map_or(FARWALK_OK, |fault| fault.status);
+        Ok(Origin::Lent { owner, id, lend, version, fallback })
     })
-}
-
-/// # Safety
-///
-/// As [`Source::built`].
-unsafe fn in_memory(service: &Service<'static, impl Loads>) -> Result<Source, Fault> {
-    if let Some(image) = service.image() {
-        // SAFETY: the service was lent these bytes as `'static`.
-        let image: farwalk_core::AnyImage<'static> = unsafe { core::mem::transmute(image) };
-        return Ok(Source::image(image));
-    }
-    // SAFETY: the caller's promise.
-    service.index().map(|index| unsafe { Source::built(index) }).ok_or_else(|| why_no_map(service))
-}
-
-fn why_no_map(service: &Service<'_, impl Loads, impl Images>) -> Fault {
-    let status = service.status();
-    match service.image_error() {
-        Some(error) if !status.is_load_unfinished => error.into(),
-        _ if status.is_flash_unreadable => FARWALK_ERR_READ.into(),
-        _ => FARWALK_ERR_NOT_READY.into(),
-    }
 }

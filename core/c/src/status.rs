@@ -33,6 +33,8 @@ pub const FARWALK_ERR_MISALIGNED: Status = -16;
 pub const FARWALK_ERR_MESSAGE_CUT: Status = -17;
 /// A fault that has no code of its own. Its message names it.
 pub const FARWALK_ERR_OTHER: Status = -18;
+/// The arena has been begun again, the image has been replaced, or the tally is of another map.
+pub const FARWALK_ERR_STALE: Status = -19;
 
 /// There is no image, only erased memory.
 pub const FARWALK_ERR_ERASED: Status = -30;
@@ -55,16 +57,25 @@ pub const FARWALK_ERR_NO_LINKS: Status = -52;
 pub const FARWALK_ERR_NO_SUCH_TARGET: Status = -53;
 /// Of two periods, neither divides the other.
 pub const FARWALK_ERR_PERIODS_CLASH: Status = -54;
-/// Widening the periods takes more slots than were allowed.
+/// Widening the periods or a one-way maze takes more links than were allowed.
 pub const FARWALK_ERR_TOO_WIDE: Status = -55;
 /// A room has more ways in than exits.
 pub const FARWALK_ERR_UNBALANCED: Status = -56;
-/// No path leads from the start to some room.
+/// No path leads from the start to some room, or in a one-way maze back.
 pub const FARWALK_ERR_UNREACHABLE: Status = -57;
-/// The map has too few numbers, or too many.
+/// The map or one of its lines has too few numbers, or too many.
 pub const FARWALK_ERR_MISCOUNT: Status = -58;
 /// The text has a word that is no number.
 pub const FARWALK_ERR_NOT_A_NUMBER: Status = -59;
+
+/// The flash failed to program or to erase, or did not keep that, as in a protected sector.
+pub const FARWALK_ERR_WRITE: Status = -70;
+/// The new image does not fit into the flash, or not beside the present one.
+pub const FARWALK_ERR_NO_SPACE: Status = -71;
+/// No update has begun, or bytes of the new image are missing, or there are too many.
+pub const FARWALK_ERR_OUT_OF_ORDER: Status = -72;
+/// The firmware has refused the new image.
+pub const FARWALK_ERR_UNWANTED: Status = -73;
 
 /// Points `*text` to a constant line that says what a status means. An unknown status gives
 /// FARWALK_ERR_INVALID, but gets a line too.
@@ -101,6 +112,7 @@ pub(crate) fn meaning(status: Status) -> Option<&'static str> {
         FARWALK_ERR_MISALIGNED => c_text!("the memory is not aligned to 4 bytes"),
         FARWALK_ERR_MESSAGE_CUT => c_text!("the message is longer than its buffer"),
         FARWALK_ERR_OTHER => c_text!("another fault"),
+        FARWALK_ERR_STALE => c_text!("the map is no longer the one that this was made for"),
         FARWALK_ERR_ERASED => c_text!("there is no image, only erased memory"),
         FARWALK_ERR_NOT_AN_IMAGE => c_text!("this is not a farwalk image"),
         FARWALK_ERR_NEWER_IMAGE => c_text!("the image has a newer format"),
@@ -111,11 +123,15 @@ pub(crate) fn meaning(status: Status) -> Option<&'static str> {
         FARWALK_ERR_NO_LINKS => c_text!("a place has no links"),
         FARWALK_ERR_NO_SUCH_TARGET => c_text!("a link leads out of the map"),
         FARWALK_ERR_PERIODS_CLASH => c_text!("two periods do not divide each other"),
-        FARWALK_ERR_TOO_WIDE => c_text!("widening needs too many slots"),
+        FARWALK_ERR_TOO_WIDE => c_text!("widening needs too many links"),
         FARWALK_ERR_UNBALANCED => c_text!("a room is unbalanced"),
         FARWALK_ERR_UNREACHABLE => c_text!("a room is unreachable"),
         FARWALK_ERR_MISCOUNT => c_text!("the map has too few or too many numbers"),
         FARWALK_ERR_NOT_A_NUMBER => c_text!("a word is no number"),
+        FARWALK_ERR_WRITE => c_text!("cannot write the flash"),
+        FARWALK_ERR_NO_SPACE => c_text!("the new image does not fit"),
+        FARWALK_ERR_OUT_OF_ORDER => c_text!("the update is out of order"),
+        FARWALK_ERR_UNWANTED => c_text!("the firmware has refused the new image"),
         _ => return None,
     })
 }

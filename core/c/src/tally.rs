@@ -4,14 +4,15 @@ use core::mem::MaybeUninit;
 
 use farwalk_core::{Query, Trip};
 
+use crate::arena::{Claim, address_of};
 use crate::fault::status_of;
-use crate::index::{Index, ask};
+use crate::index::{AnyIndex, Index, ask};
 use crate::opaque::{self, Opaque};
-use crate::pointers::{self, array, give, pending, status};
-use crate::status::{FARWALK_NEVER, Status};
+use crate::pointers::{array, give, pending, status};
+use crate::status::{FARWALK_ERR_STALE, FARWALK_NEVER, Status};
 
-/// A table beside an index, which says how often and when a walk ends in some watched places. Give
-/// every call the same index: one of other sizes is refused, and any other gets wrong answers.
+/// A table beside an index, which says how often and when a walk ends in some watched places. Asked
+/// with the index of any other map, even one of the same sizes, it gives FARWALK_ERR_STALE.
 #[repr(C)]
 pub struct Tally {
     aligned: MaybeUninit<u64>,
@@ -19,8 +20,22 @@ pub struct Tally {
 }
 
 impl Opaque for Tally {
-    type State = farwalk_core::Tally<&'static mut [u32]>;
+    type State = State;
     const TAG: [u8; 4] = *b"fwTL";
+}
+
+pub(crate) struct State {
+    tally: farwalk_core::Tally<&'static mut [u32]>,
+    claim: Claim,
+    map_id: u32,
+    /// Of the map and the watched places.
+    digest: u32,
+}
+
+impl State {
+    fn check(&self, index: &AnyIndex<'_>) -> Result<(), Status> {
+        if index.id() == self.map_id { self.claim.check() } else { Err(FARWALK_ERR_STALE) }
+    }
 }
 
 /// Begins a tally of `count` watched cities or rooms, in an arena of its own of `arena_size` bytes.
@@ -33,13 +48,19 @@ pub unsafe extern "C" fn farwalk_tally_begin(
     arena: *mut u32,
     arena_size: usize,
 ) -> Status {
+    let stamp = address_of(&tally);
     opaque::set(tally, || {
         // SAFETY: the header's rules.
-        let (watched, arena) =
-            unsafe { (array(watched, count)?, pointers::arena(arena, arena_size)?) };
-        let mut tally = farwalk_core::Tally::new(arena);
-        let refusal = ask(index, |index| Ok(tally.watch(index, watched.iter().copied()).err()))?;
-        refusal.map_or(Ok(tally), |error| Err(error.into()))
+        let (watched, (claim, words)) =
+            unsafe { (array(watched, count)?, Claim::take(arena, arena_size, stamp)?) };
+        let mut tally = farwalk_core::Tally::new(words);
+        let (map_id, refusal) = ask(index, |index| {
+            Ok((index.id(), tally.watch(index, watched.iter().copied()).err()))
+        })?;
+        let mix =
+            |digest: u32, place: &u32| (digest ^ place).wrapping_mul(0x9e37_79b9).rotate_left(15);
+        let digest = watched.iter().fold(!map_id, mix);
+        refusal.map_or(Ok(State { tally, claim, map_id, digest }), |error| Err(error.into()))
     })
 }
 
@@ -51,9 +72,20 @@ pub extern "C" fn farwalk_tally_step(
     index: Option<&Index>,
     budget: u32,
 ) -> Status {
-    status(opaque::get_mut(tally).and_then(|tally| {
-        ask(index, |index| pending(tally.step(index, budget).map_err(status_of)?))
-    }))
+    let stepped = opaque::update(tally, |state| {
+        let stepped = ask(index, |index| {
+            state.check(index)?;
+            pending(state.tally.step(index, budget).map_err(status_of)?)
+        });
+        match stepped {
+            Ok(()) => state.claim.restamp(state.digest),
+            // It may have counted from an erased image, which a later update could bring back.
+            Err(FARWALK_ERR_STALE) => return Err(FARWALK_ERR_STALE.into()),
+            Err(_) => {}
+        }
+        Ok(stepped)
+    });
+    status(stepped.flatten())
 }
 
 /// How many of a maze's first `steps` steps ended in a watched room.
@@ -114,8 +146,10 @@ fn visits_of(
     index: Option<&Index>,
     query: impl Into<Query> + Copy,
 ) -> Result<u64, Status> {
-    let tally = opaque::get(tally)?;
-    ask(index, |index| tally.visits(index, query).map_err(status_of))
+    let state = opaque::get(tally)?;
+    ask(index, |index| {
+        state.check(index).and_then(|()| state.tally.visits(index, query).map_err(status_of))
+    })
 }
 
 fn arrival_of(
@@ -124,6 +158,9 @@ fn arrival_of(
     query: impl Into<Query> + Copy,
     nth: u64,
 ) -> Result<u64, Status> {
-    let tally = opaque::get(tally)?;
-    ask(index, |index| tally.arrival(index, query, nth).map_err(status_of)?.ok_or(FARWALK_NEVER))
+    let state = opaque::get(tally)?;
+    ask(index, |index| {
+        state.check(index)?;
+        state.tally.arrival(index, query, nth).map_err(status_of)?.ok_or(FARWALK_NEVER)
+    })
 }

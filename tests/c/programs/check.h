@@ -38,6 +38,29 @@ static inline void *allocate(size_t size) {
     return memory;
 }
 
+typedef struct {
+    uint32_t words[1024], size;
+} file;
+
+static inline void read_file(file *into, const char *path) {
+    FILE *stream = fopen(path, "rb");
+    EXPECT(stream != NULL, true);
+    into->size = (uint32_t)fread(into->words, 1, sizeof into->words, stream);
+    EXPECT(feof(stream) != 0, true);
+    fclose(stream);
+}
+
+// Where a walk of either kind ends, or the negative status.
+static inline long long end_of(const farwalk_index *index) {
+    uint32_t place;
+    farwalk_status status = farwalk_room_after(index, UINT64_MAX, &place);
+    if (status == FARWALK_ERR_WRONG_KIND) {
+        status = farwalk_city_after(index, 1, 0, UINT64_MAX, &place);
+    }
+    EXPECT(place == 0, status != FARWALK_OK);
+    return status == FARWALK_OK ? (long long)place : status;
+}
+
 // A flash with an image at an odd offset, and nothing else that may be read.
 enum { CHIP_OFFSET = 1001 };
 

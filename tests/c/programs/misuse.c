@@ -10,8 +10,12 @@ static const uint32_t ONE[] = {1};
 // Two cities that lead to each other.
 static const uint32_t TWO_CITIES[] = {1, 1, 2, 1};
 
+#define ON_HEADERS                                                                         \
+    "; a text begins with a header, the map's number of places and then the number of " \
+    "queries, and only # comments may come before that"
+
 static void expect_message(const farwalk_error *error, const char *expected) {
-    char text[200];
+    char text[300];
     CHECK(farwalk_error_message(error, text, sizeof text));
     if (strcmp(text, expected) != 0) {
         fprintf(stderr, "the message is \"%s\", not \"%s\"\n", text, expected);
@@ -74,6 +78,7 @@ static void expect_of_builder(farwalk_builder *builder, farwalk_status status) {
     farwalk_index index;
     EXPECT(farwalk_builder_start_at(builder, 1), status);
     EXPECT(farwalk_builder_any_periods(builder, 1), status);
+    EXPECT(farwalk_builder_one_way(builder, 1), status);
     EXPECT(farwalk_builder_push(builder, ONE, 1), status);
     EXPECT(farwalk_builder_step(builder, 1, &index), status);
     expect_of_index(&index, status);
@@ -85,6 +90,8 @@ static void expect_of_parser(farwalk_parser *parser, farwalk_status status) {
     bool is_complete;
     EXPECT(farwalk_parser_start_at(parser, 1), status);
     EXPECT(farwalk_parser_any_periods(parser, 1), status);
+    EXPECT(farwalk_parser_one_way(parser, 1), status);
+    EXPECT(farwalk_parser_any_layout(parser), status);
     EXPECT(farwalk_parser_push(parser, "1", 1, &taken), status);
     EXPECT(farwalk_parser_is_complete(parser, &is_complete), status);
     EXPECT(farwalk_parser_step(parser, 1, &index), status);
@@ -114,6 +121,19 @@ static void expect_of_server(farwalk_server *server, farwalk_status status) {
     EXPECT(size, 0);
     EXPECT(farwalk_server_take_change(server, &has_changed), status);
     EXPECT(farwalk_server_index(server, &index), status);
+    EXPECT(farwalk_server_offer_questions(server, arena, sizeof arena), status);
+}
+
+static void expect_of_store(farwalk_store *store, farwalk_status status) {
+    farwalk_index index;
+    uint32_t free_size = 9, total_size = 9;
+    EXPECT(farwalk_store_step(store, 1), status);
+    EXPECT(farwalk_store_index(store, &index), status);
+    EXPECT(farwalk_store_space(store, &free_size, &total_size), status);
+    EXPECT(free_size | total_size, 0);
+    EXPECT(farwalk_store_begin(store, 99, false), status);
+    EXPECT(farwalk_store_write(store, 0, image, image_size), status);
+    EXPECT(farwalk_store_commit(store, 1), status);
 }
 
 static void null_and_zeroed_structs(void) {
@@ -122,6 +142,7 @@ static void null_and_zeroed_structs(void) {
     static farwalk_parser parser;
     static farwalk_tally tally;
     static farwalk_server server;
+    static farwalk_store store;
     static farwalk_error error;
     char text[8];
     expect_of_index(&index, FARWALK_ERR_NOT_READY);
@@ -129,6 +150,7 @@ static void null_and_zeroed_structs(void) {
     expect_of_parser(&parser, FARWALK_ERR_NOT_READY);
     expect_of_tally(&tally, FARWALK_ERR_NOT_READY);
     expect_of_server(&server, FARWALK_ERR_NOT_READY);
+    expect_of_store(&store, FARWALK_ERR_NOT_READY);
     EXPECT(farwalk_error_message(&error, text, sizeof text), FARWALK_ERR_NOT_READY);
     EXPECT(text[0], '\0');
     CHECK(farwalk_index_error(&index, &error));
@@ -140,6 +162,7 @@ static void null_and_zeroed_structs(void) {
     expect_of_parser(NULL, FARWALK_ERR_NULL);
     expect_of_tally(NULL, FARWALK_ERR_NULL);
     expect_of_server(NULL, FARWALK_ERR_NULL);
+    expect_of_store(NULL, FARWALK_ERR_NULL);
 }
 
 static void other_null_pointers(void) {
@@ -156,7 +179,7 @@ static void other_null_pointers(void) {
     open_maze(&index, &tally);
     CHECK(farwalk_index_error(&index, &error));
     CHECK(farwalk_builder_begin(&builder, FARWALK_MAZE, 1, arena, sizeof arena));
-    CHECK(farwalk_parser_begin(&parser, FARWALK_MAZE, arena, sizeof arena));
+    CHECK(farwalk_parser_begin(&parser, FARWALK_MAZE, arena + 100, 400));
     CHECK(farwalk_server_init_image_only(&server));
 
 #define REFUSED(call) EXPECT(farwalk_##call, FARWALK_ERR_NULL)
@@ -164,6 +187,9 @@ static void other_null_pointers(void) {
     REFUSED(index_info(&index, NULL));
     REFUSED(image_open(NULL, image, image_size));
     REFUSED(image_open(&other, NULL, 0));
+    REFUSED(image_open_in_steps(&other, NULL, 0));
+    REFUSED(image_open_unchecked(&other, NULL, 0));
+    REFUSED(image_open_flash_in_steps(&other, NULL, NULL, 0, 99));
     REFUSED(image_open_flash(NULL, read_chip, NULL, 0, 99));
     REFUSED(image_open_flash(&other, NULL, NULL, 0, 99));
     REFUSED(room_after(&index, 1, NULL));
@@ -193,6 +219,7 @@ static void other_null_pointers(void) {
     REFUSED(server_serve_image(&server, NULL, 1));
     REFUSED(server_respond(&server, NULL, &size));
     REFUSED(server_respond(&server, &reply, NULL));
+    REFUSED(server_offer_questions(&server, NULL, 99));
     REFUSED(server_take_change(&server, NULL));
     REFUSED(server_index(&server, NULL));
     REFUSED(server_init(NULL, arena, sizeof arena));
@@ -236,7 +263,7 @@ static void calls_out_of_place(void) {
     EXPECT(farwalk_image_verify(&portals), FARWALK_ERR_INVALID);
 
     open_maze(&maze, &tally);
-    EXPECT(farwalk_portals_visits(&tally, &portals, 1, 0, 1, &visits), FARWALK_ERR_NOT_READY);
+    EXPECT(farwalk_portals_visits(&tally, &portals, 1, 0, 1, &visits), FARWALK_ERR_STALE);
     CHECK(farwalk_tally_begin(&tally, &portals, ONE, 1, tally_arena, sizeof tally_arena));
     EXPECT(farwalk_portals_visits(&tally, &portals, 1, 0, 1, &visits), FARWALK_ERR_NOT_READY);
     watch_place_1(&tally, &portals);
@@ -264,27 +291,27 @@ static void faulty_maps(void) {
         const char *text;
         farwalk_status status;
         uint32_t place, line;
-        const char *message;
+        const char *message, *hint_for_text;
     } faults[] = {
         {FARWALK_MAZE, "0 0\n", FARWALK_ERR_MAP_SIZE, 0, 1,
-         "a map must have 1 to 268435456 rooms, not 0"},
-        {FARWALK_MAZE, "2 0\n1 2\n0\n", FARWALK_ERR_NO_LINKS, 2, 3, "room 2 has no exits"},
+         "a map must have 1 to 268435456 rooms, not 0", ON_HEADERS},
+        {FARWALK_MAZE, "2 0\n1 2\n0\n", FARWALK_ERR_NO_LINKS, 2, 3, "room 2 has no exits", ""},
         {FARWALK_MAZE, "2 0\n1 3\n", FARWALK_ERR_NO_SUCH_TARGET, 1, 2,
-         "room 1 leads to room 3, but there are only 2 rooms"},
+         "room 1 leads to room 3, but there are only 2 rooms", ""},
         {FARWALK_MAZE, "2 0\n2 2 2\n1 1", FARWALK_ERR_UNBALANCED, 2, 3,
-         "room 2 is unbalanced: it has 2 ways in but 1 exit"},
+         "room 2 is unbalanced: it has 2 ways in but 1 exit", "; if that is meant, one_way walks it"},
         {FARWALK_MAZE, "2 0\n1 1\n1 2", FARWALK_ERR_UNREACHABLE, 2, 3,
-         "room 2 is unreachable from room 1"},
+         "room 2 is unreachable from room 1", ""},
         {FARWALK_PORTALS, "2 0\n2 3\n", FARWALK_ERR_PERIODS_CLASH, 2, 2,
          "city 1 has period 2 and city 2 has period 3, but of any two periods the shorter must "
-         "divide the longer"},
+         "divide the longer, unless `any_periods` is asked for", ""},
     };
     for (size_t i = 0; i < COUNT(faults); i++) {
         farwalk_parser parser;
         farwalk_builder builder;
         farwalk_index index;
         farwalk_error error;
-        char message[200], *rest;
+        char message[300], *rest;
         size_t taken;
         farwalk_parser_begin(&parser, faults[i].kind, arena, sizeof arena);
         farwalk_parser_push(&parser, faults[i].text, strlen(faults[i].text), &taken);
@@ -294,7 +321,8 @@ static void faulty_maps(void) {
         EXPECT(error.status, faults[i].status);
         EXPECT(error.place, faults[i].place);
         EXPECT(error.line, faults[i].line);
-        sprintf(message, "line %d: %s", (int)faults[i].line, faults[i].message);
+        sprintf(message, "line %d: %s%s", (int)faults[i].line, faults[i].message,
+                faults[i].hint_for_text);
         expect_message(&error, message);
 
         uint32_t number = (uint32_t)strtoul(faults[i].text, &rest, 10);
@@ -339,6 +367,36 @@ static void maps_that_do_not_fit(void) {
     EXPECT(farwalk_builder_push(&builder, periods, 2), FARWALK_OK);
     EXPECT(farwalk_builder_push(&builder, targets, 5), FARWALK_OK);
     EXPECT(farwalk_builder_step(&builder, FARWALK_NO_LIMIT, &index), FARWALK_ERR_TOO_WIDE);
+
+    const uint32_t uneven[] = {2, 2, 2, 1, 1}, dead_end[] = {1, 2, 1, 2};
+    farwalk_builder_begin(&builder, FARWALK_MAZE, 2, arena, sizeof arena);
+    farwalk_builder_one_way(&builder, 3);
+    farwalk_builder_push(&builder, uneven, COUNT(uneven));
+    EXPECT(farwalk_builder_step(&builder, FARWALK_NO_LIMIT, &index), FARWALK_ERR_TOO_WIDE);
+    farwalk_builder_begin(&builder, FARWALK_MAZE, 2, arena, sizeof arena);
+    farwalk_builder_one_way(&builder, 99);
+    farwalk_builder_push(&builder, dead_end, COUNT(dead_end));
+    EXPECT(farwalk_builder_step(&builder, FARWALK_NO_LIMIT, &index), FARWALK_ERR_UNREACHABLE);
+    CHECK(farwalk_builder_error(&builder, &error));
+    EXPECT(error.place, 2);
+}
+
+static void a_list_has_a_line_to_itself_unless_any_layout_is_asked_for(void) {
+    static const char wrapped[] = "2 0\n2 2\n2\n2 1 1\n";
+    farwalk_parser parser;
+    farwalk_index index;
+    farwalk_error error;
+    size_t taken;
+    farwalk_parser_begin(&parser, FARWALK_MAZE, arena, sizeof arena);
+    EXPECT(farwalk_parser_push(&parser, wrapped, strlen(wrapped), &taken), FARWALK_ERR_MISCOUNT);
+    CHECK(farwalk_parser_error(&parser, &error));
+    EXPECT(error.line, 2);
+
+    farwalk_parser_begin(&parser, FARWALK_MAZE, arena, sizeof arena);
+    farwalk_parser_any_layout(&parser);
+    farwalk_parser_push(&parser, wrapped, strlen(wrapped), &taken);
+    CHECK(farwalk_parser_step(&parser, FARWALK_NO_LIMIT, &index));
+    EXPECT(end_of(&index), 2);
 }
 
 static void text_and_messages(void) {
@@ -361,7 +419,8 @@ static void text_and_messages(void) {
     farwalk_parser_begin(&parser, FARWALK_MAZE, arena, sizeof arena);
     EXPECT(farwalk_parser_push(&parser, "1 \xc3\xa9\a ", 6, &taken), FARWALK_ERR_NOT_A_NUMBER);
     CHECK(farwalk_parser_error(&parser, &error));
-    const char whole[] = "line 1: expected the number of queries, found \"\xc3\xa9\\u{7}\"";
+    const char whole[] =
+        "line 1: expected the number of queries, found \"\xc3\xa9\\u{7}\"" ON_HEADERS;
     expect_message(&error, whole);
     for (size_t size = 1; size <= sizeof whole; size++) {
         char *text = allocate(size);
@@ -384,10 +443,9 @@ static void expect_of_image(const uint32_t *words, size_t size, farwalk_status s
     farwalk_index index;
     farwalk_server server;
     chip flash = {(const uint8_t *)words, size, 0};
-    farwalk_image_open(&index, words, size);
-    EXPECT(farwalk_image_verify(&index), status);
+    EXPECT(farwalk_image_open(&index, words, size), status);
     expect_of_index(&index, status);
-    farwalk_image_open_flash(&index, read_chip, &flash, CHIP_OFFSET, (uint32_t)size);
+    farwalk_image_open_flash_in_steps(&index, read_chip, &flash, CHIP_OFFSET, (uint32_t)size);
     STEPS(farwalk_image_verify_step(&index, 1), status);
     expect_of_index(&index, status);
 
@@ -426,13 +484,6 @@ static void faulty_images(void) {
     EXPECT(error.needed_size, image_size);
     memcpy((char *)copy + 1, image, image_size);
     EXPECT(farwalk_image_open(&index, (char *)copy + 1, image_size), FARWALK_ERR_MISALIGNED);
-
-    // Each verification reads the image anew.
-    chip flash = {memcpy(copy, image, sizeof image), image_size, 0};
-    CHECK(farwalk_image_open_flash(&index, read_chip, &flash, CHIP_OFFSET, (uint32_t)image_size));
-    STEPS(farwalk_image_verify_step(&index, 1), FARWALK_OK);
-    copy[12] ^= 1;
-    STEPS(farwalk_image_verify_step(&index, 1), FARWALK_ERR_DAMAGED);
 }
 
 int main(void) {
@@ -442,6 +493,7 @@ int main(void) {
     calls_out_of_place();
     faulty_maps();
     maps_that_do_not_fit();
+    a_list_has_a_line_to_itself_unless_any_layout_is_asked_for();
     text_and_messages();
     faulty_images();
     puts("all checks ran");

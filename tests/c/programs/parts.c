@@ -68,7 +68,6 @@ static void ask(void) {
 
 static void in_memory(void) {
     CHECK(farwalk_image_open(&index, image, image_len));
-    CHECK(farwalk_image_verify(&index));
     ask();
 }
 
@@ -80,7 +79,6 @@ static int read_image(void *context, uint32_t offset, void *buffer, size_t size)
 
 static void behind_a_callback(void) {
     CHECK(farwalk_image_open_flash(&index, read_image, NULL, 0, image_len));
-    CHECK(farwalk_image_verify(&index));
     ask();
 }
 
@@ -142,6 +140,44 @@ static void serve(void) {
     ask();
 }
 
+static uint8_t cells[1024];
+
+static int read_cells(void *context, uint32_t offset, void *buffer, size_t size) {
+    __builtin_memcpy(buffer, (const uint8_t *)context + offset, size);
+    return 0;
+}
+
+static int program(void *context, uint32_t offset, const void *bytes, size_t size) {
+    __builtin_memcpy((uint8_t *)context + offset, bytes, size);
+    return 0;
+}
+
+static int erase(void *context, uint32_t offset) {
+    __builtin_memset((uint8_t *)context + offset, 0xff, 128);
+    return 0;
+}
+
+static bool accept(void *context, const farwalk_index *shown) {
+    uint32_t city;
+    (void)context;
+    return farwalk_city_after(shown, 2, 4, MOVES, &city) == FARWALK_OK && city == CITY;
+}
+
+static void update(void) {
+    static const farwalk_flash flash = {read_cells, program, erase, accept, cells, 0, 1024, 4, 128};
+    static farwalk_store store;
+    farwalk_status status;
+    CHECK(farwalk_store_init(&store, &flash));
+    CHECK(farwalk_store_begin(&store, image_len, false));
+    while (farwalk_store_write(&store, 0, image, image_len) == FARWALK_PENDING) {
+    }
+    while ((status = farwalk_store_commit(&store, 100)) == FARWALK_PENDING) {
+    }
+    CHECK(status);
+    CHECK(farwalk_store_index(&store, &index));
+    ask();
+}
+
 static void run(const char *name, void (*volatile part)(void)) {
     volatile uint32_t *top, *word;
     __asm__ volatile(READ_STACK_POINTER : "=r"(top));
@@ -164,12 +200,13 @@ int main(void) {
 #ifdef __arm__
     forward_to_c();
 #endif
-    run("An image in memory", in_memory);
-    run("An image behind a callback", behind_a_callback);
-    run("A tally", count);
-    run("A builder", build);
-    run("A parser", parse);
-    run("A message", explain);
-    run("A server", serve);
+    run("Opening and one kind of query", in_memory);
+    run("A read callback", behind_a_callback);
+    run("Visits and arrivals", count);
+    run("Building from numbers", build);
+    run("Building from text", parse);
+    run("An error's details and message", explain);
+    run("A store", update);
+    run("A server that loads maps", serve);
     return 0;
 }

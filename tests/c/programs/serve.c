@@ -1,17 +1,15 @@
-// usage: serve loads|image|flash [IMAGE]
+// usage: serve loads|image|flash|store [IMAGE]
 // A frame server on the standard streams. Of each new map it reports to stderr, from its own index.
+// All but `image` answer every question, and `store` wants no portal map.
 
-#include <inttypes.h>
-
-#include "check.h"
+#include "nor.h"
 
 static farwalk_server server;
-static uint32_t arena[256], image[4096];
+static uint32_t arena[256], tally_arena[1024], image[4096];
 
 static void report_change(void) {
     bool has_changed;
     farwalk_index index;
-    farwalk_info info;
     CHECK(farwalk_server_take_change(&server, &has_changed));
     if (!has_changed) {
         return;
@@ -20,11 +18,7 @@ static void report_change(void) {
         fputs("no map\n", stderr);
         return;
     }
-    uint32_t place;
-    CHECK(farwalk_index_info(&index, &info));
-    CHECK(info.kind == FARWALK_MAZE ? farwalk_room_after(&index, UINT64_MAX, &place)
-                                    : farwalk_city_after(&index, 1, 0, UINT64_MAX, &place));
-    fprintf(stderr, "ends in %" PRIu32 "\n", place);
+    fprintf(stderr, "ends in %lld\n", end_of(&index));
 }
 
 static void start(const char *flavour, const char *path) {
@@ -34,6 +28,13 @@ static void start(const char *flavour, const char *path) {
         EXPECT(file != NULL, true);
         flash.size = fread(image, 1, sizeof image, file);
         fclose(file);
+    }
+    if (strcmp(flavour, "store") == 0) {
+        static nor writable;
+        make_nor(&writable, 8, 256, 32);
+        writable.unwanted = FARWALK_PORTALS;
+        CHECK(farwalk_server_init_store(&server, &writable.flash));
+        return;
     }
     if (strcmp(flavour, "flash") == 0) {
         uint32_t size = (uint32_t)flash.size;
@@ -49,6 +50,9 @@ static void start(const char *flavour, const char *path) {
 
 int main(int argc, char **argv) {
     start(argv[1], argc > 2 ? argv[2] : NULL);
+    if (strcmp(argv[1], "image") != 0) {
+        CHECK(farwalk_server_offer_questions(&server, tally_arena, sizeof tally_arena));
+    }
     for (int byte, frames = 0; (byte = getchar()) != EOF;) {
         if (farwalk_server_push(&server, (uint8_t)byte) == FARWALK_PENDING) {
             continue;

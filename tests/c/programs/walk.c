@@ -130,6 +130,7 @@ static void build_from_numbers(const job *map, uint32_t *arena, size_t size, far
     CHECK(farwalk_builder_start_at(builder, map->start));
     if (map->is_widened) {
         CHECK(farwalk_builder_any_periods(builder, map->links));
+        CHECK(farwalk_builder_one_way(builder, map->links));
     }
     for (size_t done = 0, count; done < map->numbers.count; done += count) {
         count = piece(map->numbers.count - done, map->budget);
@@ -145,6 +146,7 @@ static void build_from_text(const job *map, uint32_t *arena, size_t size, farwal
     CHECK(farwalk_parser_start_at(parser, map->start));
     if (map->is_widened) {
         CHECK(farwalk_parser_any_periods(parser, map->links));
+        CHECK(farwalk_parser_one_way(parser, map->links));
     }
     bool is_complete = false;
     for (size_t done = 0, taken; !is_complete; done += taken) {
@@ -158,10 +160,12 @@ static void build_from_text(const job *map, uint32_t *arena, size_t size, farwal
 }
 
 static void run(job *map) {
-    if (map->is_widened) {
-        CHECK(farwalk_widened_slots(map->numbers.first, map->places, &map->links));
-    }
     bool is_maze = map->kind == FARWALK_MAZE;
+    if (!is_maze) {
+        uint32_t slots;
+        CHECK(farwalk_widened_slots(map->numbers.first, map->places, &slots));
+        EXPECT(slots, map->links);
+    }
     size_t words = is_maze ? FARWALK_MAZE_ARENA_WORDS(map->places, map->links)
                            : FARWALK_PORTALS_ARENA_WORDS(map->places, map->links);
     size_t tally_words = is_maze ? FARWALK_MAZE_TALLY_WORDS(map->places, map->links)
@@ -180,17 +184,20 @@ static void run(job *map) {
     free(arena);
 
     for (size_t i = 0; i < COUNT(map->images); i++) {
-        CHECK(farwalk_image_open(&index, map->images[i].first, map->images[i].count));
+        CHECK(farwalk_image_open_in_steps(&index, map->images[i].first, map->images[i].count));
         STEPS(farwalk_image_verify_step(&index, map->budget), FARWALK_OK);
         answer_all(map, &index, false);
     }
     for (size_t i = 0; i < COUNT(map->images); i++) {
-        flash = (chip){map->images[i].first, map->images[i].count, 1};
+        flash = (chip){map->images[i].first, map->images[i].count, UINT64_MAX};
         uint32_t size = (uint32_t)flash.size;
+        CHECK(farwalk_image_open_flash(&index, read_chip, &flash, CHIP_OFFSET, size));
+        uint64_t last_read = UINT64_MAX - flash.fuse;
+        flash.fuse = last_read;
         EXPECT(farwalk_image_open_flash(&index, read_chip, &flash, CHIP_OFFSET, size),
                FARWALK_ERR_READ);
-        CHECK(farwalk_image_open_flash(&index, read_chip, &flash, CHIP_OFFSET, size));
-        flash.fuse = 1 + size / 128;
+        CHECK(farwalk_image_open_flash_in_steps(&index, read_chip, &flash, CHIP_OFFSET, size));
+        flash.fuse = last_read;
         STEPS(farwalk_image_verify_step(&index, map->budget), FARWALK_ERR_READ);
         STEPS(farwalk_image_verify_step(&index, map->budget), FARWALK_OK);
         answer_all(map, &index, true);
