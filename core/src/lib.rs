@@ -26,7 +26,7 @@ mod store;
 pub use embedded_io;
 #[cfg(feature = "flash")]
 pub use embedded_storage;
-pub use ground::storage::{Dynamic, Packed, Plain, Storage};
+pub use ground::storage::{AnyWidth, Dynamic, Plain, Storage};
 pub use ground::{Arena, Error, Fate, Kind, MAX_LINKS, Part, Progress};
 #[cfg(any(feature = "flash", feature = "wire"))]
 pub use ground::{IfFull, Space};

@@ -75,7 +75,7 @@ fn both_formats_answer_as_simulated_whatever_follows_them() {
             assert_is_index_of(image.index(), &case);
             assert_is_index_of(image.index().as_dynamic(), &case);
         }
-        assert_eq!(case.answers_of(owned.index().to_packed()), case.simulated());
+        assert_eq!(case.answers_of(owned.index().to_any_width()), case.simulated());
     }
 }
 

@@ -52,7 +52,7 @@ fn an_image_of_the_same_sizes_is_refused_in_either_format() {
         assert_eq!(errors(&mut tally, &open(&other), &maps[1]), REFUSED);
         // Where its own image lies does not matter, nor how it is read.
         let moved = own.clone();
-        assert_eq!(errors(&mut tally, &open(&moved).to_packed(), &maps[0]), [None; 6]);
+        assert_eq!(errors(&mut tally, &open(&moved).to_any_width(), &maps[0]), [None; 6]);
 
         let [own, other] = maps.each_ref().map(|map| compact_image_of(map.index().index()));
         let open = |words| AnyImage::open(bytemuck::cast_slice(words)).unwrap().index();

@@ -3,7 +3,7 @@
 use core::mem::{MaybeUninit, transmute};
 use core::ptr::{self, NonNull};
 
-use farwalk_core::{Dynamic, FlashImage, Found, Index as CoreIndex, Opening, Packed};
+use farwalk_core::{AnyWidth, Dynamic, FlashImage, Found, Index as CoreIndex, Opening};
 
 use crate::arena::Claim;
 use crate::fault::{Fault, flash_status};
@@ -56,7 +56,7 @@ pub(crate) type AnyIndex<'a> = CoreIndex<'a, Dynamic<'a>>;
 pub(crate) type Question<'q> = &'q mut dyn FnMut(&AnyIndex<'_>) -> Result<(), Status>;
 /// Asks a store or a server, unless its map has another id by now.
 pub(crate) type Lend = fn(NonNull<()>, u32, Question<'_>) -> Result<(), Status>;
-type InMemory = CoreIndex<'static, Packed<'static>>;
+type InMemory = CoreIndex<'static, AnyWidth<'static>>;
 
 /// Only the call that makes an origin names its functions, so other firmware does not link them.
 pub(crate) enum Origin {
@@ -67,7 +67,7 @@ pub(crate) enum Origin {
     /// Once it is `opened`, with its version, it may be verified again while it answers.
     Image {
         bytes: &'static [u8],
-        opening: Option<Opening<'static, Packed<'static>>>,
+        opening: Option<Opening<'static, AnyWidth<'static>>>,
         opened: Option<(InMemory, u32)>,
     },
     Flash {
@@ -126,7 +126,9 @@ fn follow(
     build: Option<&impl Opaque>,
 ) -> Status {
     let status = opaque::set(Some(index), || match built {
-        Ok(Some((index, claim))) => Ok(Origin::Built { index: index.to_packed(), claim: *claim }),
+        Ok(Some((index, claim))) => {
+            Ok(Origin::Built { index: index.to_any_width(), claim: *claim })
+        }
         Ok(None) => Err(FARWALK_ERR_NOT_READY.into()),
         Err(_) => Err(opaque::fault(build)),
     });

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::error::ImageError;
-use crate::ground::storage::{Encoding, Packed, TABLES, to_little_endian};
+use crate::ground::storage::{AnyWidth, Encoding, TABLES, to_little_endian};
 use crate::ground::{Kind, MAX_LINKS};
 use crate::map::{Index, Layout};
 
@@ -115,8 +115,8 @@ impl Header {
     }
 
     /// The index in the words that follow this header.
-    pub(super) fn index<'a>(&self, body: &'a [u32]) -> Index<'a, Packed<'a>> {
-        Index::new(self.layout, Packed::new(body, self.body().unwrap_or_default().tables))
+    pub(super) fn index<'a>(&self, body: &'a [u32]) -> Index<'a, AnyWidth<'a>> {
+        Index::new(self.layout, AnyWidth::new(body, self.body().unwrap_or_default().tables))
     }
 
     /// The bytes of an image with this many words behind the header, if that many are available.

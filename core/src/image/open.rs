@@ -7,7 +7,7 @@ use super::checksum::{self, Checksum};
 use super::crc32::crc32;
 use super::error::ImageError;
 use super::header::{CHECKED_FROM, COMPACT, Header, PLAIN, SHARED_LEN};
-use crate::ground::storage::{Packed, Plain};
+use crate::ground::storage::{AnyWidth, Plain};
 use crate::map::Index;
 
 /// An image in the plain format. It is the smallest and fastest way to answer from memory.
@@ -15,7 +15,7 @@ pub type Image<'a> = ImageOf<'a, Plain<'a>>;
 
 /// An image in either format: plain, or *compact*, where each field has only the bits that it
 /// needs. That takes about half the bytes, and a query up to twice the instructions.
-pub type AnyImage<'a> = ImageOf<'a, Packed<'a>>;
+pub type AnyImage<'a> = ImageOf<'a, AnyWidth<'a>>;
 
 /// An index that was built elsewhere, behind its header. It is used where it lies, with no arena.
 ///
@@ -37,7 +37,7 @@ impl Format for Plain<'_> {
     const NEWEST: u32 = PLAIN;
 }
 
-impl Format for Packed<'_> {
+impl Format for AnyWidth<'_> {
     const NEWEST: u32 = COMPACT;
 }
 
@@ -112,7 +112,7 @@ impl<'a> Image<'a> {
 
 impl<'a> AnyImage<'a> {
     /// The index, to query. This works out where its tables are, so keep it for many queries.
-    pub fn index(&self) -> Index<'a, Packed<'a>> {
+    pub fn index(&self) -> Index<'a, AnyWidth<'a>> {
         self.header.index(self.words.get(self.header.len() / 4..).unwrap_or_default())
     }
 }
@@ -120,7 +120,7 @@ impl<'a> AnyImage<'a> {
 impl<'a> Index<'a> {
     /// The same index in the storage of an [`AnyImage`]. Firmware that both builds maps and opens
     /// images then needs only one copy of the queries.
-    pub fn to_packed(&self) -> Index<'a, Packed<'a>> {
+    pub fn to_any_width(&self) -> Index<'a, AnyWidth<'a>> {
         Header::plain(self.layout()).index(self.words())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::queries::{Queries, Query};
-use crate::ground::storage::{Dynamic, Packed, Plain, Storage};
+use crate::ground::storage::{AnyWidth, Dynamic, Plain, Storage};
 use crate::ground::{Error, Fate, Kind};
 use crate::maze::Maze;
 use crate::portals::{Portals, Trip};
@@ -159,7 +159,7 @@ impl<'a, S: Storage> Index<'a, S> {
     }
 }
 
-impl Index<'_, Packed<'_>> {
+impl Index<'_, AnyWidth<'_>> {
     /// The same index in the storage that flash lends, so that one copy of each query serves both.
     #[inline]
     pub fn as_dynamic(&self) -> Index<'_, Dynamic<'_>> {

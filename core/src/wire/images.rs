@@ -3,7 +3,7 @@
 use core::task::Poll;
 
 use super::message::{MapInfo, Refusal};
-use crate::{AnyImage, Dynamic, ImageError, Index, Opening, Packed, Space};
+use crate::{AnyImage, AnyWidth, Dynamic, ImageError, Index, Opening, Space};
 
 /// Where a [`Service`](super::Service) keeps its image: [`InMemory`], or with the feature `flash` a
 /// `FlashImage` or `Storing`. Firmware links only the one that it names.
@@ -57,7 +57,7 @@ pub(super) trait ImageSource {
 pub struct InMemory<'a> {
     served: Option<AnyImage<'a>>,
     /// The latest that it was given, until that has verified and takes the other's place.
-    candidate: Option<Result<Opening<'a, Packed<'a>>, ImageError>>,
+    candidate: Option<Result<Opening<'a, AnyWidth<'a>>, ImageError>>,
 }
 
 impl<'a> InMemory<'a> {

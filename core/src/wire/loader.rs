@@ -4,7 +4,7 @@ use core::fmt;
 use core::task::Poll;
 
 use super::message::{Load, MapInfo, Refusal};
-use crate::ground::storage::Packed;
+use crate::ground::storage::AnyWidth;
 use crate::ground::{Error, Part, arena};
 use crate::image::Checksum;
 use crate::map::{Holder, Index};
@@ -23,7 +23,7 @@ pub(super) trait Loading {
     fn built(&self) -> Option<MapInfo>;
 
     /// The index of the built map, and the rest of the arena.
-    fn split(&mut self) -> (Option<Index<'_, Packed<'_>>>, &mut [u32]);
+    fn split(&mut self) -> (Option<Index<'_, AnyWidth<'_>>>, &mut [u32]);
 
     fn clear(&mut self);
 
@@ -120,13 +120,13 @@ impl Loading for Loader<'_> {
         if let Stage::Built { map, .. } = self.stage { Some(map) } else { None }
     }
 
-    fn split(&mut self) -> (Option<Index<'_, Packed<'_>>>, &mut [u32]) {
+    fn split(&mut self) -> (Option<Index<'_, AnyWidth<'_>>>, &mut [u32]) {
         let (Stage::Built { map, len }, Some(layout)) = (&self.stage, self.holder.layout()) else {
             return (None, self.holder.arena_mut());
         };
         let layout = layout.with_id(map.id);
         let (front, spare) = self.holder.arena_mut().split_at_mut_checked(*len).unwrap_or_default();
-        (Some(Index::view(layout, front).to_packed()), spare)
+        (Some(Index::view(layout, front).to_any_width()), spare)
     }
 
     fn clear(&mut self) {
@@ -195,7 +195,7 @@ impl Loading for NoLoader {
         None
     }
 
-    fn split(&mut self) -> (Option<Index<'_, Packed<'_>>>, &mut [u32]) {
+    fn split(&mut self) -> (Option<Index<'_, AnyWidth<'_>>>, &mut [u32]) {
         (None, &mut [])
     }
 

@@ -1,7 +1,7 @@
 use core::fmt::Display;
 
 use farwalk_core::{
-    AnyImage, FlashError, FlashImage, Image, ImageError, ImageOf, Index, Opening, Packed, Plain,
+    AnyImage, AnyWidth, FlashError, FlashImage, Image, ImageError, ImageOf, Index, Opening, Plain,
     Store,
 };
 
@@ -19,13 +19,13 @@ pub fn cover() {
     cover![
         |index: Index, arena: &mut [u32]| AnyImage::pack_compact(index, arena)
             .map(callback::<_, ()>),
-        ImageOf::<Packed>::open,
-        ImageOf::<Packed>::open_in_steps,
-        ImageOf::<Packed>::open_unchecked,
-        Opening::<Packed>::step,
+        ImageOf::<AnyWidth>::open,
+        ImageOf::<AnyWidth>::open_in_steps,
+        ImageOf::<AnyWidth>::open_unchecked,
+        Opening::<AnyWidth>::step,
         AnyImage::index,
     ];
-    cover![ImageOf::<Packed>::id, ImageOf::<Packed>::version, ImageOf::<Packed>::bytes];
+    cover![ImageOf::<AnyWidth>::id, ImageOf::<AnyWidth>::version, ImageOf::<AnyWidth>::bytes];
     // The size of a read picks the size of the buffer.
     cover![cover_flash::<1>, cover_flash::<12>, cover_flash::<256>, cover_flash::<2048>];
     cover![

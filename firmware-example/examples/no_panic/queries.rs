@@ -1,5 +1,5 @@
 use farwalk_core::{
-    Dynamic, Index, Kind, Maze, Packed, Plain, Portals, Queries, Query, Storage, Tally,
+    AnyWidth, Dynamic, Index, Kind, Maze, Plain, Portals, Queries, Query, Storage, Tally,
 };
 
 use crate::unknown::{Words, any, drain, items};
@@ -8,8 +8,8 @@ pub fn cover() {
     cover![Queries::len, Queries::is_empty, Index::size_in_bytes];
     cover![Kind::tally_len, Maze::tally_len, Portals::tally_len];
     cover![Tally::<Words>::new];
-    cover![cover_in::<Plain>, cover_in::<Packed>, cover_in::<Dynamic>];
-    cover![Index::<Packed>::as_dynamic, Index::to_packed];
+    cover![cover_in::<Plain>, cover_in::<AnyWidth>, cover_in::<Dynamic>];
+    cover![Index::<AnyWidth>::as_dynamic, Index::to_any_width];
 }
 
 fn cover_in<S: Storage>() {

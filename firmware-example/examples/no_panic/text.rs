@@ -1,8 +1,8 @@
 use core::fmt::Display;
 
 use farwalk_core::text::{
-    self, Cause, Excerpt, Expected, MapParser, Prescan, QueryParser, Reader,
-    Record, Solver, StreamError, TextError,
+    self, Cause, Excerpt, Expected, MapParser, Prescan, QueryParser, Reader, Record, Solver,
+    StreamError, TextError,
 };
 
 use crate::unknown::{Port, any, callback, drain};

@@ -1,6 +1,6 @@
 //! A map for a command that asks no queries: from its text, or from an image.
 
-use farwalk_core::{AnyImage, Image, Index, Kind, Packed};
+use farwalk_core::{AnyImage, AnyWidth, Image, Index, Kind};
 
 use crate::args::Subject;
 use crate::failure::{Name, Outcome};
@@ -11,7 +11,7 @@ use crate::solve::source::Source;
 pub struct Loaded {
     pub name: Name,
     /// This suits every source.
-    pub index: Index<'static, Packed<'static>>,
+    pub index: Index<'static, AnyWidth<'static>>,
     /// The same and faster, unless the source is a compact image.
     pub plain: Option<Index<'static>>,
     pub image: Option<AnyImage<'static>>,
@@ -28,7 +28,7 @@ impl Loaded {
             let why = "this is not a farwalk image; if it is a text, put portals or maze before it";
             let kind = kind.ok_or_else(|| name.failure(why))?;
             let (index, given_lens) = Input::map_alone(source, kind, map)?;
-            let (index, plain) = (index.to_packed(), Some(index));
+            let (index, plain) = (index.to_any_width(), Some(index));
             return Ok(Self { name, index, plain, image: None, given_lens });
         }
         if let Some(conflict) = map.conflict(None) {

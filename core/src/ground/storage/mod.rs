@@ -3,14 +3,14 @@
 //! Each query is written once, over [`Storage`]. An image that was opened unchecked may hold
 //! anything, so here a read out of range is no bug: it gives some value, from within the image.
 
+mod any_width;
 mod dynamic;
 mod encoding;
-mod packed;
 mod plain;
 mod tables;
 
+pub use any_width::AnyWidth;
 pub use dynamic::Dynamic;
-pub use packed::Packed;
 pub use plain::Plain;
 pub use tables::Storage;
 

@@ -3,8 +3,8 @@
 /// The most tables that an index has.
 pub(crate) const TABLES: usize = 4;
 
-/// Where an index lies: in [`Plain`](super::Plain) words, [`Packed`](super::Packed) in bits, or
-/// anywhere at all as a [`Dynamic`](super::Dynamic). Every query works on each.
+/// Where an index lies: in [`Plain`](super::Plain) words, in fields of [`AnyWidth`](super::AnyWidth),
+/// or anywhere at all as a [`Dynamic`](super::Dynamic). Every query works on each.
 pub trait Storage: Copy + Tables {}
 
 impl<S: Copy + Tables> Storage for S {}

@@ -14,7 +14,7 @@ use crate::ground::limits::FAST;
 /// The [`Storage`](super::Storage) of an [`AnyImage`](crate::AnyImage): fields of any width, in
 /// memory. So it reads both formats, with one copy of each query's code.
 #[derive(Clone, Copy)]
-pub struct Packed<'a> {
+pub struct AnyWidth<'a> {
     words: &'a [u32],
     /// The same memory for the fast way, or none if that would not do for every table.
     bytes: &'a [u8],
@@ -28,7 +28,7 @@ pub struct Packed<'a> {
 /// A table's first word, and its encoding.
 type Table = (u32, Encoding);
 
-impl<'a> Packed<'a> {
+impl<'a> AnyWidth<'a> {
     pub(crate) fn new(words: &'a [u32], tables: [Table; TABLES]) -> Self {
         let bytes = bytemuck::must_cast_slice(words);
         let mut this = Self { words, bytes, tables, first_masks: [0; TABLES], later_masks: [0; 3] };
@@ -154,7 +154,7 @@ impl<const LEN: usize> Window<'_, LEN> {
     }
 }
 
-impl Tables for Packed<'_> {
+impl Tables for AnyWidth<'_> {
     const HAS_CHEAP_READS: bool = FAST;
 
     #[inline(always)]
@@ -194,15 +194,15 @@ impl Tables for Packed<'_> {
     }
 }
 
-impl ReadWords for Packed<'_> {
+impl ReadWords for AnyWidth<'_> {
     fn read(&self, first_word: u32, words: &mut [u32]) {
         let from_first = self.words.get(first_word as usize..).unwrap_or_default();
         words.iter_mut().zip(from_first).for_each(|(to, &word)| *to = word);
     }
 }
 
-impl fmt::Debug for Packed<'_> {
+impl fmt::Debug for AnyWidth<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Packed").finish_non_exhaustive()
+        f.debug_struct("AnyWidth").finish_non_exhaustive()
     }
 }
