@@ -12,18 +12,10 @@ fn build<'a>(map: &Map, arena: &'a mut (impl Arena + ?Sized), max: u32) -> Resul
     map.maze_builder(arena)?.one_way(max).finish()
 }
 
-/// A ring, and any exits.
-fn connected(rng: &mut fastrand::Rng) -> Map {
-    let rooms = rng.u32(1..9);
-    let mut exits: Vec<_> = (0..rooms).map(|room| (room, (room + 1) % rooms)).collect();
-    exits.extend((0..rng.u32(..10)).map(|_| (rng.u32(..rooms), rng.u32(..rooms))));
-    random::shuffled(rng, rooms, exits)
-}
-
 #[test]
 fn every_question_is_answered_as_simulated_in_exactly_the_widened_arena() {
     for mut rng in random::seeds(0..1000) {
-        let map = connected(&mut rng);
+        let map = random::one_way(&mut rng);
         // The cycle takes each widened exit once, so no fewer would do.
         let exits = Walk::of_maze(&map).cycle().len() as u32;
         let mut arena: Vec<u32> =
@@ -73,7 +65,7 @@ fn every_small_maze_is_taken_exactly_if_each_room_reaches_every_other() {
 #[test]
 fn every_way_in_widens_alike() {
     for mut rng in random::seeds(0..200) {
-        let map = Map { start: 1, ..connected(&mut rng) };
+        let map = Map { start: 1, ..random::one_way(&mut rng) };
         let right = image_of(build(&map, &mut Vec::new(), u32::MAX).unwrap());
 
         let mut holder = Holder::new(Vec::new());

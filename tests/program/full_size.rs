@@ -22,7 +22,7 @@ fn every_contest_shape_gets_the_answers_of_the_baseline() {
 fn so_do_queries_from_before_a_maze_settles() {
     let shell = Shell::default();
     for shape in ["random", "deep", "caterpillar", "binary", "hubs"] {
-        let maze = format!("--shape {shape} --seed 2");
+        let maze = format!("--shape {shape} --seed 2 --uniform");
         let facts = shell.run(&format!("farwalk gen maze {maze} --queries 0 | farwalk info maze"));
         let facts = facts.output();
         let settles = facts.lines().find_map(|line| line.strip_prefix("settles_after: ")).unwrap();

@@ -1,5 +1,6 @@
 //! `farwalk portals` and `farwalk maze`.
 
+mod one_way;
 mod periods;
 mod questions;
 
@@ -83,6 +84,37 @@ fn the_examples_in_the_help_print_what_they_say() {
 }
 
 #[test]
+fn the_help_of_query_shows_a_query_of_each_kind() {
+    let (shell, help) = (Shell::default(), run("query --help", "").output());
+    for (kind, name, answer) in [("portals", "portals-1", "4\n"), ("maze", "maze-1", "1\n")] {
+        let is_example = |line: &&str| line.contains("# for ") && line.contains(kind);
+        shell.write("query", help.lines().find(is_example).unwrap());
+        let script = format!("farwalk pack {kind} {name}.in -o image && farwalk query image query");
+        assert_eq!(shell.run(&script).output(), answer);
+    }
+}
+
+#[test]
+fn bash_completes_commands_and_options() {
+    let ran = Shell::default().run(
+        r#"source <(farwalk completions bash)
+           complete_last() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _farwalk farwalk "${!#}" "${@: -2:1}"; echo "${COMPREPLY[@]}"; }
+           complete_last farwalk sna; complete_last farwalk maze --one"#,
+    );
+    assert_eq!(ran.output(), "snapshot\n--one-way\n");
+}
+
+#[test]
+fn ranges_of_places_are_the_places_in_them() {
+    let text = run("gen maze --size 40000 --queries 50", "").output();
+    let visits = |places: &str| run(&format!("maze --visits {places}"), &text).output();
+    assert_eq!(visits("7,2-4,3-5 --visits 9-9"), visits("2,3,4,5,7,9"));
+    assert!(visits("1-40000").lines().eq(text.lines().skip(40_001)));
+    let ran = run("maze --visits 1-4294967295", &text);
+    assert_eq!(ran.message(), "--visits: cannot watch room 40001, but there are only 40000 rooms");
+}
+
+#[test]
 fn wrong_usage_has_status_2() {
     for arguments in [
         "",
@@ -90,19 +122,25 @@ fn wrong_usage_has_status_2() {
         "portals --start 2",
         "maze --start -1",
         "maze --trail 0",
-        "maze --trail 2 --device x",
         "maze --trail 2 --expect x",
         "maze --expect -",
         "maze --baud 9600",
         "maze --visits 1 --until 1",
         "maze --fate --trail 2",
-        "maze --fate --device x",
         "maze --visits 1,",
         "maze --until a",
+        "maze --visits 5-3",
+        "maze --visits 1-",
+        "portals --one-way",
+        "info portals --one-way",
+        "info --any-layout",
+        "info graph x",
+        "info maze --device x",
+        "snapshot portals x --after 1",
+        "completions",
         "query a --visits 1 --fate",
         "query a --expect -",
         "query - b --expect -",
-        "query --device x --until 1",
         "maze --max-slots 9",
         "info image --max-slots 9",
         "snapshot --after 1 --max-slots 9",

@@ -85,6 +85,14 @@ pub fn balanced(rng: &mut Rng, rooms: u32, mut extra: u32) -> Map {
     shuffled(rng, rooms, exits)
 }
 
+/// A small maze that need not be balanced: a ring, and any exits.
+pub fn one_way(rng: &mut Rng) -> Map {
+    let rooms = rng.u32(1..9);
+    let mut exits: Vec<_> = (0..rooms).map(|room| (room, (room + 1) % rooms)).collect();
+    exits.extend((0..rng.u32(..10)).map(|_| (rng.u32(..rooms), rng.u32(..rooms))));
+    shuffled(rng, rooms, exits)
+}
+
 /// A tree, or a balanced maze.
 pub fn maze(rng: &mut Rng, rooms: u32) -> Map {
     let extra = rng.u32(..=2 * rooms);

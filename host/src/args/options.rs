@@ -92,7 +92,10 @@ impl Subject {
     /// Tells KIND from FILE, since either may come alone. `usual` is the kind if there is no word.
     pub(super) fn settle(&mut self, usual: Option<Kind>) -> Result<(), &'static str> {
         let word = self.word.take();
-        self.kind = match word.as_deref().and_then(Path::to_str) {
+        // Where the word is not needed, a file of that name comes first.
+        let is_file =
+            usual.is_some() && self.map.text.file.is_none() && word.iter().any(|it| it.exists());
+        self.kind = match word.as_deref().and_then(Path::to_str).filter(|_| !is_file) {
             Some("portals") => Some(Kind::Portals),
             Some("maze") => Some(Kind::Maze),
             Some("image") => None,

@@ -21,11 +21,16 @@ fn an_image_gives_the_snapshots_and_pictures_of_its_text() {
             output(format!("farwalk pack {kind} text {start} {format} -o image"));
             let picture = output(format!("farwalk draw {kind} text {start} {after}"));
             assert_eq!(output(format!("farwalk draw image image {after}")), picture);
+            assert_eq!(output(format!("farwalk draw ./image {after}")), picture);
+            for arguments in ["./image", "<image", &format!("{kind} image")] {
+                let facts = output(format!("farwalk info {arguments}"));
+                assert_eq!(facts, output("farwalk info image image".to_owned()));
+            }
             assert_eq!(output(format!("cat image | farwalk draw {kind} {after}")), picture);
             for columns in ["", "--exits"].iter().filter(|_| map.kind == Kind::Maze) {
                 assert_eq!(
                     output(format!("farwalk snapshot {after} {columns} <image")),
-                    output(format!("farwalk snapshot text {start} {after} {columns}")),
+                    output(format!("farwalk snapshot maze text {start} {after} {columns}")),
                 );
             }
         }
@@ -43,7 +48,10 @@ fn an_image_that_does_not_suit_the_command_is_refused() {
             "portals: this is the image of a portal map, not of a maze",
         ),
         ("draw portals image", "image: this is the image of a maze, not of a portal map"),
-        ("draw image maze-1.in", "maze-1.in: this is not a farwalk image"),
+        (
+            "draw image maze-1.in",
+            "maze-1.in: this is not a farwalk image; if it is a text, put portals or maze before it",
+        ),
         (
             "snapshot image --after 1 --start 2",
             "image: --start is only for the text of a maze; give it to `farwalk pack`",

@@ -113,14 +113,23 @@ fn the_judge_names_a_wrong_word_of_any_question() {
     let shell = Shell::default();
     shell.write("text", "2 2\n1 1\n2\n2\n1 0 0\n2 0 0\n");
     for (option, answers, message) in [
-        ("--fate", "1 1\n0 5", "2: query 2: the right answer is 0 1, but received 0 5"),
-        ("--fate", "1 1 0", "1: query 2: the right answer is 0 1, but received 0 and then nothing"),
-        ("--until 1", "never\n0", "2: query 2: the right answer is never, but received 0"),
-        ("--until 2", "never", r#"1: query 1: the right answer is 1, but received "never""#),
+        ("--fate", "1 1\n0 5", "2: query 2 (2 0 0): the right answer is 0 1, but received 0 5"),
+        (
+            "--fate",
+            "1 1 0",
+            "1: query 2 (2 0 0): the right answer is 0 1, but received 0 and then nothing",
+        ),
+        ("--until 1", "never\n0", "2: query 2 (2 0 0): the right answer is never, but received 0"),
+        (
+            "--until 2",
+            "never",
+            r#"1: query 1 (1 0 0): the right answer is 1, but received "never""#,
+        ),
     ] {
         shell.write("theirs", answers);
         let ran = shell.run(&format!("farwalk portals text {option} --expect theirs"));
-        assert_eq!(ran.message(), format!("theirs:{message}"));
+        let wrong = if option == "--until 2" { 2 } else { 1 };
+        assert_eq!(ran.message(), format!("theirs:{message}; wrong answers: {wrong} of 2"));
     }
 }
 
