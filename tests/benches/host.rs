@@ -14,9 +14,10 @@ use std::{array, env};
 use farwalk_core::{Kind, contest};
 use farwalk_tests::program::{Shell, farwalk};
 use farwalk_tests::{OTHER_SHAPES, WORKLOADS, baseline};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 use wait4::Wait4;
 
-const RUNS: usize = 21;
+const TURNS: usize = 21;
 
 fn main() -> io::Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -32,9 +33,9 @@ fn main() -> io::Result<()> {
         if arguments.iter().any(|flag| flag == "--all") { &OTHER_SHAPES } else { &[] };
 
     println!(
-        "| Workload | farwalk, ms | Baseline, ms | Speed-up | From a pipe | Reading alone, ms \
+        "| Workload | farwalk, ms | Baseline, ms | Speed-up | On one core | From a pipe | Reading alone, ms \
          | farwalk, MiB | Baseline, MiB | Image query against text | `--visits` | `--until` |\n|---{}|",
-        "|--:".repeat(10),
+        "|--:".repeat(11),
     );
     for (kind, size) in [(Kind::Portals, contest::MAX_SLOTS), (Kind::Maze, contest::MAX_ROOMS)] {
         let speed_ups = |shapes: &[(Kind, &str)]| -> Vec<f64> {
@@ -43,7 +44,7 @@ fn main() -> io::Result<()> {
         };
         let logs: Vec<f64> = speed_ups(&WORKLOADS).into_iter().map(f64::ln).collect();
         let mean = (logs.iter().sum::<f64>() / logs.len() as f64).exp();
-        println!("| **{kind}, geometric mean** | | | **{mean:.1}×** | | | | | | | |");
+        println!("| **{kind}, geometric mean** | | | **{mean:.1}×** | | | | | | | | |");
         speed_ups(others);
     }
     Ok(())
@@ -65,7 +66,7 @@ fn only_read() -> io::Result<()> {
 fn row(kind: Kind, shape: &str, size: u32) -> f64 {
     let shell = Shell::default();
     let made = shell.run(&format!(
-        "farwalk gen {kind} --shape {shape} --size {size} >text &&
+        "farwalk gen {kind} --shape {shape} --uniform --size {size} >text &&
          farwalk pack {kind} text -o image && tail -n 1 text >query"
     ));
     made.output();
@@ -75,50 +76,64 @@ fn row(kind: Kind, shape: &str, size: u32) -> f64 {
         command
     };
     let (name, image) = (kind.to_string(), shell.path("image"));
-    let runs: [_; RUNS] = array::from_fn(|_| {
-        [
-            measure(&shell, &mut farwalk(&name), Input::File("text"), "ours"),
-            measure(&shell, &mut this(&["baseline", &name]), Input::File("text"), "theirs"),
-            measure(&shell, &mut farwalk(&name), Input::Pipe("text"), "piped"),
-            measure(&shell, &mut this(&["read"]), Input::File("text"), "nothing"),
-            measure(&shell, farwalk("query").arg(&image), Input::File("query"), "answer"),
-            measure(
-                &shell,
-                &mut farwalk(&format!("{name} --visits 2")),
-                Input::File("text"),
-                "counts",
-            ),
-            measure(
-                &shell,
-                &mut farwalk(&format!("{name} --until 2")),
-                Input::File("text"),
-                "counts",
-            ),
-        ]
+    let on_text = |command: &mut Command, to| measure(&shell, command, Input::File("text"), to);
+    let turns: [_; TURNS] = array::from_fn(|_| Turn {
+        ours: on_text(&mut farwalk(&name), "ours"),
+        theirs: on_text(&mut this(&["baseline", &name]), "theirs"),
+        alone: on_one_core(|| on_text(&mut farwalk(&name), "alone")),
+        piped: measure(&shell, &mut farwalk(&name), Input::Pipe("text"), "piped"),
+        reading: on_text(&mut this(&["read"]), "nothing"),
+        query: measure(&shell, farwalk("query").arg(&image), Input::File("query"), "answer"),
+        visits: on_text(&mut farwalk(&format!("{name} --visits 2")), "counts"),
+        until: on_text(&mut farwalk(&format!("{name} --until 2")), "counts"),
     });
     // A child's peak memory counts from this process's own, so no file is read whole.
     let bytes = |name| BufReader::new(File::open(shell.path(name)).unwrap()).bytes().flatten();
-    assert!(bytes("ours").eq(bytes("theirs")) && bytes("piped").eq(bytes("theirs")));
+    assert!(["ours", "alone", "piped"].into_iter().all(|name| bytes(name).eq(bytes("theirs"))));
 
-    let median = |figure: fn(&[Cost; 7]) -> f64| {
-        let mut figures = runs.each_ref().map(figure);
+    let median = |figure: fn(&Turn) -> f64| {
+        let mut figures = turns.each_ref().map(figure);
         figures.sort_by(f64::total_cmp);
-        figures[RUNS / 2]
+        figures[TURNS / 2]
     };
-    let speed_up = median(|[ours, theirs, ..]| theirs.millis / ours.millis);
+    let speed_up = median(|turn| turn.theirs.millis / turn.ours.millis);
     println!(
-        "| {kind} {shape} | {:.1} | {:.0} | {speed_up:.1}× | {:.1}× | {:.1} | {:.1} | {:.0} | {:.2} | {:.1} | {:.1} |",
-        median(|[ours, ..]| ours.millis),
-        median(|[_, theirs, ..]| theirs.millis),
-        median(|[_, theirs, piped, ..]| theirs.millis / piped.millis),
-        median(|[_, _, _, reading, ..]| reading.millis),
-        median(|[ours, ..]| ours.mebibytes),
-        median(|[_, theirs, ..]| theirs.mebibytes),
-        median(|[ours, .., query, _, _]| query.millis / ours.millis),
-        median(|[ours, .., visits, _]| visits.millis / ours.millis),
-        median(|[ours, .., until]| until.millis / ours.millis),
+        "| {kind} {shape} | {:.1} | {:.0} | {speed_up:.1}× | {:.1}× | {:.1}× | {:.1} | {:.1} | {:.0} \
+         | {:.2} | {:.1} | {:.1} |",
+        median(|turn| turn.ours.millis),
+        median(|turn| turn.theirs.millis),
+        median(|turn| turn.theirs.millis / turn.alone.millis),
+        median(|turn| turn.theirs.millis / turn.piped.millis),
+        median(|turn| turn.reading.millis),
+        median(|turn| turn.ours.mebibytes),
+        median(|turn| turn.theirs.mebibytes),
+        median(|turn| turn.query.millis / turn.ours.millis),
+        median(|turn| turn.visits.millis / turn.ours.millis),
+        median(|turn| turn.until.millis / turn.ours.millis),
     );
     speed_up
+}
+
+/// One run of each.
+struct Turn {
+    ours: Cost,
+    theirs: Cost,
+    alone: Cost,
+    piped: Cost,
+    reading: Cost,
+    query: Cost,
+    visits: Cost,
+    until: Cost,
+}
+
+/// A child takes over the cores of the thread that starts it.
+fn on_one_core(run: impl FnOnce() -> Cost) -> Cost {
+    let (all, mut one) = (sched_getaffinity(None).unwrap(), CpuSet::new());
+    one.set(sched_getcpu());
+    sched_setaffinity(None, &one).unwrap();
+    let cost = run();
+    sched_setaffinity(None, &all).unwrap();
+    cost
 }
 
 enum Input {

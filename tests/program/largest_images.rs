@@ -10,6 +10,8 @@ use farwalk_tests::rom::Rom;
 use farwalk_tests::{Case, compact_image_of, image_of, path};
 
 const QUERIES: usize = 5000;
+/// The typical shape, and those that take the most bytes or reads.
+const IN_THE_MANUAL: [&str; 4] = ["random", "wide", "worst", "caterpillar"];
 
 /// The mean reads and bytes of a query, whose answers must be `right`.
 fn reads_of_a_query(words: &[u32], case: &Case, right: &[u32]) -> [f64; 2] {
@@ -28,7 +30,8 @@ fn plain_images_keep_their_bytes_and_the_manual_has_the_sizes_and_reads_of_both_
         let [kind, shape, checksum] = line.split(' ').collect::<Vec<_>>()[..] else {
             panic!("{line}")
         };
-        let text = run(&format!("gen {kind} --shape {shape} --queries {QUERIES}"), "").output();
+        let text =
+            run(&format!("gen {kind} --shape {shape} --uniform --queries {QUERIES}"), "").output();
         let kind = if kind == "maze" { Kind::Maze } else { Kind::Portals };
         let (case, mut arena) = (Case::parse(kind, &text), Vec::new());
         let mut parser = MapParser::new(kind, &mut arena);
@@ -53,6 +56,9 @@ fn plain_images_keep_their_bytes_and_the_manual_has_the_sizes_and_reads_of_both_
         let [[reads, plain_read], [compact_reads, compact_read]] =
             [&plain, &compact].map(|words| reads_of_a_query(words, &case, &right));
         assert!(reads == compact_reads && (kind == Kind::Portals || reads <= 10.0), "{line}");
+        if !IN_THE_MANUAL.contains(&shape) {
+            continue;
+        }
         let sizes = format!("{plain_bytes:.1} | {compact_bytes:.1}");
         writeln!(
             table,

@@ -34,7 +34,8 @@ pub type Counts = BTreeMap<String, Count>;
 
 /// `plain query` and `compact query`, to images of a map of contest size.
 pub fn of_queries(kind: Kind, shape: &str) -> Counts {
-    let text = run(&format!("gen {kind} --shape {shape} --queries {QUERIES}"), "").output();
+    let text =
+        run(&format!("gen {kind} --shape {shape} --uniform --queries {QUERIES}"), "").output();
     let case = Case::parse(kind, &text);
     let index = case.map.index();
     let words = |&Trip { city, day, moves }| {

@@ -38,8 +38,10 @@ pub const WORKLOADS: [(Kind, &str); 9] = [
 ];
 
 /// The other shapes that are legal contest inputs.
-pub const OTHER_SHAPES: [(Kind, &str); 5] = [
+pub const OTHER_SHAPES: [(Kind, &str); 7] = [
     (Kind::Portals, "worst"),
+    (Kind::Portals, "shares"),
+    (Kind::Portals, "slowest"),
     (Kind::Maze, "caterpillar"),
     (Kind::Maze, "broom"),
     (Kind::Maze, "binary"),
