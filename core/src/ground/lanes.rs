@@ -44,7 +44,7 @@ impl Busy {
 
     #[inline(always)]
     pub(crate) fn for_each<T>(&self, jobs: &mut [T; LANES], mut turn: impl FnMut(&mut T)) {
-        for &lane in self.lanes.iter().take(self.len) {
+        for &lane in self.lanes.get(..self.len).unwrap_or_default() {
             jobs.get_mut(usize::from(lane)).map(&mut turn);
         }
     }
@@ -59,8 +59,9 @@ impl Busy {
         let lanes = Cell::from_mut(self.lanes.as_mut_slice()).as_slice_of_cells();
         let mut kept = 0;
         // Every lane is written behind those kept, and then counted or not: that needs no branch.
-        for lane in lanes.iter().take(self.len).map(Cell::get) {
-            lanes.get(kept).inspect(|next| next.set(lane));
+        for lane in lanes.get(..self.len).unwrap_or_default().iter().map(Cell::get) {
+            // The remainder changes nothing, but lets the compiler drop the bounds check.
+            lanes.get(kept % LANES).inspect(|next| next.set(lane));
             kept += usize::from(jobs.get_mut(usize::from(lane)).is_some_and(&mut turn));
         }
         self.len = kept;

@@ -114,14 +114,23 @@ impl<S: Storage> Portals<'_, S> {
     ) {
         let mut moving = Busy::first(len);
         for _ in 0..LEVELS {
-            let mut hopping = moving.clone();
-            for _ in 0..MAX_HOPS {
-                hopping.for_each(walkers, |walker| self.locate(meter, walker));
-                if !hopping.retain(walkers, |walker| self.hop(meter, walker)) {
-                    break;
-                }
-            }
+            self.hop_on_together(meter, walkers, moving.clone());
             if !moving.retain(walkers, |walker| self.leave_period(meter, walker)) {
+                break;
+            }
+        }
+    }
+
+    #[inline(never)] // Alone, its loops keep all that they need in registers.
+    fn hop_on_together<M: Meter>(
+        &self,
+        meter: &M,
+        walkers: &mut [Walker<M::Count>; LANES],
+        mut hopping: Busy,
+    ) {
+        for _ in 0..MAX_HOPS {
+            hopping.for_each(walkers, |walker| self.locate(meter, walker));
+            if !hopping.retain(walkers, |walker| self.hop(meter, walker)) {
                 break;
             }
         }

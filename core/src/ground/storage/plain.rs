@@ -54,7 +54,10 @@ impl Tables for Plain<'_> {
 
     #[inline(always)]
     fn neighbours(&self, table: usize, offset: u32) -> [u32; 2] {
-        let pair = self.table(table).get(offset as usize..).and_then(<[u32]>::first_chunk);
+        let pair = self
+            .table(table)
+            .get(offset as usize..(offset as usize).wrapping_add(2))
+            .and_then(<[u32]>::first_chunk);
         let [first, second] = pair.copied().unwrap_or_else(zeros);
         [u32::from_le(first), u32::from_le(second)]
     }
