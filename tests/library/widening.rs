@@ -196,11 +196,28 @@ fn a_map_for_answers_only_has_fewer_periods_and_the_same_answers() {
             parser.push(case.text().as_bytes()).unwrap();
             let (index, _) = parser.finish().unwrap();
             assert_eq!(index.links() > case.map.links(), is_widened);
-            assert!(4 * index.links() <= 5 * case.map.links());
+            assert!(4 * index.links() <= 7 * case.map.links());
             assert_eq!(case.answers_of(index), case.simulated());
             if is_widened {
                 questions::assert_as_simulated(index, &case, &mut rng);
             }
         }
     }
+}
+
+#[test]
+#[cfg(feature = "fast")]
+fn but_only_for_enough_queries_whose_moves_fall_to_shorter_periods() {
+    let slots_for = |queries: u64, falls: bool| {
+        let list = |(city, level): (u32, u32)| vec![if falls { 1 } else { city }; 1 << level];
+        let text = Map::portals((1..).zip(0..10).map(list).collect()).text();
+        let mut arena = Vec::new();
+        let mut parser = MapParser::new(Kind::Portals, &mut arena).for_answers_only();
+        parser.push(text.replacen(" 0", &format!(" {queries}"), 1).as_bytes()).unwrap();
+        parser.finish().unwrap().0.links()
+    };
+    assert_eq!([slots_for(0, true), slots_for(u64::MAX, false)], [1023; 2]);
+    let growing = [10, 1000, u64::MAX].map(|queries| slots_for(queries, true));
+    assert!(1023 < growing[0] && growing[0] < growing[1] && growing[1] < growing[2], "{growing:?}");
+    assert!(growing[2] <= 1023 * 7 / 4);
 }

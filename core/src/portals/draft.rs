@@ -5,6 +5,7 @@ use super::build::Build;
 use super::chain::{Chain, clash};
 use super::layout::Layout;
 use super::planning::{AnyPeriods, Planning};
+use super::shorten::shorten;
 use super::widen::Widening;
 use crate::ground::arena::{self, saturate};
 use crate::ground::{
@@ -12,8 +13,6 @@ use crate::ground::{
 };
 
 const KIND: Kind = Kind::Portals;
-/// With fewer queries than one for this many slots, the build takes longer than they do.
-const SLOTS_FOR_EACH_QUERY: u32 = 32;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Draft {
@@ -61,9 +60,9 @@ impl Draft {
     pub(crate) fn shorten_chain_for(&mut self, queries: u64, arena: &mut (impl Arena + ?Sized)) {
         let mut chain = self.chain;
         if !matches!(self.harmony, Harmony::Planned(_))
-            && queries >= u64::from(self.slots / SLOTS_FOR_EACH_QUERY)
-            && let Some(widening) =
-                Widening::to_a_shorter_chain(self.ends(arena.words()), &mut chain)
+            && let Some(draft) = arena.words().get(..self.len())
+            && let Some((ends, targets)) = draft.split_at_checked(self.cities as usize)
+            && let Some(widening) = shorten(&mut chain, ends, targets, queries)
             && arena::reserve(arena, saturate(Layout::arena_len(self.cities, widening.slots)))
                 .is_ok()
         {

@@ -10,6 +10,7 @@ mod layout;
 mod plan;
 mod planning;
 mod query;
+mod shorten;
 mod sweep;
 mod tally;
 mod trail;

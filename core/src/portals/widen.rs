@@ -4,13 +4,8 @@
 //! queries hop less.
 
 use super::chain::Chain;
-use super::layout::{City, LEVELS, Slot, Slots};
-use crate::ground::{Budget, Extent, Id, MAX_LINKS, Table, carve};
-
-/// A shorter chain is worth one more slot for this many.
-const SLOTS_FOR_EACH_EXTRA: u32 = 4;
-/// With fewer periods than this, queries hop too little for a shorter chain to pay.
-const MANY_PERIODS: usize = 5;
+use super::layout::{City, Slot, Slots};
+use crate::ground::{Budget, Extent, Id, Table, carve};
 
 /// Widens a draft in place. It goes backward, so that no list is overwritten before it is read.
 #[derive(Clone, Copy)]
@@ -29,42 +24,6 @@ impl Widening {
     pub(super) fn new(cities: usize, slots: u32) -> Self {
         let (written_from, city) = (Slot(slots), City(cities as u32));
         Self { slots, written_from, city, written: 0, run: Self::spread }
-    }
-
-    /// Drops periods from a long chain, each time the one whose cities cost the fewest slots to
-    /// widen to the next, for as long as the map grows little.
-    pub(super) fn to_a_shorter_chain(ends: &[u32], chain: &mut Chain) -> Option<Self> {
-        let (len, &given) = (chain.periods().count(), ends.last()?);
-        if len < MANY_PERIODS {
-            return None;
-        }
-        let (mut cities_by_level, mut first) = ([0; LEVELS as usize], 0);
-        for &end in ends {
-            *cities_by_level.get_mut(Chain::level(end - first))? += 1;
-            first = end;
-        }
-        let (mut shorter, mut slots) = (*chain, u64::from(given));
-        let max_slots = (given + given / SLOTS_FOR_EACH_EXTRA).min(MAX_LINKS);
-        loop {
-            let cities = |period| cities_by_level.get(Chain::level(period)).copied().unwrap_or(0);
-            let neighbours = shorter.periods().zip(shorter.periods().skip(1));
-            let merges = neighbours
-                .map(|(short, long)| (cities(short) * u64::from(long - short), short, long));
-            let Some((extra, short, long)) =
-                merges.min().filter(|merge| slots + merge.0 <= max_slots.into())
-            else {
-                break;
-            };
-            let moved = cities(short);
-            *cities_by_level.get_mut(Chain::level(long))? += moved;
-            shorter.remove(short);
-            slots += extra;
-        }
-        // A chain that is not much shorter does not make up for the longer build.
-        (3 * shorter.periods().count() <= 2 * len).then(|| {
-            *chain = shorter;
-            Self::new(ends.len(), slots as u32)
-        })
     }
 
     /// Says whether the draft at the front of `words` is widened to `chain`.

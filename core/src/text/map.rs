@@ -81,8 +81,9 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
 
     /// Says that the index will only answer the announced queries, and never be packed or shown.
     ///
-    /// With the `fast` feature, a portal map of many periods is then widened to fewer, if that adds
-    /// at most a quarter to its slots and its arena. Every answer stays the same, and comes sooner.
+    /// With the `fast` feature, a portal map of many periods is then widened to fewer, if the
+    /// queries look like making up for it and the arena has the space. That adds at most three
+    /// quarters to its slots. Every answer stays the same, and comes sooner.
     #[must_use]
     pub fn for_answers_only(mut self) -> Self {
         self.text.change(|options| options.is_for_answers_only = true);
