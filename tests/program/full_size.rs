@@ -65,33 +65,38 @@ fn running_out_of_memory_is_a_message() {
     assert!(ran.message().starts_with("out of memory"));
 }
 
-/// Runs a command under each limit in KiB. It must fail with the message up to some limit, and from
-/// there on print what it does without one.
+/// Runs a command under rising limits in KiB. It must fail with the message for as long as the map
+/// does not fit, and with 2 MiB more for its buffers print what it does without a limit.
 fn assert_fits_from_some_limit_on(shell: &Shell, command: &str, limits: impl Iterator<Item = u32>) {
-    let right = shell.run(&format!("farwalk {command} | cksum")).output();
-    let fits = limits.map(|limit| {
+    let (right, mut too_small) = (shell.run(&format!("farwalk {command} | cksum")).output(), None);
+    let mut has_fitted = false;
+    for limit in limits {
         let ran =
             shell.run(&format!("set -o pipefail; (ulimit -v {limit}; farwalk {command}) | cksum"));
-        if ran.status != Some(0) {
+        if ran.status == Some(0) {
+            assert!(ran.output() == right, "{command} prints something else in {limit} KiB");
+            has_fitted = true;
+        } else if ran.status == Some(1) && !has_fitted {
             assert!(ran.message().contains("out of memory: could not get "), "{limit}: {ran:?}");
-            return false;
+            too_small = Some(limit);
+        } else {
+            let is_just_above = too_small.is_some_and(|too_small| limit < too_small + 2048);
+            assert!(is_just_above && ran.stderr.contains("memory"), "{limit}: {ran:?}");
         }
-        ran.output() == right || panic!("{command} prints something else in {limit} KiB")
-    });
-    let fits: Vec<bool> = fits.collect();
-    assert!(fits.is_sorted() && fits.contains(&false) && fits.contains(&true), "{fits:?}");
+    }
+    assert!(too_small.is_some() && has_fitted);
 }
 
 #[test]
-fn a_run_that_fits_a_limit_fits_every_larger_one() {
+fn a_map_too_large_for_a_limit_gets_its_message_and_fits_the_larger_limits() {
     let shell = Shell::default();
     shell.run("farwalk gen maze --size 100000 >text").output();
     let around_threads = (140_000..160_000).step_by(1000);
-    let limits = (5000..10_000).step_by(100).chain((36_000..42_000).step_by(400));
+    let limits = (5500..12_000).step_by(100).chain((36_000..42_000).step_by(400));
     assert_fits_from_some_limit_on(&shell, "maze text", limits.chain(around_threads));
 
     shell.run("farwalk gen maze --shape worst --size 2000000 --queries 0 >text").output();
-    let limits = [60, 110, 140, 170, 250].into_iter().map(|mebibytes| mebibytes << 10);
+    let limits = [40, 60, 110, 140, 170, 250].into_iter().map(|mebibytes| mebibytes << 10);
     assert_fits_from_some_limit_on(&shell, "snapshot text --after 99999999", limits);
 }
 

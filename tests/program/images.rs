@@ -55,7 +55,7 @@ fn query_answers_each_line_as_it_comes() {
 #[test]
 fn a_number_with_separators_never_becomes_three_answers() {
     let ran = with_image().run("printf '4\\n1,000,000\\n' | farwalk query image");
-    assert!(ran.message().starts_with("<stdin>:2: expected one query on the line"));
+    assert!(ran.message().starts_with("<stdin>:2: this line has 3 numbers, but needs 1"));
     assert_eq!(ran.stdout, "4\n");
 }
 

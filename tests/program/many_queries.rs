@@ -24,16 +24,37 @@ fn with_text(kind: Kind) -> (Shell, String) {
 fn the_answers_keep_their_order_on_one_core_or_more_and_if_no_thread_can_start() {
     for kind in [Kind::Portals, Kind::Maze] {
         let (shell, answers) = with_text(kind);
+        shell.preload(
+            "threadless",
+            "#include <errno.h>\nint pthread_create(void) { return EAGAIN; }",
+        );
         for script in [
             "farwalk KIND text",
             "dd if=text bs=777 status=none | farwalk KIND",
             "taskset -c $(grep -oP 'Cpus_allowed_list:\\s*\\K\\d+' /proc/self/status) farwalk KIND text",
-            "ulimit -v 262144 && RUST_MIN_STACK=1000000000 farwalk KIND text",
+            "LD_PRELOAD=./threadless.so farwalk KIND text",
+            "cat text | LD_PRELOAD=./threadless.so farwalk KIND",
         ] {
             let ran = shell.run(&script.replace("KIND", &kind.to_string()));
             assert!(ran.output() == answers, "{kind}: {script}");
         }
     }
+}
+
+#[test]
+fn on_64_cores_query_needs_no_more_than_its_image_and_8_mib() {
+    let (shell, answers) = with_text(Kind::Maze);
+    shell.preload(
+        "cores",
+        "#include <string.h>
+         int sched_getaffinity(int id, size_t len, void *set) {
+             return memset(memset(set, 0, len), 255, 8) ? 0 : id;
+         }",
+    );
+    shell.run(&format!("farwalk pack maze text -o image; tail -n {QUERIES} text >bare")).output();
+    let limit = shell.path("image").metadata().unwrap().len() / 1024 + 8192;
+    let query = format!("ulimit -v {limit}; LD_PRELOAD=./cores.so farwalk query image bare");
+    assert!(shell.run(&query).output() == answers);
 }
 
 #[test]

@@ -142,11 +142,7 @@ fn a_pack_that_is_killed_as_it_writes_leaves_nothing() {
 #[test]
 fn nor_does_one_that_is_interrupted_as_it_syncs() {
     let shell = with_image();
-    shell.write(
-        "sync.c",
-        "#include <signal.h>\nint fdatasync(int file) { return raise(SIGTERM) + 0 * file; }",
-    );
-    shell.run("cc -Wall -Werror -shared -fPIC sync.c -o sync.so").output();
+    shell.preload("sync", "#include <signal.h>\nint fdatasync(void) { return raise(SIGTERM); }");
     let files = shell.run("ls -A");
     let pack = "LD_PRELOAD=./sync.so farwalk pack portals portals-1.in -o image; kill -l $?";
     assert_eq!(shell.run(pack).stdout, "TERM\n");

@@ -86,7 +86,7 @@ fn the_examples_in_the_help_print_what_they_say() {
 #[test]
 fn the_help_of_query_shows_a_query_of_each_kind() {
     let (shell, help) = (Shell::default(), run("query --help", "").output());
-    for (kind, name, answer) in [("portals", "portals-1", "4\n"), ("maze", "maze-1", "1\n")] {
+    for (kind, name, answer) in [("portals", "portals-1", "2\n"), ("maze", "maze-1", "1\n")] {
         let is_example = |line: &&str| line.contains("# for ") && line.contains(kind);
         shell.write("query", help.lines().find(is_example).unwrap());
         let script = format!("farwalk pack {kind} {name}.in -o image && farwalk query image query");

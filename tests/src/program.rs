@@ -96,6 +96,12 @@ impl Shell {
         fs::read(self.path(name)).unwrap()
     }
 
+    /// Compiles C that stands in for the system's functions, for `LD_PRELOAD=./NAME.so`.
+    pub fn preload(&self, name: &str, source: &str) {
+        self.write("preload.c", source);
+        self.run(&format!("cc -Wall -Werror -shared -fPIC preload.c -o {name}.so")).output();
+    }
+
     /// Runs a script in bash, with `farwalk` on the path.
     pub fn run(&self, script: &str) -> Ran {
         let inherited = env::var_os("PATH").unwrap();

@@ -24,7 +24,7 @@ impl Loaded {
     pub fn open(Subject { kind, map, .. }: &Subject, needs: Option<Kind>) -> Outcome<Self> {
         let mut source = Source::open(map.text.file.as_deref())?;
         let name = source.name.clone();
-        if !source.is_image()? {
+        if !source.is_image()? && (kind.is_some() || !source.fill()?.is_empty()) {
             let why = "this is not a farwalk image; if it is a text, put portals or maze before it";
             let kind = kind.ok_or_else(|| name.failure(why))?;
             let (index, given_lens) = Input::map_alone(source, kind, map)?;

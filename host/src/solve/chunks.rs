@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use farwalk_core::text::Prescan;
 
-use super::cores;
 use super::input::Parser;
 use super::source::{BUFFER_LEN, Source};
 use super::turns::Turns;
+use super::{cores, memory};
 use crate::failure::Outcome;
 
 /// A text that is shorter than this many chunks is not worth a thread.
@@ -32,7 +32,9 @@ pub fn push_map(source: &mut Source, parser: &mut Parser) -> Outcome {
     };
     let pushing = Turns::new((parser, Vec::new()));
     let push_chunks = |most| {
-        let (mut buffer, mut scratch) = (vec![0; BUFFER_LEN], vec![0; BUFFER_LEN * 2 / 3]);
+        // Without memory for this, the map is left to the other cores, or to the caller.
+        let Ok(mut buffer) = memory::filled(0, BUFFER_LEN) else { return };
+        let Ok(mut scratch) = memory::filled(0, BUFFER_LEN * 2 / 3) else { return };
         for _ in 0..most {
             let Some((turn, len)) = read(&mut buffer) else { return };
             let prescan = Prescan::new(&buffer[..len], &mut scratch);

@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 
 /// Each has its stack and its buffers, and more would wait for their turns to read and to write.
 const MOST_THREADS: usize = 4;
+/// The core never recurses, and the usual 2 MiB each would count against a limit on memory.
+const STACK_LEN: usize = 256 << 10;
 /// How long a thread waits for a new one to start.
 const PATIENCE: Duration = Duration::from_millis(1);
 
@@ -17,11 +19,15 @@ pub fn spare() -> usize {
     thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS)) - 1
 }
 
+pub fn builder() -> Builder {
+    Builder::new().stack_size(STACK_LEN)
+}
+
 /// Calls `work` on a few cores at the same time.
 pub fn on_each(work: &(dyn Fn() + Sync)) {
     thread::scope(|scope| {
         for _ in 0..spare() {
-            start(work, |work| drop(Builder::new().spawn_scoped(scope, work)));
+            start(work, |work| drop(builder().spawn_scoped(scope, work)));
         }
         work();
     });

@@ -8,7 +8,6 @@
 
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex};
-use std::thread::Builder;
 
 use super::cores;
 use super::output::{self, Text};
@@ -58,10 +57,10 @@ pub fn run<J: Jobs, S: Sink<J::Job>>(
     if relay.do_jobs(JOBS_ALONE) {
         let spare = cores::spare();
         for _ in 0..spare {
-            cores::start(runner(), |runner| drop(Builder::new().spawn(runner)));
+            cores::start(runner(), |runner| drop(cores::builder().spawn(runner)));
         }
         // This thread must be free to return another's failure, so a stand-in does its waiting.
-        if !(may_wait && spare > 0 && Builder::new().spawn(runner()).is_ok()) {
+        if !(may_wait && spare > 0 && cores::builder().spawn(runner()).is_ok()) {
             runner()();
         }
     }
