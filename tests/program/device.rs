@@ -106,7 +106,7 @@ fn a_question_that_a_device_cannot_answer_is_refused_with_the_reason() {
         });
         on(&port, "maze --visits 1", &sample("maze-1").0).message().to_owned()
     };
-    assert!(message(None).contains("this firmware says only where a walk ends"));
+    assert!(message(None).contains("this firmware offers no visits, arrivals or fates"));
     assert!(message(Some(2)).ends_with(" bytes, but the device has only 8 to spare"));
 }
 

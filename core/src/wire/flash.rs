@@ -5,13 +5,16 @@ use core::task::Poll;
 
 use embedded_storage::nor_flash::{NorFlash, ReadNorFlash};
 
-use super::images::{Ask, ImageSource, Images, Work};
+use super::images::{Ask, Images, Keeping, Work};
 use super::message::{MapInfo, Refusal};
-use crate::{Dynamic, FlashError, FlashImage, Found, IfFull, Index, Space, Store};
+use crate::ground::storage::Dynamic;
+use crate::ground::{IfFull, Space};
+use crate::map::Index;
+use crate::store::{FlashError, FlashImage, Found, Store};
 
 impl<F: ReadNorFlash> Images for FlashImage<F> {}
 
-impl<F: ReadNorFlash> ImageSource for FlashImage<F> {
+impl<F: ReadNorFlash> Keeping for FlashImage<F> {
     fn step(&mut self, budget: u32) -> Work {
         if self.step(budget).is_pending() { Work::Pending } else { Work::Idle }
     }
@@ -91,7 +94,7 @@ impl<F: NorFlash, C, const BUFFER: usize> Storing<F, C, BUFFER> {
 
 impl<F: NorFlash, C: Accept, const BUFFER: usize> Images for Storing<F, C, BUFFER> {}
 
-impl<F: NorFlash, C: Accept, const BUFFER: usize> ImageSource for Storing<F, C, BUFFER> {
+impl<F: NorFlash, C: Accept, const BUFFER: usize> Keeping for Storing<F, C, BUFFER> {
     fn step(&mut self, budget: u32) -> Work {
         if self.store.step(budget).is_pending() {
             return Work::Pending;

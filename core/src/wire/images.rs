@@ -3,12 +3,15 @@
 use core::task::Poll;
 
 use super::message::{MapInfo, Refusal};
-use crate::{AnyImage, AnyWidth, Dynamic, ImageError, Index, Opening, Space};
+use crate::ground::Space;
+use crate::ground::storage::{Dynamic, Packed};
+use crate::image::{AnyImage, ImageError, Opening};
+use crate::map::Index;
 
 /// Where a [`Service`](super::Service) keeps its image: [`InMemory`], or with the feature `flash` a
 /// `FlashImage` or `Storing`. Firmware links only the one that it names.
 #[expect(private_bounds, reason = "it is sealed")]
-pub trait Images: ImageSource {}
+pub trait Images: Keeping {}
 
 /// What a step of finding and verifying an image came to.
 pub(super) enum Work {
@@ -21,7 +24,7 @@ pub(super) enum Work {
 
 pub(super) type Ask<'a> = dyn FnMut(&Index<'_, Dynamic<'_>>) + 'a;
 
-pub(super) trait ImageSource {
+pub(super) trait Keeping {
     fn step(&mut self, budget: u32) -> Work;
 
     fn image(&self) -> Option<MapInfo>;
@@ -71,7 +74,7 @@ impl<'a> InMemory<'a> {
 
 impl Images for InMemory<'_> {}
 
-impl ImageSource for InMemory<'_> {
+impl Keeping for InMemory<'_> {
     fn step(&mut self, budget: u32) -> Work {
         let Some(Ok(opening)) = &mut self.candidate else { return Work::Idle };
         match opening.step(budget) {

@@ -14,25 +14,42 @@ use crate::map::{Holder, Index};
 #[expect(private_bounds, reason = "it is sealed")]
 pub trait Loads: Loading {}
 
+/// The defaults are those of a service that builds nothing.
 pub(super) trait Loading {
-    fn arena_bytes(&self) -> u64;
+    fn arena_bytes(&self) -> u64 {
+        0
+    }
 
     /// Whether a load was accepted, and has not led to a map.
-    fn is_unfinished(&self) -> bool;
+    fn is_unfinished(&self) -> bool {
+        false
+    }
 
-    fn built(&self) -> Option<MapInfo>;
+    fn built(&self) -> Option<MapInfo> {
+        None
+    }
 
     /// The index of the built map, and the rest of the arena.
-    fn split(&mut self) -> (Option<Index<'_, AnyWidth<'_>>>, &mut [u32]);
+    fn split(&mut self) -> (Option<Index<'_, Packed<'_>>>, &mut [u32]) {
+        (None, &mut [])
+    }
 
-    fn clear(&mut self);
+    fn clear(&mut self) {}
 
-    fn begin(&mut self, load: u32, sizes: Load) -> Result<(), Refusal>;
+    /// Every client understands a refusal for an arena that is too small.
+    fn begin(&mut self, _load: u32, sizes: Load) -> Result<(), Refusal> {
+        let needed_bytes = arena::bytes(sizes.kind.arena_len(sizes.places, sizes.links));
+        Err(Error::ArenaTooSmall { needed_bytes, available_bytes: 0, at_least: false }.into())
+    }
 
     /// Gives the count of numbers that have arrived.
-    fn take_piece(&mut self, load: u32, offset: u32, numbers: &[u32]) -> Result<u32, Refusal>;
+    fn take_piece(&mut self, _load: u32, _offset: u32, _: &[u32]) -> Result<u32, Refusal> {
+        Err(Refusal::NoSuchLoad)
+    }
 
-    fn build(&mut self, load: u32, budget: u32) -> Poll<Result<MapInfo, Refusal>>;
+    fn build(&mut self, _load: u32, _budget: u32) -> Poll<Result<MapInfo, Refusal>> {
+        Poll::Ready(Err(Refusal::NoSuchLoad))
+    }
 }
 
 /// The part of a service that builds maps in an arena.
@@ -182,36 +199,4 @@ pub struct NoLoader;
 
 impl Loads for NoLoader {}
 
-impl Loading for NoLoader {
-    fn arena_bytes(&self) -> u64 {
-        0
-    }
-
-    fn is_unfinished(&self) -> bool {
-        false
-    }
-
-    fn built(&self) -> Option<MapInfo> {
-        None
-    }
-
-    fn split(&mut self) -> (Option<Index<'_, AnyWidth<'_>>>, &mut [u32]) {
-        (None, &mut [])
-    }
-
-    fn clear(&mut self) {}
-
-    /// Every client understands a refusal for an arena that is too small.
-    fn begin(&mut self, _: u32, sizes: Load) -> Result<(), Refusal> {
-        let needed_bytes = arena::bytes(sizes.kind.arena_len(sizes.places, sizes.links));
-        Err(Error::ArenaTooSmall { needed_bytes, available_bytes: 0, at_least: false }.into())
-    }
-
-    fn take_piece(&mut self, _: u32, _: u32, _: &[u32]) -> Result<u32, Refusal> {
-        Err(Refusal::NoSuchLoad)
-    }
-
-    fn build(&mut self, _: u32, _: u32) -> Poll<Result<MapInfo, Refusal>> {
-        Poll::Ready(Err(Refusal::NoSuchLoad))
-    }
-}
+impl Loading for NoLoader {}

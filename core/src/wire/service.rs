@@ -11,9 +11,11 @@ use super::images::{Images, InMemory, Work};
 use super::loader::{Loader, Loads, NoLoader};
 use super::message::{MapInfo, Refusal};
 use super::questions::Questions;
-use crate::{Dynamic, Index, Progress};
+use crate::ground::Progress;
+use crate::ground::storage::Dynamic;
+use crate::map::Index;
 #[cfg(feature = "flash")]
-use crate::{FlashImage, Store};
+use crate::store::{FlashImage, Store};
 
 /// Turns requests into replies. A [`Server`](super::Server) puts it behind frames, and firmware that
 /// has its own framing and checksums calls [`handle`](Self::handle).

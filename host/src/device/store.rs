@@ -42,7 +42,11 @@ pub fn run(Store { image, port, overwrite }: &Store) -> Outcome {
             let in_place = in_place(device.call(|client| client.status())?.image, image.id());
             Err(device.name.failure(format_args!("{why}; {in_place}")))
         }
-        Err(error) => Err(device.failure(&error)),
+        Err(error @ ClientError::Refused(_)) => Err(device.failure(&error)),
+        Err(error) => Err(device.name.failure(format_args!(
+            "{error}; `farwalk info --device` will say whether image {:08x} is in place",
+            image.id(),
+        ))),
     }
 }
 

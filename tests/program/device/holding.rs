@@ -71,19 +71,17 @@ fn a_fall_back_to_the_older_image_is_reported() {
     let [old, new] = [0, 1].map(|seed| Packed::random(&mut Rng::with_seed(seed), 1000));
     let (queries, answers) = (old.case.bare_queries(), old.case.output());
     let port = port_to(usize::MAX, move || {
-        let (chip, store) = (Nrf51::new(8192, 0), |chip: &Nrf51, image: &Packed| {
-            chip.boot().store(image.bytes.clone(), IfFull::Refuse).is_ok()
-        });
-        assert!(store(&chip, &old));
-        // The first cut that leaves the new image leaves both whole. Then a bit of that flips.
-        let cut = (0..).map(|change| {
-            let cut = chip.copy();
-            cut.cells().tear_at = Some(change);
-            store(&cut, &new);
-            cut.copy()
-        });
-        let is_new = |chip: &Nrf51| chip.boot().greet().unwrap().map.unwrap().id == new.id;
-        let chip = cut.into_iter().find(is_new).unwrap();
+        let chip = Nrf51::new(8192, 0);
+        chip.boot().store(old.bytes.clone(), IfFull::Refuse).unwrap();
+        // A cut as soon as a boot finds the new image leaves both whole. Then a bit of that flips.
+        let mut store = chip.store();
+        while store.step(100).is_pending() {}
+        store.begin(new.bytes.len() as u32, IfFull::Refuse).unwrap();
+        while store.write(0, &new.bytes).unwrap().is_pending() {}
+        while store.verify(100).unwrap().is_pending() {}
+        while chip.boot().greet().unwrap().map.unwrap().id != new.id {
+            assert!(store.commit().unwrap().is_pending());
+        }
         let at = chip.cells().bytes.windows(new.bytes.len()).position(|bytes| bytes == new.bytes);
         chip.cells().bytes[at.unwrap() + 50] ^= 1;
         chip.boot().into_link()

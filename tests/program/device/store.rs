@@ -72,6 +72,14 @@ fn firmware_that_cannot_store_an_image_says_so() {
 }
 
 #[test]
+fn a_port_that_vanishes_in_a_store_gets_the_id_to_look_for() {
+    let port = port_to(3, || Nrf51::new(4096, 0).boot().into_link());
+    let store = format!("farwalk pack maze maze-1.in -o maze; farwalk store maze --device {port}");
+    let ran = Shell::default().run(&store);
+    assert!(ran.message().ends_with("will say whether image fe12b7a0 is in place"), "{ran:?}");
+}
+
+#[test]
 fn a_terminal_shows_the_progress_of_a_store() {
     let (port, (mut screen, terminal)) = (port_with_store(4096), terminal());
     let store = format!("farwalk store maze --device {port} 2>{terminal}");

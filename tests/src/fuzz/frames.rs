@@ -1,5 +1,5 @@
 use farwalk_core::Store;
-use farwalk_core::wire::{AnyMap, Client, Server, Service};
+use farwalk_core::wire::{AnyMap, Client, MAX_REQUEST_LEN, Server, Service};
 
 use crate::line::{Chip, Loopback, frame, replies, unframe};
 
@@ -17,7 +17,11 @@ pub fn frames(bytes: &[u8]) {
     while let Some(&len) = rest.split_off_first() {
         let message = rest.split_off(..rest.len().min(len.into())).unwrap();
         assert!(is_at_most_one_frame(&replies(&mut server, &[0])));
-        assert!(is_at_most_one_frame(&replies(&mut server, &frame(message))));
+        let reply = replies(&mut server, &frame(message));
+        assert!(is_at_most_one_frame(&reply));
+        // Whatever went wrong has words on the wire.
+        let is_request = matches!(message, [_, 0, ..0x80, ..]) && message.len() <= MAX_REQUEST_LEN;
+        assert!(!is_request || !reply.is_empty(), "{message:02x?}");
     }
     replies(&mut server, &[0]);
     // A Status request, and a client to read its reply.

@@ -20,7 +20,7 @@ pub enum ClientError<E> {
     Silent,
     /// The device replied, and refuses.
     Refused(Refusal),
-    /// The device's firmware says only where walks end.
+    /// The device's firmware offers no visits, arrivals or fates.
     NotOffered,
     /// The device's reply does not fit the request.
     Unexpected,
@@ -39,7 +39,7 @@ impl<E: fmt::Display> fmt::Display for ClientError<E> {
             Self::Closed => f.write_str("the connection was lost"),
             Self::Silent => write!(f, "the device gave no reply in {ATTEMPTS} attempts"),
             Self::Refused(refusal) => refusal.fmt(f),
-            Self::NotOffered => f.write_str("this firmware says only where a walk ends"),
+            Self::NotOffered => f.write_str("this firmware offers no visits, arrivals or fates"),
             Self::Unexpected => f.write_str("the device's reply does not fit the request"),
         }
     }

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ImageError, Index, Kind, Space, Storage};
+use crate::ground::storage::Storage;
+use crate::ground::{Kind, Space};
+use crate::image::ImageError;
+use crate::map::Index;
 
 /// What a device says of itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -12,41 +12,26 @@ use crate::wire::limits::VERSION;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's line explains its fields")]
 pub enum Refusal {
-    /// It speaks another version of the protocol.
-    Version {
-        /// That version.
-        supported: u8,
-    },
+    /// It speaks only the `supported` version of the protocol.
+    Version { supported: u8 },
     /// The request's checksum was right, but its bytes are no request.
     Malformed,
     /// It is not in the middle of the load, store or watch that was named.
     NoSuchLoad,
-    /// A piece is neither the next nor a repeat of the last.
-    OutOfOrder {
-        /// How many numbers, bytes or ranges it has.
-        received: u32,
-    },
+    /// A piece is neither the next nor a repeat. It has `received` numbers, bytes or ranges.
+    OutOfOrder { received: u32 },
     /// It does not hold the map that was named.
     NoSuchMap,
     /// Its builder or its index refuses, as the host's would.
     Engine(#[serde(with = "WireError")] Error),
     /// It has no flash to store an image in.
     CannotStore,
-    /// The image is larger than its flash.
-    ImageTooLarge {
-        /// The size of the image.
-        needed_bytes: u32,
-        /// The largest that it can store.
-        total_bytes: u32,
-    },
-    /// The image fits only in place of its present one.
-    WouldOverwrite {
-        /// The size of the image.
-        needed_bytes: u32,
-        /// The largest that fits beside the present one.
-        free_bytes: u32,
-    },
+    /// The image has `needed_bytes`, and its flash holds only `total_bytes`.
+    ImageTooLarge { needed_bytes: u32, total_bytes: u32 },
+    /// The image has `needed_bytes`, and only `free_bytes` fit beside its present one.
+    WouldOverwrite { needed_bytes: u32, free_bytes: u32 },
     /// The bytes that it stored are no image that it can serve.
     Image(ImageError),
     /// A read, a write or an erase of its flash failed.
@@ -55,13 +40,8 @@ pub enum Refusal {
     Busy,
     /// The image is sound, but its firmware does not accept it.
     Unwanted,
-    /// It has too little memory for a tally of this map.
-    TallyTooLarge {
-        /// The size of the tally.
-        needed_bytes: u64,
-        /// The memory that it has for one.
-        available_bytes: u64,
-    },
+    /// A tally of this map takes `needed_bytes`, and it has only `available_bytes` for one.
+    TallyTooLarge { needed_bytes: u64, available_bytes: u64 },
 }
 
 /// The errors that a device can meet, as the protocol numbers them. So [`Error`] is free to change,
@@ -102,7 +82,7 @@ impl fmt::Display for Refusal {
             Self::Malformed => f.write_str("the device does not understand the request"),
             Self::NoSuchLoad => write!(f, "the device lost what it was being sent: {WHY}"),
             Self::OutOfOrder { received } => {
-                write!(f, "a piece of the map came out of order, after {received} numbers")
+                write!(f, "a piece came out of order, where the one at {received} was due")
             }
             Self::NoSuchMap => write!(f, "the device no longer holds the map: {WHY}"),
             Self::Engine(error) => error.fmt(f),
