@@ -58,7 +58,7 @@ impl<A> Tally<A> {
 
     /// The same tally, with another handle to the same words.
     #[cfg(feature = "wire")]
-    pub(crate) fn with_arena<B>(self, arena: B) -> Tally<B> {
+    pub(crate) fn with_arena<B>(&self, arena: B) -> Tally<B> {
         Tally { stage: self.stage, is_done: self.is_done, arena }
     }
 }

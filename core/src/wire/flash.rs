@@ -31,8 +31,9 @@ impl<F: ReadNorFlash> Keeping for FlashImage<F> {
         fault(self.found())
     }
 
-    fn lend(&mut self, ask: &mut Ask<'_>) -> Result<(), Refusal> {
-        Ok(self.with_index(|index| ask(&index))?)
+    #[inline(never)] // Its locals leave the stack with it.
+    fn lend(&mut self, spare: &mut [u32], ask: &mut Ask<'_>) -> Result<(), Refusal> {
+        Ok(self.with_index(|index| ask(&index, spare))?)
     }
 }
 
@@ -117,8 +118,9 @@ impl<F: NorFlash, C: Accept, const BUFFER: usize> Keeping for Storing<F, C, BUFF
         fault(self.store.found())
     }
 
-    fn lend(&mut self, ask: &mut Ask<'_>) -> Result<(), Refusal> {
-        Ok(self.store.with_index(|index| ask(&index))?)
+    #[inline(never)] // Its locals leave the stack with it.
+    fn lend(&mut self, spare: &mut [u32], ask: &mut Ask<'_>) -> Result<(), Refusal> {
+        Ok(self.store.with_index(|index| ask(&index, spare))?)
     }
 
     fn space(&self) -> Option<Space> {

@@ -22,7 +22,8 @@ pub(super) enum Work {
     Idle,
 }
 
-pub(super) type Ask<'a> = dyn FnMut(&Index<'_, Dynamic<'_>>) + 'a;
+/// Borrows a map, and what is spare of the arena.
+pub(super) type Ask<'a> = dyn FnMut(&Index<'_, Dynamic<'_>>, &mut [u32]) + 'a;
 
 pub(super) trait Keeping {
     fn step(&mut self, budget: u32) -> Work;
@@ -35,7 +36,7 @@ pub(super) trait Keeping {
     fn fault(&self) -> Option<Refusal>;
 
     /// It takes no type parameter, so that firmware links it once.
-    fn lend(&mut self, ask: &mut Ask<'_>) -> Result<(), Refusal>;
+    fn lend(&mut self, spare: &mut [u32], ask: &mut Ask<'_>) -> Result<(), Refusal>;
 
     fn space(&self) -> Option<Space> {
         None
@@ -105,7 +106,11 @@ impl Keeping for InMemory<'_> {
         })
     }
 
-    fn lend(&mut self, ask: &mut Ask<'_>) -> Result<(), Refusal> {
-        self.served.as_ref().map(|image| ask(&image.index().as_dynamic())).ok_or(Refusal::NoSuchMap)
+    #[inline(never)] // Its locals leave the stack with it.
+    fn lend(&mut self, spare: &mut [u32], ask: &mut Ask<'_>) -> Result<(), Refusal> {
+        self.served
+            .as_ref()
+            .map(|image| ask(&image.index().as_dynamic(), spare))
+            .ok_or(Refusal::NoSuchMap)
     }
 }

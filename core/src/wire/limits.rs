@@ -13,7 +13,7 @@ pub(super) const PIECE_BYTES: usize = 224;
 pub(super) const PIECE_RANGES: usize = 16;
 pub(super) const BATCH_TRIPS: usize = 8;
 pub(super) const BATCH_PLACES: usize = 20;
-pub(super) const BATCH_QUERIES: usize = 5;
+pub(super) const BATCH_QUERIES: usize = 4;
 /// A fate has two numbers.
 pub(super) const BATCH_NUMBERS: usize = 2 * BATCH_QUERIES;
 

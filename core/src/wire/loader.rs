@@ -3,10 +3,12 @@
 use core::fmt;
 use core::task::Poll;
 
+use super::images::Ask;
 use super::message::{Load, MapInfo, Refusal};
-use crate::ground::storage::AnyWidth;
+use crate::ground::storage::{Dynamic, ReadWords};
 use crate::ground::{Error, Part, arena};
 use crate::image::Checksum;
+use crate::image::header::Header;
 use crate::map::{Holder, Index};
 
 /// Whether a [`Service`](super::Service) builds the maps that clients load: [`Loader`] or
@@ -29,10 +31,13 @@ pub(super) trait Loading {
         None
     }
 
-    /// The index of the built map, and the rest of the arena.
-    fn split(&mut self) -> (Option<Index<'_, Packed<'_>>>, &mut [u32]) {
-        (None, &mut [])
+    /// What a built map leaves of the arena.
+    fn spare(&mut self) -> &mut [u32] {
+        &mut []
     }
+
+    /// Lends the built map, if there is one.
+    fn lend(&mut self, _: &mut Ask<'_>) {}
 
     fn clear(&mut self) {}
 
@@ -137,13 +142,21 @@ impl Loading for Loader<'_> {
         if let Stage::Built { map, .. } = self.stage { Some(map) } else { None }
     }
 
-    fn split(&mut self) -> (Option<Index<'_, AnyWidth<'_>>>, &mut [u32]) {
-        let (Stage::Built { map, len }, Some(layout)) = (&self.stage, self.holder.layout()) else {
-            return (None, self.holder.arena_mut());
-        };
-        let layout = layout.with_id(map.id);
-        let (front, spare) = self.holder.arena_mut().split_at_mut_checked(*len).unwrap_or_default();
-        (Some(Index::view(layout, front).to_any_width()), spare)
+    fn spare(&mut self) -> &mut [u32] {
+        let len = if let Stage::Built { len, .. } = self.stage { len } else { 0 };
+        self.holder.arena_mut().get_mut(len..).unwrap_or_default()
+    }
+
+    #[inline(never)] // Its locals leave the stack with it.
+    fn lend(&mut self, ask: &mut Ask<'_>) {
+        if let (Stage::Built { map, len }, Some(layout)) = (&self.stage, self.holder.layout()) {
+            let header = Header::plain(layout.with_id(map.id));
+            let (front, spare) =
+                self.holder.arena_mut().split_at_mut_checked(*len).unwrap_or_default();
+            if let (Ok(body), front) = (&header.body(), &*front) {
+                ask(&Index::new(header.layout, Dynamic::new(&front, &body.tables)), spare);
+            }
+        }
     }
 
     fn clear(&mut self) {
@@ -152,6 +165,7 @@ impl Loading for Loader<'_> {
 
     /// A load that is refused here leaves the old map in place. One with the number of the last
     /// starts afresh too: it may come from a new run of the same client, with another map.
+    #[inline(never)] // Its locals leave the stack with it.
     fn begin(&mut self, load: u32, sizes: Load) -> Result<(), Refusal> {
         self.holder.begin_sized(sizes.kind, sizes.places, sizes.links, sizes.start)?;
         let total = sizes.places.saturating_add(sizes.links);
@@ -178,11 +192,19 @@ impl Loading for Loader<'_> {
         self.expect(load).map(|()| end)
     }
 
+    #[inline(never)] // As above.
     fn build(&mut self, load: u32, budget: u32) -> Poll<Result<MapInfo, Refusal>> {
         self.expect(load)?;
         self.advance(budget);
         // If that step failed, the next says so.
         self.built().map_or(Poll::Pending, |map| Poll::Ready(Ok(map)))
+    }
+}
+
+impl ReadWords for &[u32] {
+    fn read(&self, first_word: u32, words: &mut [u32]) {
+        let from_first = self.get(first_word as usize..).unwrap_or_default();
+        words.iter_mut().zip(from_first).for_each(|(to, &word)| *to = word);
     }
 }
 

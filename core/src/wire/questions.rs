@@ -1,22 +1,23 @@
 //! Visits, arrivals and fates, for a service that offers them.
 
-use core::mem;
-use core::task::Poll;
+use core::task::{Poll, ready};
 
 use heapless::Vec;
 
+use super::images::Ask;
 use super::limits::BUSY_AFTER;
-use super::message::{Question, Refusal, Reply};
+use super::message::{self, Question, Refusal, Reply};
 use crate::ground::storage::Dynamic;
-use crate::ground::{Error, Fate};
-use crate::map::{Index, Tally};
+use crate::ground::{Error, Fate, Progress};
+use crate::map::{Index, Query, Tally};
 
-type Asked = Poll<Result<Reply, Refusal>>;
-type Answer = fn(&mut Watching, &Index<'_, Dynamic<'_>>, &mut [u32], &[u8], u32) -> Asked;
+pub(super) type Acted = Poll<Result<(), Refusal>>;
+/// Lends the map that a question names.
+type Lend<'a> = dyn FnMut(&mut Ask<'_>) -> Result<(), Refusal> + 'a;
 
 pub(super) struct Questions<'a> {
     /// Only [`new`](Self::new) names the code behind this, so only its callers link that.
-    answer: Answer,
+    answer: fn(&mut Self, &[u8], &mut Reply, u32, &mut Lend<'_>) -> Acted,
     /// Where the tally lies, unless that is in what a loader has spare.
     pub(super) arena: Option<&'a mut [u32]>,
     watching: Watching,
@@ -24,18 +25,35 @@ pub(super) struct Questions<'a> {
 
 impl<'a> Questions<'a> {
     pub(super) fn new(arena: Option<&'a mut [u32]>) -> Self {
-        Self { answer: Watching::answer, arena, watching: Watching::NOTHING }
+        Self { answer: Self::answer, arena, watching: Watching::NOTHING }
     }
 
     pub(super) fn ask(
         &mut self,
-        index: &Index<'_, Dynamic<'_>>,
-        spare: &mut [u32],
         question: &[u8],
+        reply: &mut Reply,
         budget: u32,
-    ) -> Asked {
-        let words = self.arena.as_deref_mut().unwrap_or(spare);
-        (self.answer)(&mut self.watching, index, words, question, budget)
+        lend: &mut Lend<'_>,
+    ) -> Acted {
+        (self.answer)(self, question, reply, budget, lend)
+    }
+
+    fn answer(
+        &mut self,
+        question: &[u8],
+        reply: &mut Reply,
+        budget: u32,
+        lend: &mut Lend<'_>,
+    ) -> Acted {
+        let Some((question, [])) = &message::read(question) else {
+            return Poll::Ready(Err(Refusal::Malformed));
+        };
+        let (Self { arena, watching, .. }, mut acted) = (self, Poll::Pending);
+        lend(&mut |index, spare| {
+            let words = arena.as_deref_mut().unwrap_or(spare);
+            acted = watching.act(question, index, words, budget, reply);
+        })?;
+        acted.map_err(in_terms_of_the_wire)
     }
 
     pub(super) fn has_tally_in_spare(&self) -> bool {
@@ -61,36 +79,15 @@ struct Watching {
 impl Watching {
     const NOTHING: Self = Self { watch: None, received: 0, spent: None, tally: Tally::new(()) };
 
-    fn answer(
-        &mut self,
-        index: &Index<'_, Dynamic<'_>>,
-        words: &mut [u32],
-        question: &[u8],
-        budget: u32,
-    ) -> Asked {
-        let Ok((question, [])) = &postcard::take_from_bytes(question) else {
-            return Poll::Ready(Err(Refusal::Malformed));
-        };
-        let mut tally = mem::replace(&mut self.tally, Tally::new(())).with_arena(words);
-        let asked = self.act(question, index, &mut tally, budget);
-        self.tally = tally.with_arena(());
-        asked.map_err(in_terms_of_the_wire)
-    }
-
     fn act(
         &mut self,
         question: &Question,
         index: &Index<'_, Dynamic<'_>>,
-        tally: &mut Tally<&mut [u32]>,
+        words: &mut [u32],
         budget: u32,
-    ) -> Asked {
+        reply: &mut Reply,
+    ) -> Acted {
         Poll::Ready(match *question {
-            Question::Watch { watch } => {
-                (self.watch, self.received, self.spent) = (None, 0, None);
-                tally.watch(index, [])?;
-                self.watch = Some(watch);
-                Ok(Reply::Accepted { received: 0 })
-            }
             Question::Places { watch, .. }
             | Question::Count { watch, .. }
             | Question::Visits { watch, .. }
@@ -98,6 +95,57 @@ impl Watching {
                 if self.watch != Some(watch) =>
             {
                 Err(Refusal::NoSuchLoad)
+            }
+            Question::Visits { ref queries, .. }
+            | Question::Until { ref queries, .. }
+            | Question::Fates { ref queries } => {
+                *reply = Reply::Numbers(Vec::new());
+                queries
+                    .iter()
+                    .try_for_each(|query| self.answer(question, index, words, query, reply))
+            }
+            _ => ready!(self.make_tally(question, index, words, budget))
+                .map(|received| *reply = Reply::Accepted { received }),
+        })
+    }
+
+    #[inline(never)] // Its locals leave the stack with it.
+    fn answer(
+        &self,
+        question: &Question,
+        index: &Index<'_, Dynamic<'_>>,
+        words: &[u32],
+        &query: &Query,
+        reply: &mut Reply,
+    ) -> Result<(), Refusal> {
+        let Reply::Numbers(numbers) = reply else { return Err(Refusal::Malformed) };
+        let mut push = |number| numbers.push(number).map_err(|_| Refusal::Malformed);
+        let tally = self.tally.with_arena(words);
+        match question {
+            Question::Visits { .. } => push(tally.visits(index, query)?),
+            Question::Until { .. } => push(tally.until(index, query)?.unwrap_or(0)),
+            _ => {
+                let Fate { lead, cycle } = index.fate(query)?;
+                push(lead).and_then(|()| push(cycle))
+            }
+        }
+    }
+
+    #[inline(never)] // As above.
+    fn make_tally(
+        &mut self,
+        question: &Question,
+        index: &Index<'_, Dynamic<'_>>,
+        words: &mut [u32],
+        budget: u32,
+    ) -> Poll<Result<u32, Refusal>> {
+        let mut tally = self.tally.with_arena(words);
+        let made = match *question {
+            Question::Watch { watch } => {
+                (self.watch, self.received, self.spent) = (None, 0, None);
+                tally.watch(index, [])?;
+                self.watch = Some(watch);
+                Ok(0)
             }
             Question::Places { offset, ref ranges, .. } => {
                 let end = offset.saturating_add(ranges.len() as u32);
@@ -110,46 +158,32 @@ impl Watching {
                 self.expect_received(end)
             }
             Question::Count { ranges, .. } => {
-                let counted = self.expect_received(ranges)?;
+                self.expect_received(ranges)?;
                 let budget = budget.clamp(1, BUSY_AFTER);
                 let spent = self.spent.get_or_insert(0);
                 *spent = spent.saturating_add(budget);
-                if tally.step(index, budget)?.is_done() {
-                    Ok(counted)
-                } else if *spent < BUSY_AFTER {
-                    return Poll::Pending;
-                } else {
-                    *spent = 0;
-                    Err(Refusal::Busy)
-                }
-            }
-            Question::Visits { ref queries, .. }
-            | Question::Until { ref queries, .. }
-            | Question::Fates { ref queries } => {
-                let mut numbers = Vec::new();
-                for &query in queries {
-                    let mut push = |number| numbers.push(number).map_err(|_| Refusal::Malformed);
-                    match question {
-                        Question::Visits { .. } => push(tally.visits(index, query)?)?,
-                        Question::Until { .. } => push(tally.until(index, query)?.unwrap_or(0))?,
-                        _ => {
-                            let Fate { lead, cycle } = index.fate(query)?;
-                            push(lead).and_then(|()| push(cycle))?;
-                        }
+                match tally.step(index, budget) {
+                    Ok(Progress::Done) => Ok(ranges),
+                    Ok(Progress::Pending) if *spent < BUSY_AFTER => {
+                        self.tally = tally.with_arena(());
+                        return Poll::Pending;
                     }
+                    Ok(Progress::Pending) => {
+                        *spent = 0;
+                        Err(Refusal::Busy)
+                    }
+                    Err(error) => Err(error.into()),
                 }
-                Ok(Reply::Numbers(numbers))
             }
-        })
+            _ => Err(Refusal::Malformed),
+        };
+        self.tally = tally.with_arena(());
+        Poll::Ready(made)
     }
 
-    fn expect_received(&self, ranges: u32) -> Result<Reply, Refusal> {
+    fn expect_received(&self, ranges: u32) -> Result<u32, Refusal> {
         let received = self.received;
-        if ranges == received {
-            Ok(Reply::Accepted { received })
-        } else {
-            Err(Refusal::OutOfOrder { received })
-        }
+        if ranges == received { Ok(received) } else { Err(Refusal::OutOfOrder { received }) }
     }
 }
 

@@ -9,6 +9,7 @@ use super::images::Images;
 use super::limits::{BUSY_AFTER, MAX_REPLY_LEN, PIECE_BYTES, VERSION};
 use super::loader::Loads;
 use super::message::{self, Greeting, Header, Offer, Refusal, Reply, Request, Status};
+use super::questions::Acted;
 use super::service::{Service, lend};
 use crate::ground::arena;
 use crate::image::AnyImage;
@@ -26,82 +27,85 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         reply: &'r mut [u8; MAX_REPLY_LEN],
         budget: u32,
     ) -> Poll<Option<&'r [u8]>> {
-        let outcome = ready!(self.reply_to(request, budget));
-        Poll::Ready(outcome.and_then(|outcome| {
-            let len = message::write(&outcome, reply)?;
+        let mut body = Reply::NONE;
+        let header = ready!(self.reply_to(request, &mut body, budget));
+        Poll::Ready(header.and_then(|header| {
+            let len = message::write(&(header, &body), reply)?;
             reply.get(..len)
         }))
     }
 
+    /// Gives the header of the reply. The rest is made in place, to keep the stack small.
     pub(super) fn reply_to(
         &mut self,
         request: &[u8],
+        reply: &mut Reply,
         budget: u32,
-    ) -> Poll<Option<(Header, Reply)>> {
-        let Ok((Header { version, is_reply: false, tag }, body)) =
-            postcard::take_from_bytes(request)
-        else {
+    ) -> Poll<Option<Header>> {
+        let Some((Header { version, is_reply: false, tag }, body)) = message::read(request) else {
             return Poll::Ready(None);
         };
-        let outcome = match version {
-            VERSION => ready!(self.act(body, budget)),
-            _ => Err(Refusal::Version { supported: VERSION }),
-        };
-        let header = Header { version: VERSION, is_reply: true, tag };
-        Poll::Ready(Some((header, outcome.unwrap_or_else(Reply::Refused))))
+        let outcome = ready!(match (version, question_in(body)) {
+            (VERSION, Some((map, question))) => self.ask(map, question, reply, budget),
+            (VERSION, None) => self.act(body, reply, budget),
+            _ => Poll::Ready(Err(Refusal::Version { supported: VERSION })),
+        });
+        if let Err(refusal) = outcome {
+            *reply = Reply::Refused(refusal);
+        }
+        Poll::Ready(Some(Header { version: VERSION, is_reply: true, tag }))
     }
 
     #[inline(never)] // Its locals leave the stack with it.
-    fn act(&mut self, body: &[u8], budget: u32) -> Poll<Result<Reply, Refusal>> {
-        let read = postcard::take_from_bytes(body);
-        let (request, question) = match &read {
-            Ok((request @ Request::Ask { .. }, rest) | (request, rest @ [])) => (request, *rest),
-            _ => return Poll::Ready(Err(Refusal::Malformed)),
+    fn act(&mut self, body: &[u8], reply: &mut Reply, budget: u32) -> Acted {
+        let Some((request, [])) = &message::read(body) else {
+            return Poll::Ready(Err(Refusal::Malformed));
         };
-        ready!(self.wait_for_image(request, budget))?;
+        ready!(self.wait_for_image(matches!(request, Request::Status), budget))?;
         let accepted = |received| Reply::Accepted { received };
-        Poll::Ready(match *request {
-            Request::Hello => Ok(Reply::Greeting(self.greeting())),
-            Request::Status => Ok(Reply::Status(self.status())),
-            Request::Offer => self.offer().map(Reply::Offer),
+        *reply = match *request {
+            Request::Hello => Reply::Greeting(self.greeting()),
+            Request::Status => Reply::Status(self.status()),
+            Request::Offer => Reply::Offer(self.offer()?),
 
-            Request::Trips { map, ref trips } => self.answer(map, Queries::Portals(trips)),
-            Request::Steps { map, ref steps } => self.answer(map, Queries::Maze(steps)),
-            Request::Ask { map } => ready!(self.ask(map, question, budget)),
+            Request::Trips { map, ref trips } => self.answer(map, Queries::Portals(trips))?,
+            Request::Steps { map, ref steps } => self.answer(map, Queries::Maze(steps))?,
 
             Request::Load { load, sizes } => {
                 self.loads.begin(load, sizes)?;
                 self.drop_tally();
-                Ok(accepted(0))
+                accepted(0)
             }
             Request::Piece { load, offset, ref numbers } => {
-                self.loads.take_piece(load, offset, numbers).map(accepted)
+                accepted(self.loads.take_piece(load, offset, numbers)?)
             }
-            Request::Build { load } => ready!(self.loads.build(load, budget)).map(Reply::Built),
+            Request::Build { load } => Reply::Built(ready!(self.loads.build(load, budget))?),
 
             Request::Store { store, len, overwrite } => {
-                self.images.begin_store(store, len, overwrite).map(|()| accepted(0))
+                self.images.begin_store(store, len, overwrite)?;
+                accepted(0)
             }
-            Request::Bytes { bytes, .. } if bytes.len() > PIECE_BYTES => Err(Refusal::Malformed),
-            Request::Bytes { store, offset, bytes } => {
-                ready!(self.images.take_bytes(store, offset, bytes)).map(accepted)
+            Request::Bytes { store, offset, bytes } if bytes.len() <= PIECE_BYTES => {
+                accepted(ready!(self.images.take_bytes(store, offset, bytes))?)
             }
-            Request::Commit { store } => {
-                ready!(self.images.commit(store, budget)).map(Reply::Built)
+            Request::Commit { store } => Reply::Built(ready!(self.images.commit(store, budget))?),
+            Request::Bytes { .. } | Request::Ask { .. } => {
+                return Poll::Ready(Err(Refusal::Malformed));
             }
-        })
+        };
+        Poll::Ready(Ok(()))
     }
 
     /// A large image may take longer to verify than a client waits. So a Status request, which
     /// clients begin with, gets a sign of life now and then.
-    fn wait_for_image(&mut self, request: &Request<'_>, budget: u32) -> Poll<Result<(), Refusal>> {
+    fn wait_for_image(&mut self, is_status: bool, budget: u32) -> Acted {
         // Opening an image takes a step too. In small steps, that alone never makes a device busy.
         let budget = budget.clamp(1, BUSY_AFTER / 8);
         if self.step(budget).is_done() {
             return Poll::Ready(Ok(()));
         }
         self.waited = self.waited.saturating_add(budget);
-        if self.waited < BUSY_AFTER || !matches!(request, Request::Status) {
+        if self.waited < BUSY_AFTER || !is_status {
             return Poll::Pending;
         }
         self.waited = 0;
@@ -134,7 +138,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
 
     fn offer(&mut self) -> Result<Offer, Refusal> {
         let questions = self.questions.as_ref().ok_or(Refusal::Malformed)?;
-        let words = questions.arena.as_deref().unwrap_or(self.loads.split().1);
+        let words = questions.arena.as_deref().unwrap_or(self.loads.spare());
         Ok(Offer { tally_bytes: arena::bytes(words.len()) })
     }
 
@@ -143,20 +147,33 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         let mut answers = Vec::new();
         answers.resize(queries.len(), 0).map_err(|_| Refusal::Malformed)?;
         let Self { loads, images, .. } = self;
-        lend(loads, images, map, |index, _| index.answer(queries, &mut answers))??;
+        let mut answered = Ok(());
+        lend(loads, images, map, &mut |index, _| answered = index.answer(queries, &mut answers))?;
+        answered?;
         Ok(Reply::Answers(answers))
     }
 
     #[inline(never)] // As above.
-    fn ask(&mut self, map: u32, question: &[u8], budget: u32) -> Poll<Result<Reply, Refusal>> {
+    fn ask(&mut self, map: u32, question: &[u8], reply: &mut Reply, budget: u32) -> Acted {
+        ready!(self.wait_for_image(false, budget))?;
         let Self { loads, images, questions, .. } = self;
         let questions = questions.as_mut().ok_or(Refusal::Malformed)?;
         let asked =
-            lend(loads, images, map, |index, spare| questions.ask(index, spare, question, budget));
+            questions.ask(question, reply, budget, &mut |ask| lend(loads, images, map, ask));
         // A load that was abandoned does not keep the arena from a tally.
         if questions.has_tally_in_spare() && loads.is_unfinished() {
             loads.clear();
         }
-        asked?
+        asked
+    }
+}
+
+/// The map and the question of an Ask. No request stays on the stack while a question is answered.
+#[inline(never)]
+fn question_in(body: &[u8]) -> Option<(u32, &[u8])> {
+    if let Some((Request::Ask { map }, question)) = message::read(body) {
+        Some((map, question))
+    } else {
+        None
     }
 }

@@ -8,6 +8,7 @@ use embedded_io::{Read, Write};
 use super::frame::{self, Receiver};
 use super::images::{Images, InMemory};
 use super::loader::{Loader, Loads};
+use super::message::Reply;
 use super::service::Service;
 use crate::ground::Progress;
 use crate::ground::io;
@@ -69,15 +70,16 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
     #[inline(never)] // Its locals leave the stack with it.
     fn work_on_frame(&mut self, budget: u32) -> Progress {
         let Some(request) = self.receiver.take() else { return Progress::Done };
-        match &self.service.reply_to(request, budget) {
+        let mut reply = Reply::NONE;
+        match self.service.reply_to(request, &mut reply, budget) {
             Poll::Pending => {
                 self.receiver.put_back();
                 return Progress::Pending;
             }
             Poll::Ready(None) => {}
-            Poll::Ready(Some(reply)) => {
-                self.reply_len =
-                    frame::encode(reply, &mut self.receiver.bytes).map_or(0, <[u8]>::len);
+            Poll::Ready(Some(header)) => {
+                self.reply_len = frame::encode(&(header, &reply), &mut self.receiver.bytes)
+                    .map_or(0, <[u8]>::len);
             }
         }
         Progress::Done

@@ -7,7 +7,7 @@ use embedded_storage::nor_flash::{NorFlash, ReadNorFlash};
 
 #[cfg(feature = "flash")]
 use super::flash::{Accept, Storing};
-use super::images::{Images, InMemory, Work};
+use super::images::{Ask, Images, InMemory, Work};
 use super::loader::{Loader, Loads, NoLoader};
 use super::message::{MapInfo, Refusal};
 use super::questions::Questions;
@@ -147,7 +147,9 @@ impl<'a, L: Loads, I: Images> Service<'a, L, I> {
         ask: impl FnOnce(&Index<'_, Dynamic<'_>>) -> T,
     ) -> Result<T, Refusal> {
         let map = self.map().ok_or_else(|| self.fault().unwrap_or(Refusal::NoSuchMap))?;
-        lend(&mut self.loads, &mut self.images, map.id, |index, _| ask(index))
+        let (Self { loads, images, .. }, mut ask, mut answer) = (self, Some(ask), None);
+        lend(loads, images, map.id, &mut |index, _| answer = ask.take().map(|ask| ask(index)))?;
+        answer.ok_or(Refusal::NoSuchMap)
     }
 
     /// Why it does not have the latest image: [`Refusal::Image`], [`Refusal::Flash`], or
@@ -179,34 +181,22 @@ impl<'a, L: Loads, I: Images> Service<'a, L, I> {
 }
 
 /// Lends the loaded map or the image, whichever has this id, and what is spare of the arena.
-pub(super) fn lend<T>(
+#[inline(always)] // It saves a frame where the stack is deepest.
+pub(super) fn lend(
     loads: &mut impl Loads,
     images: &mut impl Images,
     id: u32,
-    ask: impl FnOnce(&Index<'_, Dynamic<'_>>, &mut [u32]) -> T,
-) -> Result<T, Refusal> {
-    let (mut ask, mut answer) = (Some(ask), None);
-    lend_to(loads, images, id, &mut |index, spare| {
-        answer = ask.take().map(|ask| ask(index, spare))
-    })?;
-    answer.ok_or(Refusal::NoSuchMap)
-}
-
-#[inline(never)] // One copy for all closures.
-fn lend_to(
-    loads: &mut impl Loads,
-    images: &mut impl Images,
-    id: u32,
-    ask: &mut dyn FnMut(&Index<'_, Dynamic<'_>>, &mut [u32]),
+    ask: &mut Ask<'_>,
 ) -> Result<(), Refusal> {
-    match loads.split() {
-        (Some(index), spare) if index.id() == id => ask(&index.as_dynamic(), spare),
-        (_, spare) if images.image().is_some_and(|image| image.id == id) => {
-            images.lend(&mut |index| ask(index, spare))?;
-        }
-        _ => return Err(Refusal::NoSuchMap),
+    let is_named = |map: Option<MapInfo>| map.is_some_and(|map| map.id == id);
+    if is_named(loads.built()) {
+        loads.lend(ask);
+        Ok(())
+    } else if is_named(images.image()) {
+        images.lend(loads.spare(), ask)
+    } else {
+        Err(Refusal::NoSuchMap)
     }
-    Ok(())
 }
 
 impl<L: Loads, I: Images> fmt::Debug for Service<'_, L, I> {

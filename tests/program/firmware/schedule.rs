@@ -52,9 +52,9 @@ impl Node {
 #[test]
 #[ignore = "needs QEMU"]
 fn the_node_follows_each_schedule_refuses_other_images_and_keeps_it_over_a_reset() {
-    let first = packed(ring(&[(10, 3), (20, 17), (25, 8), (50, 41), (100, 66)]), false);
+    let first = packed(ring(&[(10, 3), (20, 17), (20, 8), (100, 41), (100, 66)]), false);
     // It has the same sizes, so only its tally tells it from the first.
-    let second = packed(ring(&[(10, 3), (20, 17), (25, 8), (50, 29), (100, 66)]), false);
+    let second = packed(ring(&[(10, 3), (20, 17), (20, 8), (100, 89), (100, 66)]), false);
     let passing_by = packed(Map::portals([2, 1, 4, 5, 3].map(|next| vec![next]).into()), true);
     assert_ne!(announcement(&first), announcement(&second));
     let unwanted = [

@@ -60,3 +60,8 @@ pub(in crate::wire) enum Reply {
     Offer(Offer),
     Numbers(Vec<u64, BATCH_NUMBERS>),
 }
+
+impl Reply {
+    /// Stands where a reply is about to be made.
+    pub(in crate::wire) const NONE: Self = Self::Refused(Refusal::Malformed);
+}

@@ -1,12 +1,12 @@
 //! The messages. postcard does not describe its data, so their layout is the protocol: append
 //! variants, and never change one.
 
+mod bytes;
 mod envelope;
 mod facts;
 mod refusal;
-mod writing;
 
+pub(super) use bytes::{read, write};
 pub(super) use envelope::{Header, Question, Reply, Request};
 pub use facts::{Greeting, Load, MapInfo, Offer, Status};
 pub use refusal::Refusal;
-pub(super) use writing::write;

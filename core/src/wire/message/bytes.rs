@@ -1,10 +1,16 @@
-//! Writes a message into a buffer.
+//! Messages from bytes and to bytes, in functions whose locals leave the stack with them.
 
 use postcard::ser_flavors::Flavor;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+/// The message at the front of `bytes`, and the rest of them.
+#[inline(never)]
+pub(in crate::wire) fn read<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<(T, &'a [u8])> {
+    postcard::take_from_bytes(bytes).ok()
+}
 
 /// Gives the length of the message, if it fits.
-#[inline(never)] // Its locals leave the stack with it.
+#[inline(never)]
 pub(in crate::wire) fn write(message: &impl Serialize, buffer: &mut [u8]) -> Option<usize> {
     postcard::serialize_with_flavor(message, Cursor { buffer, len: 0 }).ok()
 }
