@@ -4,7 +4,7 @@ use core::task::Poll;
 
 use super::message::{MapInfo, Refusal};
 use crate::ground::Space;
-use crate::ground::storage::{Dynamic, Packed};
+use crate::ground::storage::{AnyWidth, Dynamic};
 use crate::image::{AnyImage, ImageError, Opening};
 use crate::map::Index;
 
