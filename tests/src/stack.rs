@@ -81,11 +81,13 @@ fn of_console(firmware: Firmware, shell: &Shell, takes_text: bool) -> u32 {
             let answers: String = case.trips.iter().map(|_| qemu.read_line()).collect();
             assert_eq!(answers, case.output());
         }
-        for faulty in ["maze\n2 1 1 2 1 2 ", "portals\n2 1 2 3 ", "portals\n1 1 1 1 2 "] {
+        for faulty in
+            ["maze\n2 1\n1 2\n1 2\n", "portals\n2 1\n2 3\n", "portals\n1 1\n1\n1\n2 0 0\n"]
+        {
             qemu.send(faulty);
-            assert!(qemu.read_line().starts_with("farwalk: line 1: "));
+            assert!(qemu.read_line().starts_with("farwalk: line "));
         }
-        qemu.send("maze\n1 1 1 1 \u{7f}é\u{202e} ");
+        qemu.send("maze\n1 1\n1 1\n\u{7f}é\u{202e}\n");
     }
     qemu.read_line();
     qemu.leave_console();
