@@ -309,9 +309,9 @@ farwalk_status farwalk_image_open_flash_in_steps(struct farwalk_index *index,
 farwalk_status farwalk_image_verify(struct farwalk_index *index);
 
 // Takes a step of farwalk_image_verify, over 4 bytes for each unit of the budget. After the last
-// step or a failed read, the next begins again. An image behind a callback answers nothing meanwhile.
-farwalk_status farwalk_image_verify_step(struct farwalk_index *index,
-                                         uint32_t budget);
+// step or a failed read, the next begins again. An index behind a callback answers nothing
+// meanwhile, but a copy of it does.
+farwalk_status farwalk_image_verify_step(struct farwalk_index *index, uint32_t budget);
 
 // The room that a maze's walker is in after this many steps.
 farwalk_status farwalk_room_after(const struct farwalk_index *index,
@@ -519,7 +519,8 @@ farwalk_status farwalk_server_init_flash(struct farwalk_server *server,
                                          uint32_t offset,
                                          uint32_t size);
 
-// As farwalk_server_init_flash, and `farwalk store` can replace the image, as a farwalk_store does.
+// As farwalk_server_init_flash, with a store of its own, in which `farwalk store` replaces the
+// image.
 farwalk_status farwalk_server_init_store(struct farwalk_server *server,
                                          const struct farwalk_flash *flash);
 

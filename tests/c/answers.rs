@@ -1,4 +1,4 @@
-//! Every query on every source of an index, against the simulators. And every misuse, and the store.
+//! Every query on every source of an index, against the simulators. Every misuse, and the store.
 
 use std::fmt::Display;
 use std::ops::Range;

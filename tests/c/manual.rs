@@ -30,7 +30,8 @@ fn its_load_keeps_the_live_map_when_a_text_is_rejected() {
         void log_line(const char *line) { puts(line); }
 
         int main(void) {
-            const char *texts[] = {"2 0\n1 1\n2\n1\n", "2 0\n1 1\n1\n9\n", "2 0\n2 3\n1 1\n1 1 1\n", "1 0\n"};
+            const char *texts[] = {"2 0\n1 1\n2\n1\n", "2 0\n1 1\n1\n9\n",
+                                   "2 0\n2 3\n1 1\n1 1 1\n", "1 0\n"};
             farwalk_index live;
             for (size_t i = 0; i < COUNT(texts); i++) {
                 bool is_loaded = load(&live, texts[i], strlen(texts[i]));

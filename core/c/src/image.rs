@@ -97,7 +97,8 @@ pub extern "C" fn farwalk_image_verify(mut index: Option<&mut Index>) -> Status 
 }
 
 /// Takes a step of farwalk_image_verify, over 4 bytes for each unit of the budget. After the last
-/// step or a failed read, the next begins again. An image behind a callback answers nothing meanwhile.
+/// step or a failed read, the next begins again. An index behind a callback answers nothing
+/// meanwhile, but a copy of it does.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_image_verify_step(index: Option<&mut Index>, budget: u32) -> Status {
     verify(index, false, budget)

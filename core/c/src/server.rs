@@ -145,7 +145,8 @@ pub unsafe extern "C" fn farwalk_server_init_flash(
     })
 }
 
-/// As farwalk_server_init_flash, and `farwalk store` can replace the image, as a farwalk_store does.
+/// As farwalk_server_init_flash, with a store of its own, in which `farwalk store` replaces the
+/// image.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_server_init_store(
     server: Option<&mut Server>,

@@ -82,6 +82,13 @@ static void no_verification_goes_by_an_earlier_one(void) {
     CHECK(verified(&in_memory));
     CHECK(verified(&in_flash));
 
+    farwalk_index checked = in_flash;
+    EXPECT(farwalk_image_verify_step(&checked, 1), FARWALK_PENDING);
+    EXPECT(farwalk_image_verify_step(&in_memory, 1), FARWALK_PENDING);
+    EXPECT(end_of(&checked), FARWALK_ERR_NOT_READY);
+    EXPECT(end_of(&in_flash), END);
+    EXPECT(end_of(&in_memory), END);
+
     copy.words[copy.size / 4 - 1] ^= 1;
     farwalk_index *indexes[] = {&in_memory, &in_flash};
     for (size_t i = 0; i < COUNT(indexes); i++) {
