@@ -48,11 +48,11 @@ impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.flaw {
             Flaw::NoSpace { before, found } => {
-                write!(f, "expected a space and {before}, found {}", Found(found))
+                write!(f, "expected a space and {before}, found {}", Shown(found))
             }
-            Flaw::NoNumber { what, found } => write!(f, "expected {what}, found {}", Found(found)),
+            Flaw::NoNumber { what, found } => write!(f, "expected {what}, found {}", Shown(found)),
             Flaw::NoLineFeed { found } => {
-                write!(f, "expected the end of the line, found {}", Found(found))
+                write!(f, "expected the end of the line, found {}", Shown(found))
             }
             Flaw::LeadingZero { what } => write!(f, "{what} has a leading zero"),
             Flaw::OutOfRange { what, min, max, value } => {
@@ -88,9 +88,9 @@ impl fmt::Display for Violation {
 
 impl core::error::Error for Violation {}
 
-struct Found(Option<u8>);
+struct Shown(Option<u8>);
 
-impl fmt::Display for Found {
+impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             None => f.write_str("the end of the input"),
