@@ -150,15 +150,17 @@ impl<'a> Block<'a> {
     pub(super) fn value(&self, Span { start, end }: Span) -> Option<u64> {
         // Groups of eight digits are counted from the end, so the first may be shorter.
         let len = end - start;
-        let first = digits::read_all_but(self.eight_bytes(start), len.wrapping_neg() % 8);
-        let group = |from_end: u32| digits::read(self.eight_bytes(end - 8 * from_end));
+        let first = digits::word_without(self.eight_bytes(start), len.wrapping_neg() % 8);
+        let group = |from_end: u32| u64::from_le_bytes(self.eight_bytes(end - 8 * from_end));
+        let sixteen = |words| {
+            let [high, low] = digits::read_pair(words);
+            high * digits::GROUP + low
+        };
         match len {
-            ..=8 => Some(first),
-            9..=16 => Some(first * digits::GROUP + group(1)),
-            17..=24 => {
-                let last_sixteen = group(2) * digits::GROUP + group(1);
-                first.checked_mul(digits::GROUP * digits::GROUP)?.checked_add(last_sixteen)
-            }
+            ..=8 => Some(digits::read_word(first)),
+            9..=16 => Some(sixteen([first, group(1)])),
+            17..=24 => (digits::read_word(first).checked_mul(digits::GROUP * digits::GROUP)?)
+                .checked_add(sixteen([group(2), group(1)])),
             _ => None,
         }
     }

@@ -18,38 +18,31 @@ pub(super) const GROUP: u64 = 100_000_000;
 /// A digit's character is its value with these bits set.
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
-/// The number that eight digits spell.
-#[inline]
-pub(super) fn read(text: [u8; 8]) -> u64 {
-    read_all_but(text, 0)
-}
-
-/// The same without the last few bytes, 7 at most, which need not be digits.
-#[inline]
-pub(super) fn read_all_but(text: [u8; 8], last: u32) -> u64 {
-    read_word(word_without(text, last))
-}
-
 /// Eight bytes without the last few. The shift drops those, and leaves leading zeros in their place.
 #[inline]
 pub(super) fn word_without(text: [u8; 8], last: u32) -> u64 {
     u64::from_le_bytes(text).wrapping_shl(last.wrapping_mul(8))
 }
 
-/// Replaces each word of digits with its number, two at a time if the processor can.
+/// The numbers of two words of digits, at once if the processor can.
+#[inline]
+pub(super) fn read_pair(words: [u64; 2]) -> [u64; 2] {
+    #[cfg(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))]
+    return crate::ground::cpu::decimal_pair(words);
+    #[cfg(not(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2")))]
+    words.map(read_word)
+}
+
+/// Replaces each word of digits with its number.
 #[inline]
 pub(super) fn read_words(words: &mut [u64]) {
-    #[cfg(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))]
-    let words = {
-        let (pairs, odd) = words.as_chunks_mut();
-        pairs.iter_mut().for_each(|pair| *pair = crate::ground::cpu::decimal_pair(*pair));
-        odd
-    };
-    words.iter_mut().for_each(|word| *word = read_word(*word));
+    let (pairs, odd) = words.as_chunks_mut();
+    pairs.iter_mut().for_each(|pair| *pair = read_pair(*pair));
+    odd.iter_mut().for_each(|word| *word = read_word(*word));
 }
 
 #[inline]
-fn read_word(word: u64) -> u64 {
+pub(super) fn read_word(word: u64) -> u64 {
     let singles = word & 0x0f0f_0f0f_0f0f_0f0f;
     let pairs = join(singles, 8, 10) & 0x00ff_00ff_00ff_00ff;
     let fours = join(pairs, 16, 100) & 0x0000_ffff_0000_ffff;
@@ -120,10 +113,10 @@ mod tests {
             let (padded, trimmed) = (std::format!("{number:08}"), std::format!("{number}"));
             assert_eq!(write(number), padded.as_bytes());
             assert_eq!(split(number), singles(number));
-            assert_eq!(read(write(number)), number.into());
+            assert_eq!(read_word(word_without(write(number), 0)), number.into());
             let (text, len) = write_trimmed(number);
             assert_eq!(&text[..len], trimmed.as_bytes());
-            assert_eq!(read_all_but(text, 8 - len as u32), number.into());
+            assert_eq!(read_word(word_without(text, 8 - len as u32)), number.into());
         }
     }
 }

@@ -83,12 +83,16 @@ impl<'a> Blocks<'a> {
         {
             let line_starts = block.starts_after(block.breaks(), self.at.gap.has_break());
             let mut count = 0;
-            for (span, (number, gap)) in block.spans().zip(numbers.iter_mut().zip(&mut *gaps)) {
+            for span in block.spans() {
                 let Some(value) = value(&block, span) else {
                     block = block.cut_at(span.start);
                     break;
                 };
-                (*number, *gap) = (value, Gap::break_if(line_starts >> span.start & 1 == 1));
+                // The remainder changes nothing, but lets the compiler drop the bounds checks.
+                let at = count % MOST_NUMBERS;
+                if let Some((number, gap)) = numbers.get_mut(at).zip(gaps.get_mut(at)) {
+                    (*number, *gap) = (value, Gap::break_if(line_starts >> span.start & 1 == 1));
+                }
                 count += 1;
             }
             let Some(&[.., previous]) = self.rest.split_off(..block.len() as usize) else { return };

@@ -89,9 +89,22 @@ pub fn collect<T>(mut items: impl Iterator<Item = T>) -> Outcome<Vec<T>> {
         let more = items.size_hint().0 + 1;
         let needed_bytes = ((all.len() + more) * size_of::<T>()) as u64;
         all.try_reserve(more).map_err(|_| Failure::new(Error::OutOfMemory { needed_bytes }))?;
+        #[cfg(target_os = "linux")]
+        ask_for_huge_pages(all.spare_capacity_mut());
         all.extend(items.by_ref().take(all.capacity() - all.len()));
     }
     Ok(all)
+}
+
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code)]
+fn ask_for_huge_pages<T>(memory: &mut [T]) {
+    let (start, bytes) = (memory.as_mut_ptr().cast::<libc::c_void>(), size_of_val(memory));
+    let before = start.align_offset(HUGE_PAGE);
+    if before + HUGE_PAGE <= bytes {
+        // SAFETY: the range lies within `memory`, and the advice changes none of its contents.
+        unsafe { libc::madvise(start.add(before), bytes - before, libc::MADV_HUGEPAGE) };
+    }
 }
 
 /// glibc would reserve 64 MiB for each thread's own heap, which under `ulimit -v` is the map's loss.

@@ -18,10 +18,10 @@ pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Outcome {
     write(&mut output).and_then(|()| output.flush()).map_err(Failure::of_output)
 }
 
-/// Prints and flushes.
+/// Prints at once. `io::stdout` would first search the bytes for the end of a line.
 pub fn write(bytes: &[u8]) -> Outcome {
-    let mut output = io::stdout().lock();
-    output.write_all(bytes).and_then(|()| output.flush()).map_err(Failure::of_output)
+    let output = same_file::Handle::stdout();
+    output.and_then(|output| output.as_file().write_all(bytes)).map_err(Failure::of_output)
 }
 
 /// Text that is mostly numbers, which `fmt` would write several times slower.

@@ -9,14 +9,16 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::lists::Lists;
-use crate::ground::{Cores, Extent, Id, Pieces, Shared, Table, View, id};
+use crate::ground::{Cores, Extent, Id, Pieces, Shared, Table, View, Wide, cpu, id};
 use crate::maze::layout::{Exit, Position, Room};
 
 /// How many exits ahead the tour is prefetched.
 const AHEAD: u32 = 32;
 /// Flags beside a room in the tour. No two cores write the same word there, as they would in the marks.
-const STARTS_LOOP: u32 = 1 << 31;
-const ENDS_LOOP: u32 = 1 << 30;
+const STARTS_LOOP: u32 = 2 << FLAGS;
+const ENDS_LOOP: u32 = 1 << FLAGS;
+/// The bits below them.
+const FLAGS: u32 = 30;
 
 id! {
     /// The number of loops around a loop.
@@ -27,16 +29,16 @@ id! {
     Bound, from 0
 }
 
-/// For 32 positions of the tour, whether a loop starts or ends there. No position does both.
+/// For 64 positions of the tour, whether a loop starts or ends there. No position does both.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Marks {
-    starts: u32,
-    ends: u32,
+    starts: Wide,
+    ends: Wide,
 }
 
 pub(super) const fn extent(exits: u32) -> Extent {
-    Extent::of::<Marks>(exits.div_ceil(32))
+    Extent::of::<Marks>(exits.div_ceil(64))
 }
 
 /// Writes each room into the tour at the positions of its exits, and flags the bounds of its loop.
@@ -75,13 +77,15 @@ fn lay_out_rooms(
 #[inline(never)]
 pub(super) fn take_marks<'a>(tour: &mut [u32], marks: &'a mut [u32]) -> Table<'a, u32, Marks> {
     let mut marks = Table::<u32, Marks>::new(marks);
-    for (words, marks) in tour.chunks_mut(32).zip(marks.records_mut()) {
-        *marks = Marks::default();
-        for word in words.iter_mut().rev() {
-            marks.starts = marks.starts << 1 | u32::from(*word & STARTS_LOOP != 0);
-            marks.ends = marks.ends << 1 | u32::from(*word & ENDS_LOOP != 0);
-            *word &= !(STARTS_LOOP | ENDS_LOOP);
+    for (words, marks) in tour.chunks_mut(64).zip(marks.records_mut()) {
+        let mut flags = [0; 64];
+        for (flags, word) in flags.iter_mut().zip(words) {
+            (*flags, *word) = ((*word >> FLAGS) as u8, *word & !(STARTS_LOOP | ENDS_LOOP));
         }
+        let with = |flag: u32| (flag >> FLAGS) as u8;
+        let [starts, ends] = [with(STARTS_LOOP), with(ENDS_LOOP)]
+            .map(|flag| Wide::new(cpu::bytes_within(&flags, flag, flag)));
+        *marks = Marks { starts, ends };
     }
     marks
 }
@@ -118,11 +122,12 @@ pub(super) fn sort(
 #[inline]
 fn for_each_bound(marks: &[Marks], mut visit: impl FnMut(Position, Depth)) {
     let mut depth = Depth(0);
-    for (first, marks) in (0..).step_by(32).zip(marks) {
-        let mut unvisited = marks.starts | marks.ends;
+    for (first, marks) in (0..).step_by(64).zip(marks) {
+        let starts = marks.starts.get();
+        let mut unvisited = starts | marks.ends.get();
         while unvisited != 0 {
             let bit = unvisited.trailing_zeros();
-            let is_start = marks.starts >> bit & 1 == 1;
+            let is_start = starts >> bit & 1 == 1;
             depth = depth - u32::from(!is_start);
             visit(Position(first + bit), depth);
             depth = depth + u32::from(is_start);
