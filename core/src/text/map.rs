@@ -120,17 +120,22 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     }
 
     /// Whether the whole map has arrived. What follows is for the [`QueryParser`].
+    ///
+    /// Until a blank or a line end follows the last number, that may have been cut. The build takes
+    /// it as it is, so where a text can arrive in part, ask this first.
     pub fn is_complete(&self) -> bool {
         self.text.is_complete()
     }
 
-    /// Takes bytes and says how many: all, unless the map ends among them.
+    /// Takes bytes and says how many: all, unless the announced queries begin among them. If none
+    /// are announced, only white space and comments may follow the map.
     ///
     /// # Errors
     ///
     /// The first fault in the text, now and on every later call.
     pub fn push(&mut self, bytes: &[u8]) -> Result<usize, TextError> {
-        self.text.push(self.arena, bytes)
+        let taken = self.text.push(self.arena, bytes)?;
+        self.text.push_rest(bytes, taken)
     }
 
     /// [`push`](Self::push) for the chunk that was scanned ahead.
@@ -139,7 +144,8 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     ///
     /// As `push`.
     pub fn push_prescanned(&mut self, chunk: &Prescan<'_>) -> Result<usize, TextError> {
-        self.text.push_prescanned(self.arena, chunk)
+        let taken = self.text.push_prescanned(self.arena, chunk)?;
+        self.text.push_rest(chunk.bytes, taken)
     }
 
     /// Takes a step of the build, as [`Progress`] describes. Call it when the map is complete, or

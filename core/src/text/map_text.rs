@@ -102,13 +102,25 @@ impl MapText {
         arena: &mut (impl Arena + ?Sized),
         chunk: &Prescan<'_>,
     ) -> Result<usize, TextError> {
-        let (taken, mut rest) = (self.push(arena, chunk.head)?, chunk.rest);
+        let (head, mut rest) = chunk.bytes.split_at_checked(chunk.head_len).unwrap_or_default();
+        let (taken, rest_len) = (self.push(arena, head)?, rest.len());
         if (1..=self.longest_run()).contains(&chunk.run.numbers.len())
             && self.scanner.point().is_some_and(|at| at.gap.has_break() == chunk.begins_line)
         {
             self.take_run(arena, &chunk.run, &mut rest);
         }
-        Ok(taken + (chunk.rest.len() - rest.len()) + self.push(arena, rest)?)
+        Ok(taken + (rest_len - rest.len()) + self.push(arena, rest)?)
+    }
+
+    /// Follows a push that has taken `taken` of `bytes`. If the map is all there is to be, it takes
+    /// the others too, and checks that they are blank.
+    pub(super) fn push_rest(&mut self, bytes: &[u8], taken: usize) -> Result<usize, TextError> {
+        if self.queries != Some(0) || !self.is_complete() || self.failure.is_some() {
+            return Ok(taken);
+        }
+        let outcome = self.scanner.expect_end(bytes.get(taken..).unwrap_or_default(), 0);
+        self.note(outcome);
+        self.check().map(|()| bytes.len())
     }
 
     /// Takes a step of the build. The first says that the map's text has ended.
@@ -264,6 +276,9 @@ impl MapText {
 
     fn end(&mut self, arena: &mut (impl Arena + ?Sized)) -> Result<(), TextError> {
         self.push(arena, self.scanner.terminator())?;
+        if self.scanner.is_within_a_word() {
+            self.push_rest(b" ", 0)?;
+        }
         if !self.is_complete() {
             self.note(Err(Cause::MapCut { expected: self.expected(arena.words()) }));
         } else if FAST {
@@ -316,7 +331,7 @@ mod tests {
         let mut prescan = Prescan::new(chunk.as_bytes(), &mut scratch);
         // Scanning this instead would fail.
         let spoilt = chunk.replacen("7", "x", 100);
-        prescan.rest = &spoilt.as_bytes()[prescan.head.len()..];
+        prescan.bytes = spoilt.as_bytes();
         assert_eq!(text.push_prescanned(&mut arena, &prescan).is_ok(), FAST);
         assert_eq!(text.wanted() == 600, FAST);
     }

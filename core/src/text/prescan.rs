@@ -11,9 +11,9 @@ use super::run::{Point, Run};
 /// numbers. [`MapParser::push_prescanned`](super::MapParser::push_prescanned) checks that, and
 /// otherwise reads the chunk itself. So a wrong guess costs only time.
 pub struct Prescan<'a> {
-    /// The chunk up to its first blank, which may be the end of a word that began before it.
-    pub(super) head: &'a [u8],
-    pub(super) rest: &'a [u8],
+    pub(super) bytes: &'a [u8],
+    /// Up to its first blank, which may end a word that began before it.
+    pub(super) head_len: usize,
     /// From the front of the rest, and whether it takes that to begin a line.
     pub(super) run: Run<'a>,
     pub(super) begins_line: bool,
@@ -31,7 +31,7 @@ impl<'a> Prescan<'a> {
         // A number takes a word, and its gap a byte.
         let (gaps, numbers) = scratch.split_at_mut_checked(scratch.len() / 9).unwrap_or_default();
         let run = Run::scan(rest, from, b' ', numbers, bytemuck::must_cast_slice_mut(gaps));
-        Self { head, rest, run, begins_line: from.gap.has_break() }
+        Self { bytes: chunk, head_len: head.len(), run, begins_line: from.gap.has_break() }
     }
 }
 

@@ -92,7 +92,8 @@ impl QueryParser {
     ) -> Result<usize, E> {
         let (mut rest, mut batch) = (bytes, [0; BATCH]);
         if self.failure.is_none() && self.is_complete() {
-            self.failure = self.expect_nothing(&mut rest).err().map(|cause| self.here(cause));
+            let end = self.scanner.expect_end(core::mem::take(&mut rest), self.given);
+            self.failure = end.err().map(|cause| self.here(cause));
         }
         while self.failure.is_none() && !rest.is_empty() && !self.is_complete() {
             let len = self.read_batch(&mut rest, &mut batch);
@@ -250,16 +251,6 @@ impl QueryParser {
             (Kind::Portals, 2) => Expected::Moves,
             _ => Expected::EndOfLine,
         }
-    }
-
-    fn expect_nothing(&mut self, bytes: &mut &[u8]) -> Result<(), Cause> {
-        while !bytes.is_empty() {
-            let not_a_number = |found| Cause::NotANumber { expected: Expected::End, found };
-            if let Some(number) = self.scanner.next(bytes).map_err(not_a_number)? {
-                return Err(Cause::LeftOver { found: number.value, announced: self.given });
-            }
-        }
-        Ok(())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use core::mem;
 
+use super::error::{Cause, Expected};
 use super::excerpt::Excerpt;
 use super::gap::Gap;
 use super::run::{Point, Run};
@@ -112,6 +113,21 @@ impl Scanner {
             }
         }
         Ok(None)
+    }
+
+    /// Takes what follows the last of the `announced` queries, where no word may stand.
+    pub(super) fn expect_end(&mut self, mut bytes: &[u8], announced: u64) -> Result<(), Cause> {
+        while !bytes.is_empty() {
+            let not_a_number = |found| Cause::NotANumber { expected: Expected::End, found };
+            if let Some(number) = self.next(&mut bytes).map_err(not_a_number)? {
+                return Err(Cause::LeftOver { found: number.value, announced });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_within_a_word(&self) -> bool {
+        matches!(self.state, State::Number | State::Word)
     }
 
     #[inline]

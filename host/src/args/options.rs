@@ -155,6 +155,7 @@ impl Asking {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Pack {
     /// The image to write, or - for standard output. An old one stays whole if this fails
     #[arg(short, long, value_name = "IMAGE")]

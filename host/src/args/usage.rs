@@ -69,3 +69,17 @@ fn shares_stdin(asking: &Asking, input: Option<&Path>) -> bool {
     let answers = asking.expect.as_deref();
     answers.is_some() && file_path(answers).is_none() && file_path(input).is_none()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// clap checks a command's definition only when that is used, and only with debug assertions.
+    #[test]
+    fn every_command_is_well_defined() {
+        for command in Cli::command().get_subcommands() {
+            let help = Cli::try_parse_from(["farwalk", command.get_name(), "--help"]);
+            assert_eq!(help.err().map(|help| help.kind()), Some(ErrorKind::DisplayHelp));
+        }
+    }
+}

@@ -123,11 +123,15 @@ fn read_map(source: &mut Source, kind: Kind, map: &Map, purpose: Purpose) -> Out
     if kind == Kind::Maze && source.is_file && cores::spare() > 0 {
         chunks::push_map(source, &mut parser)?;
     }
-    while !parser.is_complete()
-        && let bytes @ [_, ..] = source.fill()?
-    {
-        let taken = parser.push(bytes).map_err(|error| refuse(&source.name, error, map))?;
+    // This goes on to the first query, so that no chunking changes which of two faults is met first.
+    while !(source.is_terminal && parser.is_complete()) {
+        let bytes = source.fill()?;
+        let (len, pushed) = (bytes.len(), parser.push(bytes));
+        let taken = pushed.map_err(|error| refuse(&source.name, error, map))?;
         source.bytes.consume(taken);
+        if taken < len || len == 0 {
+            break;
+        }
     }
     Ok(parser)
 }

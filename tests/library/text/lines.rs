@@ -3,6 +3,7 @@
 use farwalk_core::text::{MapParser, Reader, Solver, TextError};
 use farwalk_core::{Kind, Trip};
 use farwalk_tests::{Case, Map, SAMPLES, random, sample, solve};
+use itertools::Itertools;
 
 type Lines = Vec<Vec<u64>>;
 
@@ -193,6 +194,33 @@ fn a_trip_is_answered_only_when_its_line_has_ended() {
     assert_eq!(answers_to("# so far\n"), Ok(1));
     assert_eq!(answers_to("1 0 3 4"), Ok(0));
     assert_eq!(answers_to("\n").unwrap_err().line, 5);
+}
+
+#[test]
+fn a_map_parser_takes_nothing_but_blanks_behind_a_map_without_queries() {
+    let parse = |text: String, chunk_len| {
+        let mut arena = [0; 30];
+        let mut parser = MapParser::new(Kind::Portals, &mut arena);
+        for chunk in text.as_bytes().chunks(chunk_len) {
+            assert_eq!(parser.push(chunk)?, chunk.len());
+        }
+        parser.finish().map(|(index, _)| index.places())
+    };
+    let end = "line 5: expected the end of the input";
+    for (map, chunk_len) in
+        ["2 0\n1 1\n2\n1", "2\n0\n1 1\n2 1"].into_iter().cartesian_product(1..20)
+    {
+        for rest in ["", "\n", "\n\n # 1"] {
+            assert_eq!(parse(format!("{map}{rest}"), chunk_len), Ok(2));
+        }
+        for (rest, message) in [
+            ("\n12\n", format!("{end} after 0 queries, but the number 12 is left over")),
+            ("\n12", format!("{end} after 0 queries, but the number 12 is left over")),
+            ("\nEnd", format!(r#"{end}, found "End""#)),
+        ] {
+            assert_eq!(parse(format!("{map}{rest}"), chunk_len).unwrap_err().to_string(), message);
+        }
+    }
 }
 
 #[test]
