@@ -1,14 +1,13 @@
 //! The blocking loop over a [`Solver`].
 
-use core::fmt;
 use core::ops::Range;
+use core::{fmt, mem};
 
 use embedded_io::{Read, Write};
 
 use super::decimal;
 use super::error::{StreamError, TextError};
 use super::map::MapParser;
-use super::queries::QueryParser;
 use super::scanner::Scanner;
 use super::solver::Solver;
 use crate::ground::io::uninterrupted;
@@ -24,16 +23,16 @@ pub struct Reader<'b, R> {
     buffer: &'b mut [u8],
     unread: Range<usize>,
     has_ended: bool,
-    /// The parser of what follows the last input.
-    rest: QueryParser,
+    /// Where the last input ended, and how many queries it had.
+    end: Scanner,
+    queries: u64,
 }
 
 impl<'b, R: Read> Reader<'b, R> {
     /// A `buffer` of one byte does for a UART, and 64 KiB suits a file. With an empty one, reading
     /// gives [`StreamError::EmptyBuffer`].
     pub fn new(input: R, buffer: &'b mut [u8]) -> Self {
-        let rest = QueryParser::new(Scanner::with_header(), Kind::Maze, 0, Some(0), None);
-        Self { input, buffer, unread: 0..0, has_ended: false, rest }
+        Self { input, buffer, unread: 0..0, has_ended: false, end: Scanner::bare(), queries: 0 }
     }
 
     /// Reads a map, builds it in `arena`, and writes the answer to each query on a line.
@@ -50,7 +49,7 @@ impl<'b, R: Read> Reader<'b, R> {
         arena: &mut (impl Arena + ?Sized),
         output: W,
     ) -> Result<(), StreamError<R::Error, W::Error>> {
-        self.solve_with(MapParser::new(kind, arena), output)
+        self.drive(&mut Solver::new(kind, arena), output, |_, output| output)
     }
 
     /// [`solve`](Self::solve), with the arena and the options of a parser.
@@ -63,7 +62,7 @@ impl<'b, R: Read> Reader<'b, R> {
         parser: MapParser<'_, impl Arena + ?Sized>,
         output: W,
     ) -> Result<(), StreamError<R::Error, W::Error>> {
-        self.drive(parser, output, |_, output| output)
+        self.drive(&mut parser.into(), output, |_, output| output)
     }
 
     /// [`solve`](Self::solve) on a port that goes both ways, such as a UART that cannot be split.
@@ -79,7 +78,7 @@ impl<'b, R: Read> Reader<'b, R> {
     where
         R: Write,
     {
-        self.drive(MapParser::new(kind, arena), (), |port, ()| port)
+        self.drive(&mut Solver::new(kind, arena), (), |port, ()| port)
     }
 
     /// Reads to the end of the input, which must hold nothing more but white space and comments.
@@ -88,26 +87,31 @@ impl<'b, R: Read> Reader<'b, R> {
     ///
     /// The first fault in the text or of the input.
     pub fn expect_end(&mut self) -> Result<(), StreamError<R::Error>> {
-        while self.fill()? {
-            let unread = self.buffer.get(self.unread.clone()).unwrap_or_default();
-            self.unread.start += self.rest.push::<TextError>(unread, |_| Ok(()))?;
+        loop {
+            let goes_on = self.fill()?;
+            let unread = self.buffer.get(mem::take(&mut self.unread)).filter(|_| goes_on);
+            let checked =
+                self.end.expect_end(unread.unwrap_or(self.end.terminator()), self.queries);
+            checked.map_err(|cause| TextError { line: self.end.line(), cause })?;
+            if !goes_on {
+                return Ok(());
+            }
         }
-        self.rest.finish(|_| Ok(()))
     }
 
     /// `output` picks the stream to write to: the input itself, or the `other`.
     #[inline]
     fn drive<O, W: Write>(
         &mut self,
-        mut parser: MapParser<'_, impl Arena + ?Sized>,
+        solver: &mut Solver<'_, impl Arena + ?Sized>,
         mut other: O,
         output: impl for<'s> Fn(&'s mut R, &'s mut O) -> &'s mut W,
     ) -> Result<(), StreamError<R::Error, W::Error>> {
-        parser.text.scanner.follow(&self.rest.scanner);
-        let mut solver = Solver::from(parser);
+        solver.follow(&self.end);
         loop {
             if let Some(rest) = solver.rest() {
-                self.rest = rest.clone();
+                (self.end, self.queries) =
+                    (rest.scanner.clone(), rest.expected_count().unwrap_or(0));
                 return Ok(());
             }
             let goes_on = self.fill()?;

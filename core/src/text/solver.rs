@@ -56,6 +56,7 @@ impl<'a, A: Arena + ?Sized> From<MapParser<'a, A>> for Solver<'a, A> {
 
 impl<'a, A: Arena + ?Sized> Solver<'a, A> {
     /// A solver at the start of its input.
+    #[inline(never)] // Its copies leave the stack with it.
     pub fn new(kind: Kind, arena: &'a mut A) -> Self {
         MapParser::new(kind, arena).into()
     }
@@ -73,6 +74,13 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
         let scanner = self.rest().map(|rest| rest.scanner.for_next_input());
         let scanner = scanner.unwrap_or_else(Scanner::with_header);
         self.section = Section::Map(MapText::new(kind, self.options, scanner));
+    }
+
+    /// Counts its lines on from an `earlier` input, unless it has begun.
+    pub(super) fn follow(&mut self, earlier: &Scanner) {
+        if let Section::Map(text) = &mut self.section {
+            text.scanner.follow(earlier);
+        }
     }
 
     /// The parser of what follows this input, once that is complete.
@@ -156,11 +164,19 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
     fn step(&mut self, budget: u32) -> Result<(), TextError> {
         if let Section::Map(text) = &mut self.section
             && text.step(self.arena, budget)?.is_done()
+        {
+            self.begin_queries();
+        }
+        Ok(())
+    }
+
+    #[inline(never)] // Its parser is not on the stack during the build.
+    fn begin_queries(&mut self) {
+        if let Section::Map(text) = &self.section
             && let Some(&layout) = text.life.layout()
         {
             self.section = Section::Queries(text.queries(layout.places()), layout);
         }
-        Ok(())
     }
 }
 
