@@ -128,6 +128,22 @@ impl<D: Draft + Copy> Life<D> {
         arena: &mut (impl Arena + ?Sized),
         budget: &mut Budget,
     ) -> Result<(), Error> {
+        self.close(arena, budget)?;
+        if let Self::Building(build, id) = self
+            && let Some(layout) = build.run(arena, budget)?
+        {
+            *self = Self::Ready(D::Build::with_id(layout, *id));
+        }
+        self.error().map_or(Ok(()), Err)
+    }
+
+    /// The stages between the receiving and the build.
+    #[inline(never)] // Its copies of the draft are not on the stack during the build.
+    fn close(
+        &mut self,
+        arena: &mut (impl Arena + ?Sized),
+        budget: &mut Budget,
+    ) -> Result<(), Error> {
         if let Self::Receiving(draft) = *self {
             *self = Self::Naming(draft, draft.fingerprint());
         }
@@ -144,11 +160,6 @@ impl<D: Draft + Copy> Life<D> {
         {
             *self = Self::Building(build, *id);
         }
-        if let Self::Building(build, id) = self
-            && let Some(layout) = build.run(arena, budget)?
-        {
-            *self = Self::Ready(D::Build::with_id(layout, *id));
-        }
-        self.error().map_or(Ok(()), Err)
+        Ok(())
     }
 }

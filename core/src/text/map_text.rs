@@ -274,6 +274,7 @@ impl MapText {
         draft.start_at(self.options.start)
     }
 
+    #[inline(never)] // Its errors are not on the stack during the build.
     fn end(&mut self, arena: &mut (impl Arena + ?Sized)) -> Result<(), TextError> {
         self.push(arena, self.scanner.terminator())?;
         if self.scanner.is_within_a_word() {

@@ -100,7 +100,6 @@ impl<'b, R: Read> Reader<'b, R> {
     }
 
     /// `output` picks the stream to write to: the input itself, or the `other`.
-    #[inline]
     fn drive<O, W: Write>(
         &mut self,
         solver: &mut Solver<'_, impl Arena + ?Sized>,

@@ -117,26 +117,20 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
     pub fn push<E: From<TextError>>(
         &mut self,
         bytes: &[u8],
-        mut deliver: impl FnMut(&[u32]) -> Result<(), E>,
+        deliver: impl FnMut(&[u32]) -> Result<(), E>,
     ) -> Result<usize, E> {
-        let (mut taken, was_in_map) = (0, matches!(self.section, Section::Map(_)));
+        let mut taken = 0;
         if let Section::Map(text) = &mut self.section {
             taken = text.push(self.arena, bytes)?;
             if text.is_complete() {
                 self.step(self.budget)?;
             }
-        }
-        match &mut self.section {
             // An input with no queries ends with its map.
-            Section::Queries(parser, _) if was_in_map && parser.is_complete() => Ok(taken),
-            Section::Queries(parser, layout) => {
-                let (index, line) =
-                    (Index::view(*layout, self.arena.words()), parser.scanner.line());
-                let rest = bytes.get(taken..).unwrap_or_default();
-                Ok(taken + parser.push(rest, |batch| answer(&index, batch, line, &mut deliver))?)
+            if self.is_complete() {
+                return Ok(taken);
             }
-            Section::Map(_) => Ok(taken),
         }
+        Ok(taken + self.push_queries(Some(bytes.get(taken..).unwrap_or_default()), deliver)?)
     }
 
     /// Says that the input has ended, which may complete one more query. What is left of a build
@@ -148,15 +142,33 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
     /// [`QueriesCut`](super::Cause::QueriesCut).
     pub fn finish<E: From<TextError>>(
         &mut self,
-        mut deliver: impl FnMut(&[u32]) -> Result<(), E>,
+        deliver: impl FnMut(&[u32]) -> Result<(), E>,
     ) -> Result<(), E> {
-        loop {
-            if let Section::Queries(parser, layout) = &mut self.section {
-                let (index, line) =
-                    (Index::view(*layout, self.arena.words()), parser.scanner.line());
-                return parser.finish(|batch| answer(&index, batch, line, &mut deliver));
-            }
+        while let Section::Map(_) = self.section {
             self.step(u32::MAX)?;
+        }
+        self.push_queries(None, deliver).map(drop)
+    }
+
+    /// Takes `bytes`, or else the end of the input, if the queries have begun.
+    #[inline(never)] // Its locals are not on the stack during the build.
+    fn push_queries<E: From<TextError>>(
+        &mut self,
+        bytes: Option<&[u8]>,
+        mut deliver: impl FnMut(&[u32]) -> Result<(), E>,
+    ) -> Result<usize, E> {
+        let Section::Queries(parser, layout) = &mut self.section else { return Ok(0) };
+        let (index, line) = (Index::view(*layout, self.arena.words()), parser.scanner.line());
+        let answer = |queries: Queries<'_>| {
+            let mut answers = [0; BATCH];
+            let answers = answers.get_mut(..queries.len()).unwrap_or_default();
+            let refused = |error| TextError { line, cause: Cause::Refused(error) };
+            index.answer(queries, answers).map_err(refused)?;
+            deliver(answers)
+        };
+        match bytes {
+            Some(bytes) => parser.push(bytes, answer),
+            None => parser.finish(answer).map(|()| 0),
         }
     }
 
@@ -178,20 +190,6 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
             self.section = Section::Queries(text.queries(layout.places()), layout);
         }
     }
-}
-
-fn answer<E: From<TextError>>(
-    index: &Index<'_>,
-    queries: Queries<'_>,
-    line: u64,
-    deliver: impl FnOnce(&[u32]) -> Result<(), E>,
-) -> Result<(), E> {
-    let mut answers = [0; BATCH];
-    let answers = answers.get_mut(..queries.len()).unwrap_or_default();
-    index
-        .answer(queries, answers)
-        .map_err(|error| TextError { line, cause: Cause::Refused(error) })?;
-    deliver(answers)
 }
 
 impl<A: Arena + ?Sized> fmt::Debug for Solver<'_, A> {
