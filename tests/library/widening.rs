@@ -217,7 +217,7 @@ fn but_only_for_enough_queries_whose_moves_fall_to_shorter_periods() {
         parser.finish().unwrap().0.links()
     };
     assert_eq!([slots_for(0, true), slots_for(u64::MAX, false)], [1023; 2]);
-    let growing = [10, 1000, u64::MAX].map(|queries| slots_for(queries, true));
+    let growing = [10, 100, u64::MAX].map(|queries| slots_for(queries, true));
     assert!(1023 < growing[0] && growing[0] < growing[1] && growing[1] < growing[2], "{growing:?}");
     assert!(growing[2] <= 1023 * 7 / 4);
 }
