@@ -17,4 +17,4 @@ for panel, steps in enumerate(moments, 1):
     axes.imshow(grid, cmap=plt.get_cmap("plasma", 16), interpolation="nearest")
     axes.set_title(f"{int(steps):,} steps", color="gray", y=-0.1)
     axes.set_axis_off()
-figure.savefig(picture, transparent=True)
+figure.savefig(picture, transparent=True, bbox_inches="tight")
