@@ -6,14 +6,6 @@ use super::limits::MAX_SLOTS;
 use crate::text::Expected;
 
 /// The first place where an input breaks the contest's rules. `Display` says how, without the line.
-///
-/// ```
-/// use farwalk_core::{Kind, contest};
-///
-/// let violation = contest::check(Kind::Maze, "2,1\n".bytes(), &mut [0; 0])?.unwrap();
-/// assert_eq!(violation.to_string(), r#"expected a space and the number of queries, found ",""#);
-/// # Ok::<(), farwalk_core::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Violation {

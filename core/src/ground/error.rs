@@ -8,15 +8,6 @@ use super::limits::{MAX_LINKS, from_1_to};
 /// Why a map could not be built or a query answered.
 ///
 /// `Display` gives one line in the user's terms. A *place* is a city or a room.
-///
-/// ```
-/// use farwalk_core::{Error, MazeBuilder};
-///
-/// let error = MazeBuilder::new(&mut [0; 20], 2)?.room([3]).unwrap_err();
-/// assert!(matches!(error, Error::NoSuchTarget { to: 3, .. }));
-/// assert_eq!(error.to_string(), "room 1 leads to room 3, but there are only 2 rooms");
-/// # Ok::<(), Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]

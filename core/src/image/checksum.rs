@@ -12,7 +12,7 @@ use crate::map::Index;
 const BYTES_PER_UNIT: usize = 4;
 
 /// A checksum under way. It lives in whatever it is the checksum of, and so serves nothing else.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Checksum {
     crc: u32,
     /// The bytes that it has been through.

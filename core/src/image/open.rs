@@ -140,7 +140,7 @@ impl<'a> Index<'a> {
 /// assert_eq!(image.id(), 0xfe12_b7a0);
 /// # Ok::<(), farwalk_core::ImageError>(())
 /// ```
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Opening<'a, S> {
     image: ImageOf<'a, S>,
     checksum: Checksum,
@@ -162,11 +162,5 @@ impl<'a, S: Format> Opening<'a, S> {
 impl<S> fmt::Debug for ImageOf<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Image").field("id", &self.header.layout.id()).finish_non_exhaustive()
-    }
-}
-
-impl<S> fmt::Debug for Opening<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Opening").finish_non_exhaustive()
     }
 }

@@ -61,7 +61,7 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
     pub fn periods(&mut self, periods: impl IntoIterator<Item = u32>) -> Result<(), Error> {
         let draft = self.life.draft()?;
         periods.into_iter().try_for_each(|period| {
-            draft.grow(self.arena, 1)?;
+            self.arena.grow(draft.len() + 1)?;
             draft.period(self.arena.words(), period.into())
         })
     }
@@ -75,7 +75,7 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
     pub fn targets(&mut self, targets: impl IntoIterator<Item = u32>) -> Result<(), Error> {
         let draft = self.life.draft()?;
         targets.into_iter().try_for_each(|target| {
-            draft.grow(self.arena, 1)?;
+            self.arena.grow(draft.len() + 1)?;
             draft.target(self.arena.words(), target.into())
         })
     }

@@ -62,7 +62,7 @@ impl Draft {
     /// Each room's number of exits so far.
     pub(crate) fn list_lens<'w>(&self, words: &'w [u32]) -> impl Iterator<Item = u32> + use<'w> {
         let exits = words.get(..self.len()).unwrap_or_default();
-        let lists = exits.split_inclusive(|&word| Listed::from_word(word).is_last());
+        let lists = exits.split_inclusive(|&word| Listed(word).is_last());
         lists.map(|list| list.len() as u32)
     }
 
@@ -108,7 +108,7 @@ impl Draft {
             let one_less = draft.awaited_exits.wrapping_sub(1);
             draft.awaited_exits = select(is_exit, one_less, number);
             let ends_list = !draft.awaits_exits();
-            *word = Listed::new(Room(number), ends_list).into_word();
+            *word = Listed::new(Room(number), ends_list).0;
             draft.exits += u32::from(is_exit);
             draft.complete_lists += u32::from(ends_list);
             taken += 1;
@@ -128,10 +128,10 @@ impl Draft {
     pub(crate) fn end_list(&mut self, words: &mut [u32]) -> Result<(), Error> {
         self.refuse_a_room_too_many()?;
         let latest = words.get_mut(..self.exits as usize).and_then(<[u32]>::last_mut);
-        let Some(word) = latest.filter(|word| !Listed::from_word(**word).is_last()) else {
+        let Some(word) = latest.filter(|word| !Listed(**word).is_last()) else {
             return Err(Error::NoLinks { kind: KIND, place: self.current_room() });
         };
-        *word = Listed::new(Listed::from_word(*word).room(), true).into_word();
+        *word = Listed::new(Listed(*word).room(), true).0;
         self.complete_lists += 1;
         Ok(())
     }

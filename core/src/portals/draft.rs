@@ -184,15 +184,6 @@ impl Draft {
         taken
     }
 
-    /// Lets the arena grow for this many more numbers.
-    pub(crate) fn grow(
-        &self,
-        arena: &mut (impl Arena + ?Sized),
-        numbers: usize,
-    ) -> Result<(), Error> {
-        arena.grow(self.len() + numbers)
-    }
-
     #[inline]
     pub(crate) fn period(&mut self, words: &mut [u32], period: u64) -> Result<(), Error> {
         let Some(place) = self.awaited_period() else {

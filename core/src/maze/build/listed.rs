@@ -7,7 +7,7 @@ use crate::maze::layout::Room;
 /// A room in a list, and whether it is that list's last.
 #[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
-pub(in crate::maze) struct Listed(u32);
+pub(in crate::maze) struct Listed(pub(in crate::maze) u32);
 
 impl Listed {
     const LAST: u32 = 1 << 31;
@@ -15,16 +15,6 @@ impl Listed {
     #[inline(always)]
     pub(in crate::maze) fn new(room: Room, is_last: bool) -> Self {
         Self(room.0 | (u32::from(is_last) * Self::LAST))
-    }
-
-    #[inline(always)]
-    pub(in crate::maze) fn from_word(word: u32) -> Self {
-        Self(word)
-    }
-
-    #[inline(always)]
-    pub(in crate::maze) fn into_word(self) -> u32 {
-        self.0
     }
 
     #[inline(always)]
