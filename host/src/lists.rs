@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use farwalk_core::{Index, Kind, MAX_LINKS, Storage};
+use farwalk_core::{Index, Kind, Storage};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::solve::memory;
 
 /// Places count from 0 here. A link is the place that it leads to, unless more is kept of it.
@@ -24,10 +24,6 @@ impl<Link: Copy + Default> Lists<Link> {
         for bound in &mut bounds {
             total += *bound;
             *bound = total;
-        }
-        if total > MAX_LINKS {
-            let limit = format_args!("the limit of {MAX_LINKS} slots or exits");
-            return Err(Failure::new(format_args!("a map of this size would pass {limit}")));
         }
         let mut grouped = memory::filled(Link::default(), total as usize)?;
         links(&mut |from, to| {

@@ -7,6 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::family::Family;
+use crate::contest::judge::Mistake;
 
 const SHORTEST_NAP: Duration = Duration::from_micros(100);
 const LONGEST_NAP: Duration = Duration::from_millis(5);
@@ -17,18 +18,20 @@ const PIPE_PATIENCE: Duration = Duration::from_secs(5);
 /// Standard error is read in pieces of this many bytes, and the last one or two are kept.
 const PIECE: u64 = 2048;
 
-pub enum Ending {
-    Exit { status: ExitStatus, output: Vec<u8>, last_words: Vec<u8> },
-    TimeOut,
+pub enum Fault {
+    Wrong(Mistake),
+    Crash { status: ExitStatus, last_words: Vec<u8> },
+    TimeOut(Duration),
     Flood,
 }
 
+/// Gives its output, if it ended well.
 pub fn run(
     mut command: Command,
     family: &mut Family,
     time_limit: Duration,
     max_output: u64,
-) -> io::Result<Ending> {
+) -> io::Result<Result<Vec<u8>, Fault>> {
     let ((stdout, its_stdout), (stderr, its_stderr)) = (io::pipe()?, io::pipe()?);
     let (printed, said) =
         (on_a_thread(move || head(stdout, max_output + 1))?, on_a_thread(|| tail(stderr))?);
@@ -44,12 +47,13 @@ pub fn run(
     });
     family.end(child);
     Ok(match (status?, output.or_else(|| printed.recv_timeout(PIPE_PATIENCE).ok())) {
-        (_, Some(output)) if is_flood(&output) => Ending::Flood,
-        (Some(status), Some(output)) => {
+        (_, Some(output)) if is_flood(&output) => Err(Fault::Flood),
+        (Some(status), Some(output)) if status.success() => Ok(output),
+        (Some(status), Some(_)) => {
             let last_words = said.recv_timeout(PIPE_PATIENCE).unwrap_or_default();
-            Ending::Exit { status, output, last_words }
+            Err(Fault::Crash { status, last_words })
         }
-        _ => Ending::TimeOut,
+        _ => Err(Fault::TimeOut(time_limit)),
     })
 }
 

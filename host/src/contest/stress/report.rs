@@ -2,8 +2,9 @@
 
 use farwalk_core::{Kind, Trip};
 
+use super::process::Fault;
 use super::shrink::Shrunk;
-use super::solution::{Case, Failed, Fault};
+use super::solution::{Case, Failed};
 use crate::contest::case::{self, Line};
 use crate::contest::{Limits, shapes};
 use crate::failure::{Failure, Name, Outcome};

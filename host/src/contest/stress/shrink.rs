@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use farwalk_core::{Index, Kind, Trip};
 
-use super::solution::{Case, Failed, Fault, Solution};
+use super::process::Fault;
+use super::solution::{Case, Failed, Solution};
 use super::{FEW_MOVES, QUERIES, edits};
 use crate::contest::shapes::Random;
 use crate::contest::{case, probing};

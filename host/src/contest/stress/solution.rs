@@ -4,14 +4,14 @@ use std::ffi::OsString;
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{self, BufWriter, Cursor, Seek, Write};
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 use std::rc::Rc;
 use std::time::Duration;
 
 use farwalk_core::{Error, Index, Kind, Queries, Trip};
 
 use super::family::Family;
-use super::process::{self, Ending};
+use super::process::{self, Fault};
 use crate::contest::case;
 use crate::contest::judge::{Judge, Mistake};
 use crate::failure::{Failure, Name, Outcome};
@@ -70,13 +70,6 @@ impl Case {
     }
 }
 
-pub enum Fault {
-    Wrong(Mistake),
-    Crash { status: ExitStatus, last_words: Vec<u8> },
-    TimeOut(Duration),
-    Flood,
-}
-
 pub struct Failed {
     pub case: Case,
     pub fault: Fault,
@@ -112,12 +105,8 @@ impl<'a> Solution<'a> {
         let ending = process::run(command, &mut self.family, self.time_limit, max_output);
         let name = Name::new(&self.words[0]);
         Ok(match ending.map_err(|error| name.failure(format_args!("cannot run it: {error}")))? {
-            Ending::Exit { status, output, .. } if status.success() => {
-                case.judge(output)?.map(Fault::Wrong)
-            }
-            Ending::Exit { status, last_words, .. } => Some(Fault::Crash { status, last_words }),
-            Ending::TimeOut => Some(Fault::TimeOut(self.time_limit)),
-            Ending::Flood => Some(Fault::Flood),
+            Ok(output) => case.judge(output)?.map(Fault::Wrong),
+            Err(fault) => Some(fault),
         })
     }
 }
