@@ -61,6 +61,7 @@ impl Busy {
         // Every lane is written behind those kept, and then counted or not: that needs no branch.
         for lane in lanes.get(..self.len).unwrap_or_default().iter().map(Cell::get) {
             // The remainder changes nothing, but lets the compiler drop the bounds check.
+            #[allow(clippy::modulo_one, reason = "only a microcontroller has one lane")]
             lanes.get(kept % LANES).inspect(|next| next.set(lane));
             kept += usize::from(jobs.get_mut(usize::from(lane)).is_some_and(&mut turn));
         }
