@@ -31,8 +31,6 @@ pub use ground::{Arena, Error, Fate, Kind, MAX_LINKS, Part, Progress};
 #[cfg(any(feature = "flash", feature = "wire"))]
 pub use ground::{IfFull, Space};
 pub use image::{AnyImage, Image, ImageError, ImageOf, Opening};
-#[cfg(feature = "alloc")]
-pub use map::OwnedIndex;
 pub use map::{Holder, Index, MazeBuilder, PortalsBuilder, Queries, Query, Tally};
 pub use maze::{ExitCount, Maze, MazeTrail, RoomState};
 pub use portals::{Portals, PortalsTrail, Trip};

@@ -2,7 +2,7 @@
 
 use farwalk_core::wire::{Client, ClientError, Link, Load};
 use farwalk_core::{
-    AnyImage, Arena, Error, Image, Index, Kind, MazeBuilder, OwnedIndex, PortalsBuilder, Queries,
+    AnyImage, Arena, Error, Holder, Image, Index, Kind, MazeBuilder, PortalsBuilder, Queries,
     Query, Storage, Trip,
 };
 
@@ -90,13 +90,24 @@ impl Map {
         builder.finish().map(Index::Portals)
     }
 
-    pub fn index(&self) -> OwnedIndex {
-        OwnedIndex::new(self.build(&mut Vec::new()).unwrap()).unwrap()
+    pub fn index(&self) -> Built {
+        let mut holder = Holder::new(Vec::new());
+        holder.rebuild(|arena| self.build(arena)).unwrap();
+        Built(holder)
     }
 
     /// As an input with no queries.
     pub fn text(&self) -> String {
         Case { map: self.clone(), trips: Vec::new() }.text()
+    }
+}
+
+/// An index with its own arena.
+pub struct Built(Holder<Vec<u32>>);
+
+impl Built {
+    pub fn index(&self) -> Index<'_> {
+        self.0.index().unwrap()
     }
 }
 

@@ -5,8 +5,6 @@ mod holder;
 mod index;
 mod layout;
 mod maze_builder;
-#[cfg(feature = "alloc")]
-mod owned;
 mod portals_builder;
 mod queries;
 mod tally;
@@ -14,8 +12,6 @@ mod tally;
 pub use holder::Holder;
 pub use index::Index;
 pub use maze_builder::MazeBuilder;
-#[cfg(feature = "alloc")]
-pub use owned::OwnedIndex;
 pub use portals_builder::PortalsBuilder;
 pub use queries::{Queries, Query};
 pub use tally::Tally;

@@ -25,9 +25,7 @@ fn the_proof_calls_every_public_function() {
     for known in ["Maze::room_after", "Reader::solve", "write_answers", "Error::fmt"] {
         assert!(functions.iter().any(|function| function == known), "{known} was not found");
     }
-    // The proof has no heap.
-    let provable = functions.iter().filter(|function| !function.starts_with("OwnedIndex::"));
-    let missing: Vec<_> = provable.filter(|function| !is_called(function)).collect();
+    let missing: Vec<_> = (functions.iter()).filter(|function| !is_called(function)).collect();
     assert!(missing.is_empty(), "add to firmware-example/examples/no_panic: {missing:#?}");
 }
 
