@@ -61,9 +61,9 @@ fn snapshots_show_every_room_as_simulated() {
             let pointers = &rotors[(steps - laps * u64::from(map.links())) as usize].pointers;
             let visits = walk.visits(map.places(), steps);
             for (place, room) in rooms.iter().enumerate() {
-                assert_eq!(room.visits, visits[place + 1], "{steps} in {map:?}");
-                assert_eq!(room.pointer, map.lists[place][pointers[place]], "{steps} in {map:?}");
-                assert_eq!(room.first_visit, first_visit(place as u32 + 1));
+                assert_eq!(room.visits(), visits[place + 1], "{steps} in {map:?}");
+                assert_eq!(room.pointer(), map.lists[place][pointers[place]], "{steps} in {map:?}");
+                assert_eq!(room.first_visit(), first_visit(place as u32 + 1));
             }
         }
         let covered_after = maze.covered_after(&mut vec![true; rooms.len()]);

@@ -45,6 +45,7 @@ fn bad_mazes() {
         1 1/1 1/10^15/ => line 3: expected a step count, found "10^15"; write it out in digits
         1 3/1 1/1,000,000 => line 3: expected a step count, found "1,000,000"; write it without separators
         1,2/1,1/1;2 => line 3: expected a step count, found "1;2"; write it without separators
+        1 1/1 1/0000000000000000000000000000000000100000x => line 3: expected a step count, found "0000100000x"
         1 1/1 1/-5 => line 3: expected a step count, found "-5"; numbers have no sign
         1 1/1 1/2.5 => line 3: expected a step count, found "2.5"; write a whole number, in digits alone
         1 1/1 1/18446744073709551616 => line 3: expected a step count, found "18446744073709551616"; the largest number is 18446744073709551615
@@ -85,6 +86,7 @@ fn bad_portal_maps() {
         2 1/1 2/2/1 9/ => line 4: city 2 leads to city 9, but there are only 2 cities
         1 2/1/1/1 0 0/2 0 0/ => line 5: the walk starts in city 2, but there is only 1 city
         1 1/1/1/4294967297 0 0 => line 4: the walk starts in city 4294967297, but there is only 1 city
+        1 1 1 1/2/0/0/ => line 2: the walk starts in city 2, but there is only 1 city
         1 1/1/1/A 0 0 => line 4: expected a city, found "A"
         1 1/1/1/1 +1 0 => line 4: expected a day, found "+1"; numbers have no sign
         1 1/1/1/1 1 1_000 => line 4: expected a move count, found "1_000"; write it without separators
@@ -104,6 +106,8 @@ fn bad_bare_queries() {
     let of_portals = "
         1 2/3 => line 1: this line has 2 numbers, but needs 3: a city, a day and a move count
         1 1,000 => line 1: expected the same separator between all three numbers; write each without one
+        1 1;000 => line 1: expected the same separator between all three numbers; write each without one
+        1,1;0 => line 1: expected the same separator between all three numbers; write each without one
         1 2 3/6 1 1 => line 2: the walk starts in city 6, but there are only 5 cities";
     for (kind, table) in [(Kind::Maze, of_a_maze), (Kind::Portals, of_portals)] {
         for (text, message) in cases(table) {

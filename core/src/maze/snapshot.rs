@@ -18,23 +18,35 @@ use crate::ground::{Error, Id, LANES, Part, cpu};
 /// # let maze = builder.finish()?;
 /// let mut rooms = [farwalk_core::RoomState::default(); 2];
 /// maze.snapshot(3000, &mut rooms)?;
-/// assert_eq!(rooms.map(|room| room.visits), [2000, 1000]);
+/// assert_eq!(rooms.map(|room| room.visits()), [2000, 1000]);
 /// # Ok::<(), farwalk_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RoomState {
-    /// How many of the moves so far entered this room.
-    pub visits: u64,
-    /// The move that first enters this room, even if it is still to come; 0 for the start room.
-    pub first_visit: u64,
-    /// The room that this room's pointer points to.
-    pub pointer: u32,
+    visits: u64,
+    first_visit: u64,
+    pointer: u32,
     /// The low half of how often the walk has taken the exit that the pointer is on. The exits of
     /// a room differ by at most one in that.
     pointer_takes: u32,
 }
 
 impl RoomState {
+    /// How many of the moves so far entered this room.
+    pub fn visits(&self) -> u64 {
+        self.visits
+    }
+
+    /// The room that this room's pointer points to.
+    pub fn pointer(&self) -> u32 {
+        self.pointer
+    }
+
+    /// The move that first enters this room, even if it is still to come; 0 for the start room.
+    pub fn first_visit(&self) -> u64 {
+        self.first_visit
+    }
+
     /// A room's exits come in pointer order, and it stands on the last of those taken most.
     #[inline]
     fn add_exit(&mut self, first: FirstTake, taken: u64) {

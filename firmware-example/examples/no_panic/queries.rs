@@ -1,10 +1,11 @@
 use farwalk_core::{
-    AnyWidth, Dynamic, Index, Kind, Maze, Plain, Portals, Queries, Query, Storage, Tally,
+    AnyWidth, Dynamic, Index, Kind, Maze, Plain, Portals, Queries, Query, RoomState, Storage, Tally,
 };
 
 use crate::unknown::{Words, any, drain, items};
 
 pub fn cover() {
+    cover![RoomState::visits, RoomState::pointer, RoomState::first_visit];
     cover![Queries::len, Queries::is_empty, Index::size_in_bytes];
     cover![Kind::tally_len, Maze::tally_len, Portals::tally_len];
     cover![Tally::<Words>::new];

@@ -59,18 +59,19 @@ fn maze(
     let steps = after.unwrap_or(0);
     let legend = r"The double ring is the walker.\nArrows show their place in the list; bold ones are pointers.";
     begin(Kind::Maze, lists, &format!("After step {steps}. {legend}"), output)?;
-    let most_visits = rooms.iter().map(|room| room.visits).fold(1, u64::max);
+    let most_visits = rooms.iter().map(RoomState::visits).fold(1, u64::max);
     for ((room, exits), state) in (1..).zip(lists.iter()).zip(rooms) {
         let rings = if room == walk.room_after(steps) { 2 } else { 1 };
         write!(output, "  {room} [peripheries={rings}")?;
         if after.is_some() {
-            let shade = 1 + (u128::from(state.visits) * (DARKEST - 1)).div_ceil(most_visits.into());
-            let label = format_args!(r"{room}\nvisits: {}", state.visits);
+            let shade =
+                1 + (u128::from(state.visits()) * (DARKEST - 1)).div_ceil(most_visits.into());
+            let label = format_args!(r"{room}\nvisits: {}", state.visits());
             write!(output, r#", label="{label}", style=filled, fillcolor="/blues9/{shade}""#)?;
         }
         writeln!(output, "];")?;
         for (to, places) in arrows(exits, 1) {
-            let style = if to == state.pointer { "penwidth=3" } else { "color=gray55" };
+            let style = if to == state.pointer() { "penwidth=3" } else { "color=gray55" };
             writeln!(output, r#"  {room} -> {to} [label="{places}", {style}];"#)?;
         }
     }

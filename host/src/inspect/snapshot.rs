@@ -42,7 +42,7 @@ pub fn rooms_after(maze: &Maze<'_, impl Storage>, steps: u64) -> Outcome<Vec<Roo
 fn print_rooms(rooms: Vec<RoomState>) -> Outcome {
     print_table("room\tvisits\tpointer\tfirst_visit\n", rooms.len(), move |rows, text| {
         for (room, state) in (rows.start as u64 + 1..).zip(&rooms[rows]) {
-            write_row([room, state.visits, state.pointer.into(), state.first_visit], text);
+            write_row([room, state.visits(), state.pointer().into(), state.first_visit()], text);
         }
     })
 }

@@ -120,3 +120,34 @@ fn any_periods_are_taken_only_on_request_and_shown_as_given() {
     assert!(parser.list_lens().eq([2, 3, 5]));
     assert_eq!(parser.finish().unwrap().0.links(), 38);
 }
+
+#[test]
+fn a_map_is_complete_once_its_last_number_cannot_go_on() {
+    for (text, rest) in [("2 7\n1 2\n1 1 # so far", "\n"), ("2 7 1 2 1 1", " ")] {
+        let mut arena = [0; 20];
+        let mut parser = MapParser::new(Kind::Maze, &mut arena);
+        for byte in text.bytes() {
+            assert_eq!((parser.push(&[byte]), parser.is_complete()), (Ok(1), false));
+        }
+        assert_eq!((parser.push(rest.as_bytes()), parser.is_complete()), (Ok(1), true));
+
+        let (_, mut queries) = parser.finish().unwrap();
+        assert_eq!(queries.expected_count(), Some(7));
+        assert_eq!(queries.push::<TextError>(b" \n1", |_| panic!("no query has ended")), Ok(3));
+    }
+}
+
+#[test]
+fn a_reader_goes_on_where_a_parser_has_got_to() {
+    for (begun, rest) in [("2 1\n1 2\n", "1 1\n7\n"), ("# \0", "x\n2 1\n1 2\n1 1\n7\n")] {
+        let (mut buffer, mut arena, mut output) = ([0; 9], [0; 20], Vec::new());
+        let mut parser = MapParser::new(Kind::Maze, &mut arena);
+        parser.push(begun.as_bytes()).unwrap();
+        let text = format!("{rest}8\n");
+        let mut reader = Reader::new(text.as_bytes(), &mut buffer);
+        reader.solve_with(parser, &mut output).unwrap();
+        let left_over = format!("line {}: ", format!("{begun}{text}").lines().count());
+        assert!(reader.expect_end().unwrap_err().to_string().starts_with(&left_over));
+        assert_eq!(output, b"2\n");
+    }
+}

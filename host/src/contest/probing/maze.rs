@@ -26,7 +26,7 @@ impl<'a> Landmarks<'a> {
         let mut returns = Tally::new(Pages::default());
         returns.prepare(&Index::from(maze), [1]).map_err(Failure::new)?;
         let returns_a_round = lists.iter().next().map_or(1, <[u32]>::len) as u64;
-        let settled_round = rooms[0].visits / returns_a_round;
+        let settled_round = rooms[0].visits() / returns_a_round;
         Ok(Self { maze, rooms, returns, returns_a_round, settled_round })
     }
 
@@ -47,13 +47,13 @@ impl Probe for Landmarks<'_> {
         let landmark = match random.below(4) {
             0 => self.return_in(round, 0),
             1 => self.return_in(round, random.below(self.returns_a_round)),
-            _ => self.rooms[random.index(self.maze.rooms()) as usize].first_visit,
+            _ => self.rooms[random.index(self.maze.rooms()) as usize].first_visit(),
         };
         Walk { start: Trip::default(), fate: self.maze.fate(0), landmark }
     }
 
     fn fixed(&self, _: u64, _: &mut Random) -> Vec<Trip> {
-        let last_room = self.rooms.iter().map(|room| room.first_visit).max();
+        let last_room = self.rooms.iter().map(RoomState::first_visit).max();
         let rounds = [self.settled_round - 1, self.settled_round, self.settled_round + 1, 1];
         let moments = last_room.into_iter().chain(rounds.map(|round| self.return_in(round, 0)));
         let steps = moments.flat_map(|step| [step, step.saturating_sub(1), step + 1]);
