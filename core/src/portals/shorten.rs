@@ -9,6 +9,8 @@ use crate::ground::MAX_LINKS;
 const HOPS_FOR_A_SEARCH: u64 = 4;
 /// A slot is worth this many: its build has one core, and a query is in only some of the periods.
 const HOPS_FOR_A_SLOT: u64 = 20;
+/// One in this many of a city's slots is looked at.
+const STRIDE: usize = 7;
 /// Shares are counted in parts of this.
 const ALL: u64 = 256;
 
@@ -55,7 +57,6 @@ struct Survey {
 }
 
 impl Survey {
-    /// Each city's first slot stands for all of its slots.
     fn of(chain: &Chain, ends: &[u32], targets: &[u32]) -> Option<Self> {
         // The first city's slots begin at 0.
         let end_of = |city: u32| ends.get(city.wrapping_sub(1) as usize).copied().unwrap_or(0);
@@ -63,12 +64,13 @@ impl Survey {
         let (mut cities_by_level, mut fallen, mut most) = ([0; _], 0, 0);
         let lowest = Chain::level(chain.periods().next()?);
         for city in 1..=ends.len() as u32 {
-            let (period, &target) = (period_of(city), targets.get(end_of(city - 1) as usize)?);
-            let level = Chain::level(period);
+            let level = Chain::level(period_of(city));
             *cities_by_level.get_mut(level)? += 1;
-            fallen +=
-                u64::from(period) * level.saturating_sub(Chain::level(period_of(target))) as u64;
-            most += u64::from(period) * (level - lowest) as u64;
+            let slots = targets.get(end_of(city - 1) as usize..end_of(city) as usize)?;
+            for &target in slots.iter().step_by(STRIDE) {
+                fallen += level.saturating_sub(Chain::level(period_of(target))) as u64;
+                most += (level - lowest) as u64;
+            }
         }
         Some(Self { cities_by_level, fall: (ALL * fallen).checked_div(most)? })
     }
