@@ -114,7 +114,9 @@ pub extern "C" fn farwalk_store_begin(
 }
 
 /// Takes `size` bytes of the new image from `offset` on, and skips those that it has already. With
-/// FARWALK_PENDING it has only erased a sector, so call it again with the same.
+/// FARWALK_PENDING it has only erased a sector, so call it again with the same. After a gap it
+/// gives FARWALK_ERR_OUT_OF_ORDER, and can go on from the end of what it took. That code ends the
+/// update if a begin has been missed: it is committed, or has other bytes there.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_store_write(
     store: Option<&mut Store>,
@@ -140,7 +142,7 @@ pub extern "C" fn farwalk_store_commit(store: Option<&mut Store>, budget: u32) -
         pending(store.verify(budget).map_err(flash_status)?)?;
         let mut flash = *store.flash_mut();
         if !store.with_new_index(|index| flash.accepts(&index)).map_err(flash_status)? {
-            store.refuse();
+            store.refuse().map_err(flash_status)?;
         }
         *is_checked = true;
         Err(FARWALK_PENDING)

@@ -24,8 +24,8 @@ pub enum FlashError {
     Gone,
     /// The search for an image needs more steps.
     Searching,
-    /// The region is not whole sectors of the flash, or the flash writes more at once than the
-    /// store's buffer holds.
+    /// The region runs past the flash's end or is not whole sectors, or the flash writes more at
+    /// once than the store's buffer holds.
     Geometry,
     /// The new image has `needed_bytes`, and the region holds only `total_bytes`.
     TooLarge { needed_bytes: u32, total_bytes: u32 },
@@ -35,7 +35,7 @@ pub enum FlashError {
     OutOfOrder { received: u32 },
     /// More bytes came than the new image was announced to have.
     PastEnd,
-    /// The call came too early: the order is `begin`, `write`, `verify`, and then the others.
+    /// Each update's order is `begin`, `write`, `verify`, and then `refuse` or `commit`.
     OutOfTurn,
     /// The firmware has refused the new image.
     Refused,
@@ -58,10 +58,14 @@ impl fmt::Display for FlashError {
             Self::Gone => f.write_str("the image has been erased or replaced since it was found"),
             Self::Searching => f.write_str("the search for an image needs more steps"),
             Self::Geometry => f.write_str(
-                "a store needs whole sectors of the flash, and a buffer for what that writes at once",
+                "the region runs past the flash's end or is not whole sectors, or the store's \
+                 buffer is too small",
             ),
             Self::TooLarge { needed_bytes, total_bytes } => {
-                write!(f, "the image has {needed_bytes} bytes, but the store holds only {total_bytes}")
+                write!(
+                    f,
+                    "the image has {needed_bytes} bytes, but the store holds only {total_bytes}"
+                )
             }
             Self::WouldOverwrite { needed_bytes, free_bytes } => write!(
                 f,

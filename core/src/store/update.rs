@@ -22,8 +22,8 @@ use crate::map::Index;
 /// A [`FlashImage`] that can be replaced. If the power is cut at any moment, it comes up with the
 /// old image or the new one, and until the commit it answers from the old one.
 ///
-/// Each call of an update may be repeated without harm. Once one has failed, all fail in the same
-/// words until the next [`begin`](Self::begin). It writes at most `BUFFER` bytes at once.
+/// Until an update is done, each of its calls may be repeated. Once one has failed, all fail in the
+/// same words until the next [`begin`](Self::begin). It writes at most `BUFFER` bytes at once.
 pub struct Store<F, const BUFFER: usize = 32> {
     present: FlashImage<F>,
     geometry: Geometry,
@@ -177,10 +177,15 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     ///
     /// # Errors
     ///
-    /// A fault of the flash. After [`FlashError::OutOfOrder`] or [`FlashError::PastEnd`], the update
-    /// can go on.
+    /// A fault of the flash. [`FlashError::OutOfTurn`] if a `begin` has been missed: the update is
+    /// done, or has other bytes there. After [`FlashError::OutOfOrder`] or [`FlashError::PastEnd`],
+    /// the update can go on.
     pub fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<Progress, FlashError> {
-        self.stage()?;
+        let in_turn = match self.stage()? {
+            Stage::Done => Err(FlashError::OutOfTurn),
+            _ => self.upload.check_repeated(&mut self.present.flash, offset, bytes),
+        };
+        self.end_on_fault(in_turn, false)?;
         let Upload { len, received, .. } = self.upload;
         let known = received.checked_sub(offset).ok_or(FlashError::OutOfOrder { received })?;
         let bytes = bytes.get(known as usize..).unwrap_or_default();
@@ -229,12 +234,17 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         self.new.with_index(&mut self.present.flash, ask)
     }
 
-    /// Ends the update with [`FlashError::Refused`], unless its commit has begun. Nothing in the
-    /// flash leads to the new image.
-    pub fn refuse(&mut self) {
-        if let Stage::Begun | Stage::Verified = self.stage {
-            self.stage = Stage::Failed(FlashError::Refused);
-        }
+    /// Ends the update with [`FlashError::Refused`]. Nothing in the flash leads to the new image.
+    ///
+    /// # Errors
+    ///
+    /// [`FlashError::OutOfTurn`] once the commit has begun, which can then go on.
+    pub fn refuse(&mut self) -> Result<(), FlashError> {
+        let (Stage::Begun | Stage::Verified) = self.stage()? else {
+            return Err(FlashError::OutOfTurn);
+        };
+        self.stage = Stage::Failed(FlashError::Refused);
+        Ok(())
     }
 
     /// Puts the verified image in the old one's place, with one write or erase a call. It is done

@@ -36,6 +36,22 @@ impl<const BUFFER: usize> Upload<BUFFER> {
         Self { side, start, len, received: 0, doomed, erased_end, buffer, buffered: 0 }
     }
 
+    /// Bytes that come again must be the same, or they are of an image whose `begin` was missed.
+    pub(super) fn check_repeated<F: NorFlash>(
+        &self,
+        flash: &mut F,
+        offset: u32,
+        bytes: &[u8],
+    ) -> Result<(), FlashError> {
+        let flushed = self.received - self.buffered as u32;
+        let in_flash = flushed.saturating_sub(offset) as usize;
+        let (early, late) = bytes.split_at_checked(in_flash).unwrap_or((bytes, &[]));
+        let buffered = self.buffer.0.get(offset.saturating_sub(flushed) as usize..self.buffered);
+        let is_same = (early.is_empty() || holds(flash, self.start + offset, early)?)
+            && agree(buffered.unwrap_or_default(), late);
+        if is_same { Ok(()) } else { Err(FlashError::OutOfTurn) }
+    }
+
     /// Takes the next bytes, unless they first need an erase: then it makes only that one.
     pub(super) fn take<F: NorFlash>(
         &mut self,
@@ -99,13 +115,23 @@ impl<const BUFFER: usize> Upload<BUFFER> {
     ) -> Result<(), FlashError> {
         let written = self.buffer.0.get(..len as usize).unwrap_or_default();
         flash.write(start, written).map_err(|_| FlashError::Write)?;
-        let (mut expected, mut is_kept) = (written.iter(), true);
-        reader::read(flash, start..start + len, &mut |bytes| {
-            is_kept &= bytes.iter().zip(&mut expected).all(|(found, wanted)| found == wanted);
-        })?;
+        let is_kept = holds(flash, start, written)?;
         self.buffer.0.fill(ERASED);
         if is_kept { Ok(()) } else { Err(FlashError::NotKept) }
     }
+}
+
+fn holds<F: NorFlash>(flash: &mut F, start: u32, bytes: &[u8]) -> Result<bool, FlashError> {
+    let (mut expected, mut is_same) = (bytes.iter(), true);
+    reader::read(flash, start..start + bytes.len() as u32, &mut |found| {
+        is_same &= agree(found, &mut expected);
+    })?;
+    Ok(is_same)
+}
+
+/// Whether the two are equal as far as both go.
+fn agree<'a>(found: &[u8], expected: impl IntoIterator<Item = &'a u8>) -> bool {
+    found.iter().zip(expected).all(|(found, wanted)| found == wanted)
 }
 
 pub(super) fn erase<F: NorFlash>(flash: &mut F, sectors: Range<u32>) -> Result<(), FlashError> {

@@ -151,7 +151,7 @@ impl<F: NorFlash, C: Accept, const BUFFER: usize> Keeping for Storing<F, C, BUFF
         match self.stage {
             Stage::Unchecked if store.verify(budget)?.is_done() => {
                 if !store.with_new_index(|index| check.accepts(&index))? {
-                    store.refuse();
+                    store.refuse()?;
                 }
                 self.stage = Stage::Checked;
             }

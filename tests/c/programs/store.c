@@ -128,6 +128,27 @@ static void an_update_that_is_refused_leaves_the_old_image(void) {
     CHECK(farwalk_store_begin(&store, total_size, true));
 }
 
+static void an_update_whose_begin_is_lost_fails(void) {
+    const file *last = &images[1], *new = &images[0];
+    make_nor(&flash_chip, 4, 64, 20);
+    boot(&store, &flash_chip);
+    CHECK(store_image(&store, last));
+    // The last update is done, or has some of its bytes, or all.
+    const uint32_t sent[] = {0, 20, last->size};
+    for (size_t i = 0; i < COUNT(sent); i++) {
+        if (sent[i] != 0) {
+            CHECK(farwalk_store_begin(&store, last->size, false));
+            STEPS(farwalk_store_write(&store, 0, last->words, sent[i]), FARWALK_OK);
+            CHECK(farwalk_store_write(&store, 0, last->words, sent[i]));
+        }
+        EXPECT(farwalk_store_write(&store, 0, new->words, new->size), FARWALK_ERR_OUT_OF_ORDER);
+        EXPECT(farwalk_store_commit(&store, 100), FARWALK_ERR_OUT_OF_ORDER);
+        EXPECT(id_held(), id_of(last));
+    }
+    CHECK(store_image(&store, new));
+    EXPECT(id_after_reset(), id_of(new));
+}
+
 static void a_protected_flash_does_not_pass_for_stored(void) {
     make_nor(&flash_chip, 4, 64, 12);
     boot(&store, &flash_chip);
@@ -200,6 +221,7 @@ int main(int argc, char **argv) {
     every_geometry_takes_updates_on_both_sides();
     the_first_releases_flash_boots_and_takes_a_store();
     an_update_that_is_refused_leaves_the_old_image();
+    an_update_whose_begin_is_lost_fails();
     a_protected_flash_does_not_pass_for_stored();
     a_fall_back_to_the_older_image_is_reported();
     a_flash_that_makes_no_sense_is_refused();

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::error::Error;
 
-use farwalk_core::{FlashError, IfFull, ImageError, Progress};
+use farwalk_core::{FlashError, FlashImage, IfFull, ImageError, Progress};
 use farwalk_tests::line::Chip;
 
 use super::{Sample, Small, served, starts, update, upload};
@@ -18,7 +18,7 @@ fn firmware_sees_the_new_index_beside_the_old_and_may_refuse_it() {
         old.assert_served_by(&mut store);
 
         let changes = chip.cells().changes();
-        store.refuse();
+        assert_eq!([store.refuse(), store.refuse()], [Ok(()), Err(FlashError::Refused)]);
         assert_eq!([store.verify(1), store.commit()], [Err(FlashError::Refused); 2]);
         assert_eq!(store.with_new_index(|_| ()), Err(FlashError::Refused));
         assert_eq!(chip.cells().changes(), changes);
@@ -52,7 +52,7 @@ fn each_call_makes_one_erase_at_most_and_any_may_be_the_last() {
             let changes = chip.cells().changes();
             assert_eq!(store.commit().unwrap().is_done(), call == 4);
             assert_eq!(chip.cells().changes(), changes + 1);
-            store.refuse(); // Too late.
+            assert_eq!(store.refuse(), Err(FlashError::OutOfTurn));
             sample.assert_served_by(&mut store);
             sample.assert_served_by(&mut chip.store());
         }
@@ -97,7 +97,7 @@ fn a_call_out_of_turn_is_refused_and_a_repeated_one_does_nothing() {
     while store.commit().unwrap().is_pending() {}
 
     let changes = chip.cells().changes();
-    assert_eq!([store.write(0, bytes), store.verify(1), store.commit()], [Ok(Progress::Done); 3]);
+    assert_eq!([store.verify(1), store.commit()], [Ok(Progress::Done); 2]);
     assert_eq!(store.flash_mut().cells().changes(), changes);
     new.assert_served_by(&mut store);
 
@@ -105,6 +105,52 @@ fn a_call_out_of_turn_is_refused_and_a_repeated_one_does_nothing() {
     let refusal = store.begin(9999, IfFull::Refuse).unwrap_err();
     assert_eq!([store.write(0, bytes), store.verify(1), store.commit()], [Err(refusal); 3]);
     update(&mut store, bytes, IfFull::Refuse).unwrap();
+}
+
+#[test]
+fn an_update_whose_begin_is_lost_fails_however_far_the_last_one_came() {
+    let [old, last] = [10, 11].map(Sample::ring);
+    let (chip, len) = (Small::new(640, 0), last.bytes.len());
+    // The last update stops after some of its bytes, or after some calls of its commit.
+    let stops = [20, 32, 70].map(|sent| (sent, 0)).into_iter().chain((0..=4).map(|n| (len, n)));
+    for (sent, commits) in stops {
+        // The first byte, the last, and one at the edge of what is written and what is buffered.
+        for changed in [0, sent - 1, (sent - 1) / 32 * 32] {
+            let mut store = chip.store();
+            update(&mut store, &old.bytes, IfFull::Refuse).unwrap();
+            store.begin(len as u32, IfFull::Refuse).unwrap();
+            while store.write(0, &last.bytes[..sent]).unwrap().is_pending() {}
+            while store.verify(100) == Ok(Progress::Pending) {}
+            for _ in 0..commits {
+                assert_eq!(store.write(0, &last.bytes), Ok(Progress::Done));
+                store.commit().map(drop).unwrap();
+            }
+            let (mut new, changes) = (last.bytes.clone(), chip.cells().changes());
+            for offset in (0..sent).filter(|_| commits < 4) {
+                assert_eq!(store.write(offset as u32, &new[offset..sent]), Ok(Progress::Done));
+            }
+            // Once an update is done, even its own bytes are another's.
+            new[changed] ^= u8::from(commits < 4);
+            let calls = [store.write(0, &new), store.verify(100), store.commit()];
+            assert_eq!(calls, [Err(FlashError::OutOfTurn); 3], "{sent} {commits} {changed}");
+            assert_eq!(store.with_new_index(|_| ()), Err(FlashError::OutOfTurn));
+            assert_eq!(chip.cells().changes(), changes);
+            let left = if commits < 2 { &old } else { &last };
+            left.assert_served_by(&mut store);
+            left.assert_served_by(&mut chip.store());
+        }
+    }
+}
+
+#[test]
+fn opening_a_stores_flash_again_finds_later_damage_and_no_older_image() {
+    let [_, (chip, _), ..] = starts();
+    let mut store = chip.store();
+    let id = served(&mut store).unwrap();
+    assert_eq!(FlashImage::open(store.flash_mut(), 0..640).unwrap().found().unwrap().id, id);
+    chip.cells().bytes[store.found().unwrap().start as usize + 60] ^= 1;
+    let fault = FlashImage::open(store.flash_mut(), 0..640).err();
+    assert!(matches!(fault, Some(FlashError::Image(ImageError::Damaged { .. }))), "{fault:?}");
 }
 
 #[test]
