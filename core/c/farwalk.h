@@ -410,14 +410,15 @@ farwalk_status farwalk_parser_one_way(struct farwalk_parser *parser, uint32_t ma
 farwalk_status farwalk_parser_any_layout(struct farwalk_parser *parser);
 
 // Adds the next `size` bytes of the text, which may be cut anywhere. `*taken` is all of them,
-// unless the map ends among them. What follows it, such as queries, is left to the caller.
+// unless the announced queries begin among them: those are left to the caller. If none are
+// announced, only white space and comments may follow the map.
 farwalk_status farwalk_parser_push(struct farwalk_parser *parser,
                                    const char *text,
                                    size_t size,
                                    size_t *taken);
 
 // Whether the whole map has arrived, with the end of its last line, or in a free layout of its
-// last number.
+// last number. Until then that number may have been cut, and a step would take it as it is.
 farwalk_status farwalk_parser_is_complete(const struct farwalk_parser *parser, bool *is_complete);
 
 // As farwalk_builder_step, once the map is complete or its text has ended.
@@ -493,7 +494,9 @@ farwalk_status farwalk_store_space(struct farwalk_store *store,
 farwalk_status farwalk_store_begin(struct farwalk_store *store, uint32_t size, bool may_overwrite);
 
 // Takes `size` bytes of the new image from `offset` on, and skips those that it has already. With
-// FARWALK_PENDING it has only erased a sector, so call it again with the same.
+// FARWALK_PENDING it has only erased a sector, so call it again with the same. After a gap it
+// gives FARWALK_ERR_OUT_OF_ORDER, and can go on from the end of what it took. That code ends the
+// update if a begin has been missed: it is committed, or has other bytes there.
 farwalk_status farwalk_store_write(struct farwalk_store *store,
                                    uint32_t offset,
                                    const void *bytes,

@@ -22,28 +22,78 @@ fn the_manuals_c_compiles_and_its_first_program_runs() {
     assert_eq!(shell.run(&script).output(), format!("room {room}\n"));
 }
 
+/// Runs `main` behind the manual's `block`, and a portal map of five cities in a ring as `ring`.
+fn run_with(block: usize, main: &str) -> String {
+    let (shell, library, programs) = (Shell::default(), library("host"), path("tests/c/programs"));
+    let prelude = "#include \"check.h\"\nvoid feed_watchdog(void) {}\n";
+    shell.write("main.c", [prelude, &blocks("c")[block], main].concat());
+    shell.write("ring.in", "5 0\n1 1 1 1 1\n2\n3\n4\n5\n1\n");
+    let script = format!(
+        "farwalk pack portals ring.in --c-array ring -o ring.c &&
+         cc -I {library:?} -I {programs:?} main.c ring.c -L {library:?} -lfarwalk && ./a.out"
+    );
+    shell.run(&script).output().to_owned()
+}
+
 #[test]
 fn its_load_keeps_the_live_map_when_a_text_is_rejected() {
-    let (shell, library) = (Shell::default(), library("host"));
     let main = r#"
-        void feed_watchdog(void) {}
-        void log_line(const char *line) { puts(line); }
+        void log_line(const char *line) { printf("%.7s ", line); }
 
         int main(void) {
-            const char *texts[] = {"2 0\n1 1\n2\n1\n", "2 0\n1 1\n1\n9\n",
-                                   "2 0\n2 3\n1 1\n1 1 1\n", "1 0\n"};
+            const char *texts[] = {
+                "2 0\n1 1\n2\n1\n", "2 0\n1 1\n1\n9\n", "2 0\n2 3\n1 1\n1 1 1\n\n# end\n", "1 0\n",
+                "3 0\n1 1 1\n2\n2\n3\n1\n", "3 1\n1 1 1\n2\n2\n3\n1\n", "2 0\n1 1\n2\n2",
+            };
             farwalk_index live;
             for (size_t i = 0; i < COUNT(texts); i++) {
                 bool is_loaded = load(&live, texts[i], strlen(texts[i]));
                 printf("%d %lld\n", is_loaded, end_of(&live));
             }
+            uint32_t arena[FARWALK_PORTALS_ARENA_WORDS(3, 3)];
+            farwalk_parser parser;
+            size_t size = strlen(texts[4]);
+            CHECK(farwalk_parser_begin(&parser, FARWALK_PORTALS, arena, sizeof arena));
+            EXPECT(farwalk_parser_push(&parser, texts[4], size, &size), FARWALK_ERR_MISCOUNT);
         }"#;
-    shell.write("main.c", ["#include \"check.h\"\n", &blocks("c")[1], main].concat());
-    let programs = path("tests/c/programs");
-    let script =
-        format!("cc -I {library:?} -I {programs:?} main.c -L {library:?} -lfarwalk && ./a.out");
-    let printed = shell.run(&script).output();
-    let (reasons, ends): (Vec<_>, Vec<_>) =
-        printed.lines().partition(|line| line.starts_with("line"));
-    assert_eq!((reasons.len(), ends), (2, vec!["1 2", "0 2", "1 1", "0 1"]));
+    let printed = run_with(1, main);
+    let loads = ["1 2", "line 4: 0 2", "1 1", "line 1: 0 1"];
+    let doubled_or_cut = ["line 6: 0 1", "the tex 0 1", "the tex 0 1"];
+    assert_eq!(printed.lines().collect::<Vec<_>>(), [&loads[..], &doubled_or_cut].concat());
+}
+
+#[test]
+fn its_update_outlasts_lost_and_doubled_packets_and_the_tally_answers() {
+    let main = r#"
+        extern const unsigned char *const ring;
+        extern const size_t ring_len;
+        static uint8_t cells[0x18000];
+
+        int chip_read(void *chip, uint32_t offset, void *buffer, size_t size) {
+            return !memcpy(buffer, cells + offset, size);
+        }
+        int chip_program(void *chip, uint32_t offset, const void *bytes, size_t size) {
+            return !memcpy(cells + offset, bytes, size);
+        }
+        int chip_erase(void *chip, uint32_t offset) { return !memset(cells + offset, 0xff, 1024); }
+
+        uint32_t radio_receive(uint32_t wanted_offset, uint32_t *offset, uint8_t packet[64]) {
+            static uint32_t turn;
+            const uint32_t offsets[] = {wanted_offset + 10, 0, wanted_offset};
+            *offset = offsets[turn++ % 3] % ring_len;
+            uint32_t size = ring_len - *offset < 10 ? ring_len - *offset : 10;
+            memcpy(packet, ring + *offset, size);
+            return size;
+        }
+
+        int main(void) {
+            farwalk_store store;
+            uint64_t moves;
+            CHECK(farwalk_store_init(&store, &flash));
+            EXPECT(next_arrival(&store, &moves), FARWALK_ERR_ERASED);
+            CHECK(update(&store, ring_len));
+            CHECK(next_arrival(&store, &moves));
+            printf("%d", (int)moves);
+        }"#;
+    assert_eq!(run_with(2, main), "4");
 }

@@ -45,7 +45,9 @@ impl From<TextError> for Fault {
         let status = match error.cause {
             Cause::Refused(error) => status_of(error),
             Cause::NotANumber { .. } => FARWALK_ERR_NOT_A_NUMBER,
-            Cause::MapCut { .. } | Cause::NumbersOnLine { .. } => FARWALK_ERR_MISCOUNT,
+            Cause::MapCut { .. } | Cause::NumbersOnLine { .. } | Cause::LeftOver { .. } => {
+                FARWALK_ERR_MISCOUNT
+            }
             _ => FARWALK_ERR_OTHER,
         };
         Self { status, detail: Detail::Text(error) }

@@ -78,7 +78,8 @@ pub extern "C" fn farwalk_parser_any_layout(parser: Option<&mut Parser>) -> Stat
 }
 
 /// Adds the next `size` bytes of the text, which may be cut anywhere. `*taken` is all of them,
-/// unless the map ends among them. What follows it, such as queries, is left to the caller.
+/// unless the announced queries begin among them: those are left to the caller. If none are
+/// announced, only white space and comments may follow the map.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_parser_push(
     parser: Option<&mut Parser>,
@@ -96,7 +97,7 @@ pub unsafe extern "C" fn farwalk_parser_push(
 }
 
 /// Whether the whole map has arrived, with the end of its last line, or in a free layout of its
-/// last number.
+/// last number. Until then that number may have been cut, and a step would take it as it is.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_parser_is_complete(
     parser: Option<&Parser>,
