@@ -128,7 +128,10 @@ impl<D: Draft + Copy> Life<D> {
         arena: &mut (impl Arena + ?Sized),
         budget: &mut Budget,
     ) -> Result<(), Error> {
-        self.close(arena, budget)?;
+        // A parser's `finish` comes here with much on the stack already.
+        if self.layout().is_none() {
+            self.close(arena, budget)?;
+        }
         if let Self::Building(build, id) = self
             && let Some(layout) = build.run(arena, budget)?
         {
