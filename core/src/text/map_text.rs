@@ -115,7 +115,7 @@ impl MapText {
     /// Follows a push that has taken `taken` of `bytes`. If the map is all there is to be, it takes
     /// the others too, and checks that they are blank.
     pub(super) fn push_rest(&mut self, bytes: &[u8], taken: usize) -> Result<usize, TextError> {
-        if self.queries != Some(0) || !self.is_complete() || self.failure.is_some() {
+        if self.queries != Some(0) || !self.is_complete() {
             return Ok(taken);
         }
         let outcome = self.scanner.expect_end(bytes.get(taken..).unwrap_or_default(), 0);

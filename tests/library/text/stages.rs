@@ -151,3 +151,25 @@ fn a_reader_goes_on_where_a_parser_has_got_to() {
         assert_eq!(output, b"2\n");
     }
 }
+
+#[test]
+fn no_query_is_answered_beyond_those_announced_however_many_follow() {
+    for (kind, map, query) in [(Kind::Maze, "1 1\n", "7\n"), (Kind::Portals, "1\n1\n", "1 0 7\n")] {
+        for announced in 1..100 {
+            let text = format!("1 {announced}\n{map}{}", query.repeat(300));
+            let (output, message) = solve(kind, text.as_bytes(), 4096);
+            assert_eq!(output, "1\n".repeat(announced));
+            assert!(message.unwrap().ends_with("is left over"));
+        }
+    }
+}
+
+#[test]
+fn a_header_that_shares_its_line_with_the_input_before_is_not_alone() {
+    let (mut buffer, mut output) = ([0; 64], Vec::new());
+    let mut reader = Reader::new(&b"1 1 1 1 7 1 1\n1\n1 5\n"[..], &mut buffer);
+    for _ in 0..2 {
+        reader.solve(Kind::Maze, &mut [0; 9], &mut output).unwrap();
+    }
+    assert_eq!(output, b"1\n1\n");
+}
