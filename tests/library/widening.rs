@@ -187,6 +187,10 @@ fn a_map_for_answers_only_has_fewer_periods_and_the_same_answers() {
     for mut rng in random::seeds(0..40) {
         let map = many_periods(&mut rng);
         let case = random::queries(&mut rng, map, 120);
+        let mut arena = Vec::new();
+        let mut unasked = MapParser::new(Kind::Portals, &mut arena);
+        unasked.push(case.text().as_bytes()).unwrap();
+        assert_eq!(unasked.finish().unwrap().0.links(), case.map.links());
         // With no memory to spare, it stays as it is.
         for (len, is_widened) in
             [(2 * case.map.arena_len(), cfg!(feature = "fast")), (case.map.arena_len(), false)]
