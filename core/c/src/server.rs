@@ -168,7 +168,7 @@ pub unsafe extern "C" fn farwalk_server_serve_image(
     size: usize,
 ) -> Status {
     fn begin<'a>(service: &mut Service<'a, impl Loads>, bytes: &'a [u8]) -> Result<(), Status> {
-        service.serve_image(bytes);
+        service.begin_image(bytes);
         fault_of(service.fault()).map_or(Ok(()), |fault| Err(fault.status))
     }
 

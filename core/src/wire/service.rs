@@ -68,9 +68,16 @@ impl Service<'_, NoLoader> {
 }
 
 impl<'a, L: Loads> Service<'a, L> {
-    /// Serves the image at the front of `region`, once [`step`](Self::step) or the next request has
-    /// verified it. If that fails, it goes on as it was, and [`fault`](Self::fault) says why.
+    /// Verifies the image at the front of `region`, and serves it. If that fails, it goes on as it
+    /// was, and [`fault`](Self::fault) says why.
     pub fn serve_image(&mut self, region: &'a [u8]) {
+        self.begin_image(region);
+        while self.step(u32::MAX).is_pending() {}
+    }
+
+    /// [`serve_image`](Self::serve_image), with the verification left to [`step`](Self::step) or
+    /// the next request.
+    pub fn begin_image(&mut self, region: &'a [u8]) {
         self.images.begin(region);
     }
 

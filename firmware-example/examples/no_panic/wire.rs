@@ -13,6 +13,7 @@ pub fn cover() {
         Service::new,
         Service::image_only,
         Service::<Loader>::serve_image,
+        Service::<Loader>::begin_image,
         Service::<Loader>::with_flash::<Chip>,
         Service::<Loader>::with_store::<Chip, AnyMap, 32>,
         Service::<Loader, Storing<Chip>>::store_mut,

@@ -17,7 +17,7 @@ fn main() -> ! {
     let Some((uart, flash)) = board::take() else { halt() };
     let service = || {
         let mut service = Service::image_only();
-        service.serve_image(flash.into_bytes());
+        service.begin_image(flash.into_bytes());
         service
     };
     serve(SERVER, service, uart)

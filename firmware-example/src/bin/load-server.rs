@@ -19,7 +19,7 @@ fn main() -> ! {
     let Some((uart, flash)) = board::take() else { halt() };
     let service = |arena| {
         let mut service = Service::new(arena);
-        service.serve_image(flash.into_bytes());
+        service.begin_image(flash.into_bytes());
         service
     };
     serve(SERVER, || service(ARENA), uart)

@@ -64,12 +64,11 @@ fn firmware_sees_why_an_image_is_not_served_and_the_one_before_it_stays() {
     assert_eq!(service.with_index(|_| ()), Err(Refusal::NoSuchMap));
     service.serve_image(&[0xff; 64]);
     assert_eq!(service.with_index(|_| ()), Err(Refusal::Image(ImageError::Erased)));
-    service.serve_image(image.in_memory());
+    service.begin_image(image.in_memory());
     assert_eq!(service.with_index(|_| ()), Err(Refusal::Busy));
-    while service.step(100).is_pending() {}
-    assert_eq!(service.fault(), None);
+    service.serve_image(image.in_memory());
+    assert_eq!((service.with_index(|index| index.id()), service.fault()), (Ok(image.id), None));
     service.serve_image(damaged.in_memory());
-    while service.step(100).is_pending() {}
     assert!(matches!(service.fault(), Some(Refusal::Image(ImageError::Damaged { .. }))));
 
     let mut client = Client::new(Loopback::to(service), 9600, 0);

@@ -96,7 +96,7 @@ fn an_image_in_memory_is_served_only_once_its_last_step_is_taken() {
     for mut rng in random::seeds(0..10) {
         let image = Packed::random(&mut rng, 8000);
         let mut service = Service::image_only();
-        service.serve_image(image.in_memory());
+        service.begin_image(image.in_memory());
         for _ in 0..10 {
             assert!(service.step(1).is_pending() && service.map().is_none());
         }
