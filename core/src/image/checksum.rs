@@ -6,7 +6,7 @@ use super::crc32::{self, crc32};
 use super::error::ImageError;
 use super::header::{CHECKED_FROM, Header};
 use crate::ground::Progress;
-use crate::map::Index;
+use crate::map::Layout;
 
 /// Of a budget.
 const BYTES_PER_UNIT: usize = 4;
@@ -21,14 +21,14 @@ pub(crate) struct Checksum {
 
 impl Checksum {
     /// That of the plain image of an index, once it has been through the header.
-    pub(crate) fn of_index(index: &Index<'_>) -> Self {
-        let header = Header::plain(index.layout()).shared_bytes();
+    pub(crate) fn of_layout(layout: Layout) -> Self {
+        let header = Header::plain(layout).shared_bytes();
         Self { crc: crc32(header.get(CHECKED_FROM..).unwrap_or_default()), done: 0 }
     }
 
     /// Takes a step over the words of that index, and gives the checksum after the last.
-    pub(crate) fn index_step(&mut self, index: &Index<'_>, budget: u32) -> Option<u32> {
-        let bytes = bytemuck::must_cast_slice(index.words());
+    pub(crate) fn words_step(&mut self, words: &[u32], budget: u32) -> Option<u32> {
+        let bytes = bytemuck::must_cast_slice(words);
         self.step(bytes, budget);
         (self.done >= bytes.len()).then_some(self.crc)
     }

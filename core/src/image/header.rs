@@ -100,10 +100,10 @@ impl Header {
     }
 
     /// Where the tables lie behind the header, unless it is one that no map has.
-    pub(crate) fn body(&self) -> Result<Body, ImageError> {
+    pub(crate) fn body(&self) -> Option<Body> {
         let encodings = match self.version {
             PLAIN => None,
-            _ => Some(self.layout.encodings(self.time_bits).ok_or(ImageError::BadHeader)?),
+            _ => Some(self.layout.encodings(self.time_bits)?),
         };
         let (mut body, extents) = (Body::default(), self.layout.tables());
         for (at, (table, &extent)) in body.tables.iter_mut().zip(&extents).enumerate() {
@@ -111,7 +111,7 @@ impl Header {
             *table = (body.words as u32, compact.copied().unwrap_or(Encoding::plain(extent)));
             body.words += table.1.words(extent.records);
         }
-        Ok(body)
+        Some(body)
     }
 
     /// The index in the words that follow this header.

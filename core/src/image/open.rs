@@ -75,8 +75,11 @@ impl<'a, S: Format> ImageOf<'a, S> {
     #[inline]
     pub fn open_unchecked(bytes: &'a [u8]) -> Result<Self, ImageError> {
         let header = Header::read(bytes, S::NEWEST)?;
-        let words =
-            if S::NEWEST == PLAIN { header.layout.plain_len() } else { header.body()?.words };
+        let words = if S::NEWEST == PLAIN {
+            header.layout.plain_len()
+        } else {
+            header.body().ok_or(ImageError::BadHeader)?.words
+        };
         let bytes = bytes.get(..header.image_len(words, bytes.len())?).unwrap_or_default();
         let words = bytemuck::try_cast_slice(bytes).map_err(|_| ImageError::Misaligned)?;
         Ok(Self { header, words, storage: PhantomData })

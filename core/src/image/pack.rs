@@ -12,9 +12,9 @@ impl<'a> Image<'a> {
     /// The plain image of an index, as two pieces to write one after the other.
     pub fn pack<I: Into<Index<'a>>>(index: I) -> (impl AsRef<[u8]> + use<I>, &'a [u8]) {
         let index = index.into();
-        let mut checksum = Checksum::of_index(&index);
+        let mut checksum = Checksum::of_layout(index.layout());
         let id = loop {
-            if let Some(id) = checksum.index_step(&index, u32::MAX) {
+            if let Some(id) = checksum.words_step(index.words(), u32::MAX) {
                 break id;
             }
         };

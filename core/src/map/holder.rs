@@ -33,8 +33,9 @@ use crate::portals::AnyPeriods;
 /// # Ok::<(), farwalk_core::Error>(())
 /// ```
 pub struct Holder<A> {
-    life: Life<Draft>,
-    arena: A,
+    pub(crate) life: Life<Draft>,
+    /// Only what lies behind the index may be changed.
+    pub(crate) arena: A,
 }
 
 impl<A> Holder<A> {
@@ -85,29 +86,6 @@ impl<A> Holder<A> {
     /// [`Error::NotReceiving`].
     pub fn one_way(&mut self, max_exits: u32) -> Result<(), Error> {
         self.life.draft().map(|draft| draft.allow_one_way(OneWay::up_to(max_exits)))
-    }
-
-    /// The sizes of the index at the front of the arena, once it is built.
-    #[cfg(feature = "wire")]
-    pub(crate) fn layout(&self) -> Option<&super::layout::Layout> {
-        self.life.layout()
-    }
-
-    /// Why the map failed, if it did.
-    #[cfg(feature = "wire")]
-    pub(crate) fn error(&self) -> Option<Error> {
-        self.life.error()
-    }
-
-    #[cfg(feature = "wire")]
-    pub(crate) fn arena(&self) -> &A {
-        &self.arena
-    }
-
-    /// Only what lies behind the index may be changed.
-    #[cfg(feature = "wire")]
-    pub(crate) fn arena_mut(&mut self) -> &mut A {
-        &mut self.arena
     }
 }
 

@@ -10,6 +10,7 @@ use super::reader::{self, IndexReader};
 use super::record::{Marks, Record, TRAILER_LABEL};
 use crate::ground::storage::Dynamic;
 use crate::ground::{Kind, Progress};
+use crate::image::ImageError::BadHeader;
 use crate::image::checksum::{self, Checksum};
 use crate::image::header::{CHECKED_FROM, COMPACT, COMPACT_LEN, Header};
 use crate::map::Index;
@@ -88,7 +89,7 @@ impl Candidate {
         let bytes = bytemuck::must_cast_slice_mut(&mut words);
         reader::read_into(flash, self.addresses(), bytes)?;
         let header = Header::read(bytes.get(..available).unwrap_or(bytes), COMPACT)?;
-        let len = header.image_len(header.body()?.words, available)?;
+        let len = header.image_len(header.body().ok_or(BadHeader)?.words, available)?;
         // A claim that an erase has missed must not lead to an image that was never committed.
         checksum::compare(*self.record.id.get_or_insert(header.layout.id()), header.layout.id())?;
         (self.header, self.end) = (Some(header), self.record.start + len as u32);
@@ -111,7 +112,7 @@ impl Candidate {
     ) -> Result<T, FlashError> {
         let header = self.header.as_ref().ok_or(FlashError::Searching)?;
         let reader = IndexReader::new(flash, self.record.start + header.len() as u32..self.end);
-        let body = header.body()?;
+        let Some(body) = &header.body() else { return Err(BadHeader.into()) };
         let result = ask(Index::new(header.layout, Dynamic::new(&reader, &body.tables)));
         reader.finish().map(|()| result)
     }

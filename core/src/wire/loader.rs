@@ -1,11 +1,10 @@
 //! Takes in the map that a client loads, and builds it.
 
-use core::fmt;
 use core::task::Poll;
 
 use super::images::Ask;
 use super::message::{Load, MapInfo, Refusal};
-use crate::ground::storage::{Dynamic, ReadWords};
+use crate::ground::storage::Dynamic;
 use crate::ground::{Error, Part, arena};
 use crate::image::Checksum;
 use crate::image::header::Header;
@@ -58,6 +57,7 @@ pub(super) trait Loading {
 }
 
 /// The part of a service that builds maps in an arena.
+#[derive(Debug)]
 pub struct Loader<'a> {
     holder: Holder<&'a mut [u32]>,
     /// The number that the client gave its load.
@@ -66,6 +66,7 @@ pub struct Loader<'a> {
 }
 
 /// What the protocol adds to the life of the holder's map.
+#[derive(Debug)]
 enum Stage {
     Counting {
         received: u32,
@@ -101,25 +102,27 @@ impl<'a> Loader<'a> {
         if let Stage::Miscounted { received, total } = self.stage {
             return Err(Error::miscount(Part::Numbers, total, received).into());
         }
-        self.holder.error().map_or(Ok(()), |error| Err(error.into()))
+        self.holder.life.error().map_or(Ok(()), |error| Err(error.into()))
     }
 
     /// Takes a step towards `Stage::Built`.
     fn advance(&mut self, budget: u32) {
-        match (&mut self.stage, self.holder.index()) {
+        match (&mut self.stage, self.holder.life.layout()) {
             (&mut Stage::Counting { received, total }, _) if received < total => {
                 self.stage = Stage::Miscounted { received, total };
             }
             (Stage::Counting { .. }, _) => self.stage = Stage::Building,
             // The holder keeps its error.
             (Stage::Building, None) => drop(self.holder.step(budget)),
-            (Stage::Building, Some(index)) => {
-                self.stage = Stage::Naming(Checksum::of_index(&index))
+            (Stage::Building, Some(&layout)) => {
+                self.stage = Stage::Naming(Checksum::of_layout(layout))
             }
-            (Stage::Naming(checksum), Some(index)) => {
-                if let Some(id) = checksum.index_step(&index, budget) {
-                    self.stage =
-                        Stage::Built { map: MapInfo::of(&index, id), len: index.words().len() };
+            (Stage::Naming(checksum), Some(layout)) => {
+                let len = layout.plain_len() as usize;
+                let words = self.holder.arena.get(..len).unwrap_or_default();
+                if let Some(id) = checksum.words_step(words, budget) {
+                    let (kind, places, links) = (layout.kind(), layout.places(), layout.links());
+                    self.stage = Stage::Built { map: MapInfo { kind, places, links, id }, len };
                 }
             }
             _ => {}
@@ -131,7 +134,7 @@ impl Loads for Loader<'_> {}
 
 impl Loading for Loader<'_> {
     fn arena_bytes(&self) -> u64 {
-        arena::bytes(self.holder.arena().len())
+        arena::bytes(self.holder.arena.len())
     }
 
     fn is_unfinished(&self) -> bool {
@@ -144,16 +147,16 @@ impl Loading for Loader<'_> {
 
     fn spare(&mut self) -> &mut [u32] {
         let len = if let Stage::Built { len, .. } = self.stage { len } else { 0 };
-        self.holder.arena_mut().get_mut(len..).unwrap_or_default()
+        self.holder.arena.get_mut(len..).unwrap_or_default()
     }
 
     #[inline(never)] // Its locals leave the stack with it.
     fn lend(&mut self, ask: &mut Ask<'_>) {
-        if let (Stage::Built { map, len }, Some(layout)) = (&self.stage, self.holder.layout()) {
+        if let (Stage::Built { map, len }, Some(layout)) = (&self.stage, self.holder.life.layout())
+        {
             let header = Header::plain(layout.with_id(map.id));
-            let (front, spare) =
-                self.holder.arena_mut().split_at_mut_checked(*len).unwrap_or_default();
-            if let (Ok(body), front) = (&header.body(), &*front) {
+            let (front, spare) = self.holder.arena.split_at_mut_checked(*len).unwrap_or_default();
+            if let (Some(body), front) = (&header.body(), &*front) {
                 ask(&Index::new(header.layout, Dynamic::new(&front, &body.tables)), spare);
             }
         }
@@ -198,19 +201,6 @@ impl Loading for Loader<'_> {
         self.advance(budget);
         // If that step failed, the next says so.
         self.built().map_or(Poll::Pending, |map| Poll::Ready(Ok(map)))
-    }
-}
-
-impl ReadWords for &[u32] {
-    fn read(&self, first_word: u32, words: &mut [u32]) {
-        let from_first = self.get(first_word as usize..).unwrap_or_default();
-        words.iter_mut().zip(from_first).for_each(|(to, &word)| *to = word);
-    }
-}
-
-impl fmt::Debug for Loader<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Loader").field("holder", &self.holder).finish_non_exhaustive()
     }
 }
 

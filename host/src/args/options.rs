@@ -134,11 +134,11 @@ pub struct Asking {
 }
 
 /// What each query's line is to hold.
-pub enum Question {
+pub enum Question<Watched = Places> {
     Place,
     Trail(u64),
-    Visits(Places),
-    Until(Places),
+    Visits(Watched),
+    Until(Watched),
     Fate,
 }
 

@@ -14,25 +14,16 @@ use crate::solve::delivery::Delivery;
 use crate::solve::input::Input;
 use crate::solve::output::{self, Text};
 
-/// A [`Question`], once the device has what it needs for it.
-enum Prepared {
-    Place,
-    Trail(u64),
-    Visits(Watch),
-    Until(Watch),
-    Fate,
-}
-
 pub fn on_device(mut input: Input, mut device: Device, map: &MapInfo, asking: &Asking) -> Outcome {
     let question = match asking.question() {
-        Question::Place => Prepared::Place,
-        Question::Trail(len) => Prepared::Trail(len),
-        Question::Visits(places) => Prepared::Visits(watch(&mut device, map, &places, "--visits")?),
-        Question::Until(places) => Prepared::Until(watch(&mut device, map, &places, "--until")?),
-        Question::Fate => Prepared::Fate,
+        Question::Place => Question::Place,
+        Question::Trail(len) => Question::Trail(len),
+        Question::Visits(places) => Question::Visits(watch(&mut device, map, &places, "--visits")?),
+        Question::Until(places) => Question::Until(watch(&mut device, map, &places, "--until")?),
+        Question::Fate => Question::Fate,
     };
     let mut delivery = Delivery::open(asking)?;
-    let each = if let Prepared::Trail(len) = question { len } else { 1 };
+    let each = if let Question::Trail(len) = question { len } else { 1 };
     // Answers that scroll by on the terminal show the progress themselves.
     let do_answers_show = asking.expect.is_none() && io::stdout().is_terminal();
     let bar = match input.expected_count() {
@@ -70,34 +61,34 @@ fn watch(device: &mut Device, map: &MapInfo, places: &Places, option: &str) -> O
 fn answer(
     device: &mut Device,
     map: &MapInfo,
-    question: &Prepared,
+    question: &Question<Watch>,
     queries: Queries<'_>,
     text: &mut Text,
     bar: &Progress,
 ) -> Outcome {
     let len = queries.len();
     match question {
-        Prepared::Place => {
+        Question::Place => {
             let places = &mut [0; CHUNK][..len];
             device.call(|client| client.answer(map, queries, places))?;
             text.numbers(places);
         }
-        Prepared::Visits(watch) => {
+        Question::Visits(watch) => {
             let visits = &mut [0; CHUNK][..len];
             device.call(|client| client.visits(watch, queries, visits))?;
             text.numbers(visits);
         }
-        Prepared::Until(watch) => {
+        Question::Until(watch) => {
             let untils = &mut [None; CHUNK][..len];
             device.call(|client| client.until(watch, queries, untils))?;
             text.untils(untils);
         }
-        Prepared::Fate => {
+        Question::Fate => {
             let fates = &mut [Fate::default(); CHUNK][..len];
             device.call(|client| client.fates(map, queries, fates))?;
             fates.iter().for_each(|&fate| text.fate(fate));
         }
-        &Prepared::Trail(places) => {
+        &Question::Trail(places) => {
             let mut print = |query| print_trail(device, map, query, places, bar);
             return match queries {
                 Queries::Portals(trips) => trips.iter().try_for_each(|&trip| print(trip.into())),

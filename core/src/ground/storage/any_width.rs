@@ -5,7 +5,7 @@
 
 use core::fmt;
 
-use super::dynamic::{Dynamic, ReadWords};
+use super::dynamic::Dynamic;
 use super::encoding::{Bit, Encoding, NARROW_BITS, field, mask};
 use super::tables::{TABLES, Tables};
 use crate::ground::cpu;
@@ -47,7 +47,7 @@ impl<'a> AnyWidth<'a> {
     }
 
     pub(crate) fn as_dynamic(&self) -> Dynamic<'_> {
-        Dynamic::new(self, &self.tables)
+        Dynamic::new(&self.words, &self.tables)
     }
 
     #[inline(always)]
@@ -191,13 +191,6 @@ impl Tables for AnyWidth<'_> {
         if let Some(window) = self.window::<4>(self.table(table), offset) {
             cpu::prefetch(window.bytes);
         }
-    }
-}
-
-impl ReadWords for AnyWidth<'_> {
-    fn read(&self, first_word: u32, words: &mut [u32]) {
-        let from_first = self.words.get(first_word as usize..).unwrap_or_default();
-        words.iter_mut().zip(from_first).for_each(|(to, &word)| *to = word);
     }
 }
 

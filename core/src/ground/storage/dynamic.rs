@@ -15,6 +15,13 @@ pub(crate) trait ReadWords {
     }
 }
 
+impl ReadWords for &[u32] {
+    fn read(&self, first_word: u32, words: &mut [u32]) {
+        let from_first = self.get(first_word as usize..).unwrap_or_default();
+        words.iter_mut().zip(from_first).for_each(|(to, &word)| *to = word);
+    }
+}
+
 /// A [`Storage`](super::Storage) of either format, in memory or behind a flash driver. One copy of
 /// each query serves them all, at the price of a read for each record that it looks at.
 #[derive(Clone, Copy)]
@@ -49,7 +56,7 @@ impl<'a> Dynamic<'a> {
 impl Tables for Dynamic<'_> {
     const COST_OF_A_UNIT: u32 = 10;
 
-    #[inline(always)]
+    #[inline]
     fn record<const FIELDS: usize>(&self, table: usize, offset: u32) -> [u32; FIELDS] {
         let fields = self.fields(table, offset, &self.table(table).1);
         fields.first_chunk().copied().unwrap_or([0; FIELDS])

@@ -14,7 +14,7 @@ pub use dynamic::Dynamic;
 pub use plain::Plain;
 pub use tables::Storage;
 
-#[cfg(any(feature = "flash", feature = "wire"))]
+#[cfg(feature = "flash")]
 pub(crate) use dynamic::ReadWords;
 pub(crate) use encoding::{Encoding, bits_for};
 pub(crate) use plain::{order_bytes_in_steps, to_little_endian};
