@@ -11,6 +11,7 @@ use core::ops::Range;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use = "the work may need more steps"]
+#[repr(u32)] // As for `Kind`.
 pub enum Progress {
     /// It needs another step.
     Pending,

@@ -12,6 +12,7 @@ use super::limits::{MAX_LINKS, from_1_to};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
+#[repr(u32)] // As for `Kind`.
 pub enum Error {
     /// The arena cannot hold the build. If `at_least` is set, the map was still arriving, and the
     /// rest of it may need more.
@@ -93,7 +94,7 @@ impl Error {
     }
 
     /// Checks the place that a walk starts in.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn check_start(kind: Kind, place: u64, places: u32) -> Result<u32, Self> {
         from_1_to(places, place).ok_or(Self::NoSuchStart { kind, place, places })
     }

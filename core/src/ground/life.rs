@@ -42,7 +42,7 @@ type LayoutOf<D> = <<D as Draft>::Build as Build>::Layout;
 
 // With the tag spelt out, `Empty` is all zeros. So a static that holds it, and an arena beside it,
 // needs no initial value in flash.
-#[repr(u8)]
+#[repr(u32)]
 pub(crate) enum Life<D: Draft> {
     Empty = 0,
     Receiving(D),

@@ -77,9 +77,9 @@ impl<A: Arena> Tally<A> {
         places: impl IntoIterator<Item = u32>,
     ) -> Result<(), Error> {
         (self.stage, self.is_done) = (Stage::Empty, false);
-        self.watched(&index.layout())?.fill(0);
+        self.watched(index)?.fill(0);
         self.watch_more(index, places)?;
-        self.stage = Stage::new(index.layout());
+        self.stage = Stage::new(index);
         Ok(())
     }
 
@@ -90,7 +90,7 @@ impl<A: Arena> Tally<A> {
         index: &Index<'_, impl Storage>,
         places: impl IntoIterator<Item = u32>,
     ) -> Result<(), Error> {
-        let (set, kind, count) = (self.watched(&index.layout())?, index.kind(), index.places());
+        let (set, kind, count) = (self.watched(index)?, index.kind(), index.places());
         for place in places {
             let no_such_place = Error::NoSuchPlace { kind, place, places: count };
             PlaceSet::insert(set, from_1_to(count, place.into()).ok_or(no_such_place)? - 1);
@@ -98,9 +98,9 @@ impl<A: Arena> Tally<A> {
         Ok(())
     }
 
-    fn watched(&mut self, layout: &Layout) -> Result<&mut [u32], Error> {
-        let words = arena::reserve(&mut self.arena, arena_len(layout))?;
-        Ok(words.get_mut(..PlaceSet::extent(layout.places()).words() as usize).unwrap_or_default())
+    fn watched(&mut self, index: &Index<'_, impl Storage>) -> Result<&mut [u32], Error> {
+        let words = arena::reserve(&mut self.arena, arena_len(index))?;
+        Ok(words.get_mut(..PlaceSet::extent(index.places()).words() as usize).unwrap_or_default())
     }
 
     /// Takes a step towards the finished tally, as [`Progress`] describes. If a read of flash
@@ -115,7 +115,7 @@ impl<A: Arena> Tally<A> {
         index: &Index<'_, S>,
         budget: u32,
     ) -> Result<Progress, Error> {
-        let len = arena_len(&index.layout());
+        let len = arena_len(index);
         let budget = &mut Budget::new(budget / S::COST_OF_A_UNIT);
         self.is_done = match (&mut self.stage, index) {
             (Stage::Portals(own, counting), Index::Portals(portals)) if *own == portals.layout => {
@@ -127,7 +127,7 @@ impl<A: Arena> Tally<A> {
             _ => return Err(Error::NoTally),
         };
         if index.storage().has_failed() {
-            (self.stage, self.is_done) = (Stage::new(index.layout()), false);
+            (self.stage, self.is_done) = (Stage::new(index), false);
             return Err(Error::NoTally);
         }
         Ok(Progress::done_if(self.is_done))
@@ -234,7 +234,7 @@ impl<A: AsRef<[u32]>> Tally<A> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn counts<'a, S: Storage>(&'a self, index: &'a Index<'_, S>) -> Result<Counts<'a, S>, Error> {
         let words = self.arena.as_ref();
         match (&self.stage, index) {
@@ -257,8 +257,8 @@ enum Counts<'a, S> {
 
 impl Stage {
     #[inline]
-    fn new(layout: Layout) -> Self {
-        match layout {
+    fn new(index: &Index<'_, impl Storage>) -> Self {
+        match index.layout() {
             Layout::Portals(own) => Self::Portals(own, portals::Counting::new(own.cities)),
             Layout::Maze(own) => Self::Maze(own, maze::Counting::default()),
         }
@@ -266,10 +266,10 @@ impl Stage {
 }
 
 #[inline]
-fn arena_len(layout: &Layout) -> usize {
-    saturate(Extent::total(&match layout {
-        Layout::Portals(layout) => layout.tally(),
-        Layout::Maze(layout) => layout.tally(),
+fn arena_len(index: &Index<'_, impl Storage>) -> usize {
+    saturate(Extent::total(&match index {
+        Index::Portals(portals) => portals.layout.tally(),
+        Index::Maze(maze) => maze.layout.tally(),
     }))
 }
 

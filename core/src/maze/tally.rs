@@ -63,6 +63,7 @@ pub(crate) struct Counting {
 
 impl Counting {
     /// Says whether the tally is finished.
+    #[inline(never)] // Alone, its loops keep more in registers.
     pub(crate) fn run(
         &mut self,
         maze: &Maze<'_, impl Storage>,
@@ -111,7 +112,7 @@ struct Tour<'a> {
 
 impl Tour<'_> {
     /// How many positions are watched up to and with this one, which may lie in the second tour.
-    #[inline(always)]
+    #[inline]
     fn rank(&self, position: Position) -> u32 {
         let is_in_second = u32::from(position.0 >= self.len);
         let position = (position - is_in_second * self.len).0;
@@ -155,11 +156,11 @@ impl<'a, S: Storage> Counts<'a, S> {
     }
 
     pub(crate) fn visits(&self, moves: u64) -> u64 {
-        self.visits_by(&self.maze.moment(moves))
+        self.visits_by(&self.moment(moves))
     }
 
     pub(crate) fn arrival(&self, moves: u64, nth: u64) -> Option<u64> {
-        self.arrival_after(&self.maze.moment(moves), nth)
+        self.arrival_after(&self.moment(moves), nth)
     }
 
     pub(crate) fn visits_of_each(&self, moves: &[u64], visits: &mut [u64]) {
@@ -170,6 +171,11 @@ impl<'a, S: Storage> Counts<'a, S> {
     pub(crate) fn until_of_each(&self, moves: &[u64], arrivals: &mut [Option<u64>]) {
         let answer = |moment: &Moment| self.arrival_after(moment, 1);
         self.maze.at_each_moment(moves, arrivals, |moment| self.prefetch(moment), answer);
+    }
+
+    /// The maze's own is always inlined. Both questions may share this one.
+    fn moment(&self, moves: u64) -> Moment {
+        self.maze.moment(moves)
     }
 
     #[inline(always)]

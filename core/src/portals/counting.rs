@@ -50,6 +50,7 @@ impl Counting {
     }
 
     /// Says whether the tally is finished.
+    #[inline(never)] // Alone, its loops keep more in registers.
     pub(crate) fn run(
         &mut self,
         portals: &Portals<'_, impl Storage>,

@@ -73,6 +73,7 @@ impl<S: Storage> Portals<'_, S> {
     }
 
     /// A trip that starts where this one ends, and has `moves` to spend.
+    #[inline(always)] // It saves a frame where the stack is deepest.
     pub(super) fn onward(&self, trip: Trip, moves: u64) -> Result<Trip, Error> {
         Ok(Trip { city: self.city_after(trip)?, day: self.last_day(trip).into(), moves })
     }

@@ -28,6 +28,7 @@ pub struct FlashImage<F> {
 }
 
 #[derive(Clone, Copy)]
+#[repr(u32)] // As for `Kind`.
 pub(super) enum Search {
     Start,
     FirstChoice { is_newer: bool },

@@ -128,6 +128,7 @@ impl<F: NorFlash, C: Accept, const BUFFER: usize> Keeping for Storing<F, C, BUFF
     }
 
     /// This erases nothing yet, so a stale copy of the request does no harm to the image.
+    #[inline(never)] // Its locals leave the stack with it.
     fn begin_store(&mut self, number: u32, len: u32, overwrite: bool) -> Result<(), Refusal> {
         if len == 0 {
             return Err(Refusal::Malformed);
@@ -137,6 +138,7 @@ impl<F: NorFlash, C: Accept, const BUFFER: usize> Keeping for Storing<F, C, BUFF
         Ok(())
     }
 
+    #[inline(never)] // Its locals leave the stack with it.
     fn take_bytes(&mut self, number: u32, offset: u32, bytes: &[u8]) -> Poll<Result<u32, Refusal>> {
         self.expect(number)?;
         if self.store.write(offset, bytes)?.is_pending() {
@@ -145,6 +147,7 @@ impl<F: NorFlash, C: Accept, const BUFFER: usize> Keeping for Storing<F, C, BUFF
         Poll::Ready(Ok(offset.saturating_add(bytes.len() as u32)))
     }
 
+    #[inline(never)] // Its locals leave the stack with it.
     fn commit(&mut self, number: u32, budget: u32) -> Poll<Result<MapInfo, Refusal>> {
         self.expect(number)?;
         let Self { store, check, .. } = self;

@@ -47,10 +47,11 @@ pub(super) fn encode<'a>(message: &impl Serialize, buffer: &'a mut [u8]) -> Opti
 }
 
 /// Gathers frames from bytes, in constant time for each.
+#[repr(C, align(4))] // So it is cleared by words, as all else is.
 pub(super) struct Receiver {
-    decoder: DecoderState,
     /// A server makes its reply here too, as it takes no bytes meanwhile.
     pub(super) bytes: [u8; LIMIT],
+    decoder: DecoderState,
     /// It passes the limit in a frame that is too long.
     len: u8,
     is_complete: bool,

@@ -6,12 +6,13 @@ use heapless::Vec;
 
 use super::images::Ask;
 use super::limits::BUSY_AFTER;
-use super::message::{self, Question, Refusal, Reply};
+use super::message::{self, Batch, Question, Ranges, Refusal, Reply};
 use crate::ground::storage::Dynamic;
 use crate::ground::{Error, Fate, Progress};
 use crate::map::{Index, Query, Tally};
 
 pub(super) type Acted = Poll<Result<(), Refusal>>;
+const MALFORMED: Acted = Poll::Ready(Err(Refusal::Malformed));
 /// Lends the map that a question names.
 type Lend<'a> = dyn FnMut(&mut Ask<'_>) -> Result<(), Refusal> + 'a;
 
@@ -45,15 +46,15 @@ impl<'a> Questions<'a> {
         budget: u32,
         lend: &mut Lend<'_>,
     ) -> Acted {
-        let Some((question, [])) = &message::read(question) else {
-            return Poll::Ready(Err(Refusal::Malformed));
-        };
+        let Some(question) = &message::read(question) else { return MALFORMED };
         let (Self { arena, watching, .. }, mut acted) = (self, Poll::Pending);
         lend(&mut |index, spare| {
             let words = arena.as_deref_mut().unwrap_or(spare);
-            acted = watching.act(question, index, words, budget, reply);
+            acted = watching.act(question, index, words, budget, reply).map(|outcome| {
+                outcome.unwrap_or_else(|why| *reply = Reply::Refused(in_terms_of_the_wire(why)));
+            });
         })?;
-        acted.map_err(in_terms_of_the_wire)
+        acted.map(Ok)
     }
 
     pub(super) fn has_tally_in_spare(&self) -> bool {
@@ -81,7 +82,7 @@ impl Watching {
 
     fn act(
         &mut self,
-        question: &Question,
+        (question, list): &(Question, &[u8]),
         index: &Index<'_, Dynamic<'_>>,
         words: &mut [u32],
         budget: u32,
@@ -96,15 +97,13 @@ impl Watching {
             {
                 Err(Refusal::NoSuchLoad)
             }
-            Question::Visits { ref queries, .. }
-            | Question::Until { ref queries, .. }
-            | Question::Fates { ref queries } => {
+            Question::Visits { .. } | Question::Until { .. } | Question::Fates => {
+                let Some((queries, [])) = &message::read::<Batch>(list) else { return MALFORMED };
                 *reply = Reply::Numbers(Vec::new());
-                queries
-                    .iter()
-                    .try_for_each(|query| self.answer(question, index, words, query, reply))
+                let answer = |query| self.answer(question, index, words, query, reply);
+                queries.iter().try_for_each(answer).map_err(Refusal::from)
             }
-            _ => ready!(self.make_tally(question, index, words, budget))
+            _ => ready!(self.make_tally(question, list, index, words, budget))
                 .map(|received| *reply = Reply::Accepted { received }),
         })
     }
@@ -117,37 +116,41 @@ impl Watching {
         words: &[u32],
         &query: &Query,
         reply: &mut Reply,
-    ) -> Result<(), Refusal> {
-        let Reply::Numbers(numbers) = reply else { return Err(Refusal::Malformed) };
-        let mut push = |number| numbers.push(number).map_err(|_| Refusal::Malformed);
+    ) -> Result<(), Error> {
         let tally = self.tally.with_arena(words);
         match question {
-            Question::Visits { .. } => push(tally.visits(index, query)?),
-            Question::Until { .. } => push(tally.until(index, query)?.unwrap_or(0)),
+            Question::Visits { .. } => reply.push(tally.visits(index, query)?),
+            Question::Until { .. } => reply.push(tally.until(index, query)?.unwrap_or(0)),
             _ => {
                 let Fate { lead, cycle } = index.fate(query)?;
-                push(lead).and_then(|()| push(cycle))
+                reply.push(lead);
+                reply.push(cycle);
             }
         }
+        Ok(())
     }
 
     #[inline(never)] // As above.
     fn make_tally(
         &mut self,
         question: &Question,
+        list: &[u8],
         index: &Index<'_, Dynamic<'_>>,
         words: &mut [u32],
         budget: u32,
     ) -> Poll<Result<u32, Refusal>> {
         let mut tally = self.tally.with_arena(words);
         let made = match *question {
-            Question::Watch { watch } => {
+            Question::Watch { watch } if list.is_empty() => {
                 (self.watch, self.received, self.spent) = (None, 0, None);
                 tally.watch(index, [])?;
                 self.watch = Some(watch);
                 Ok(0)
             }
-            Question::Places { offset, ref ranges, .. } => {
+            Question::Places { offset, .. } => {
+                let Some((ranges, [])) = &message::read::<Ranges>(list) else {
+                    return Poll::Ready(Err(Refusal::Malformed));
+                };
                 let end = offset.saturating_add(ranges.len() as u32);
                 if offset == self.received && self.spent.is_none() {
                     for &[first, last] in ranges {
@@ -157,7 +160,7 @@ impl Watching {
                 }
                 self.expect_received(end)
             }
-            Question::Count { ranges, .. } => {
+            Question::Count { ranges, .. } if list.is_empty() => {
                 self.expect_received(ranges)?;
                 let budget = budget.clamp(1, BUSY_AFTER);
                 let spent = self.spent.get_or_insert(0);

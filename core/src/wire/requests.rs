@@ -68,8 +68,12 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
             Request::Status => Reply::Status(self.status()),
             Request::Offer => Reply::Offer(self.offer()?),
 
-            Request::Trips { map, ref trips } => self.answer(map, Queries::Portals(trips))?,
-            Request::Steps { map, ref steps } => self.answer(map, Queries::Maze(steps))?,
+            Request::Trips { map, ref trips } => {
+                return self.answer(map, Queries::Portals(trips), reply);
+            }
+            Request::Steps { map, ref steps } => {
+                return self.answer(map, Queries::Maze(steps), reply);
+            }
 
             Request::Load { load, sizes } => {
                 self.loads.begin(load, sizes)?;
@@ -143,17 +147,19 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
     }
 
     #[inline(never)] // Its locals leave the stack with it.
-    fn answer(&mut self, map: u32, queries: Queries<'_>) -> Result<Reply, Refusal> {
+    fn answer(&mut self, map: u32, queries: Queries<'_>, reply: &mut Reply) -> Acted {
         let mut answers = Vec::new();
         answers.resize(queries.len(), 0).map_err(|_| Refusal::Malformed)?;
-        let Self { loads, images, .. } = self;
-        let mut answered = Ok(());
-        lend(loads, images, map, &mut |index, _| answered = index.answer(queries, &mut answers))?;
-        answered?;
-        Ok(Reply::Answers(answers))
+        *reply = Reply::Answers(answers);
+        Poll::Ready(lend(&mut self.loads, &mut self.images, map, &mut |index, _| {
+            if let Reply::Answers(answers) = reply
+                && let Err(error) = index.answer(queries, answers)
+            {
+                *reply = Reply::Refused(error.into());
+            }
+        }))
     }
 
-    #[inline(never)] // As above.
     fn ask(&mut self, map: u32, question: &[u8], reply: &mut Reply, budget: u32) -> Acted {
         ready!(self.wait_for_image(false, budget))?;
         let Self { loads, images, questions, .. } = self;

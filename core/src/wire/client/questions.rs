@@ -1,15 +1,13 @@
 //! What a client can ask about a map that a device holds.
 
-use heapless::Vec;
-
 use super::calls::{Client, pieces};
 use super::error::ClientError;
 use super::line::Link;
 use crate::ground::{Error, Fate, Part};
 use crate::map::{Queries, Query};
 use crate::portals::Trip;
-use crate::wire::limits::{BATCH_PLACES, BATCH_QUERIES, BATCH_TRIPS, PIECE_RANGES};
-use crate::wire::message::{MapInfo, Offer, Question, Refusal, Reply, Request};
+use crate::wire::limits::{BATCH_PLACES, BATCH_QUERIES, BATCH_TRIPS};
+use crate::wire::message::{Batch, MapInfo, Offer, Question, Ranges, Refusal, Reply, Request};
 
 /// Names the [`Tally`](crate::Tally) that a device has made for [`Client::watch`].
 #[derive(Clone, Copy, Debug)]
@@ -53,16 +51,14 @@ impl<L: Link> Client<L> {
         places: impl IntoIterator<Item = u32>,
     ) -> Result<Watch, ClientError<L::Error>> {
         let (map, watch, mut sent) = (map.id, self.line.tag, 0_u32);
-        let mut send = |question: Question, sent| {
-            self.send(&(Request::Ask { map }, question), sent, 0).map_err(not_offered)
-        };
-        send(Question::Watch { watch }, sent)?;
-        for ranges in pieces::<_, PIECE_RANGES>(ranges_of(places)) {
-            let offset = sent;
+        let ask = &Request::Ask { map };
+        self.send(&(ask, Question::Watch { watch }), sent, 0).map_err(not_offered)?;
+        for ranges in pieces(ranges_of(places)) {
+            let (ranges, offset): (Ranges, _) = (ranges, sent);
             sent = sent.saturating_add(ranges.len() as u32);
-            send(Question::Places { watch, offset, ranges }, sent)?;
+            self.send(&(ask, Question::Places { watch, offset }, ranges), sent, 0)?;
         }
-        send(Question::Count { watch, ranges: sent }, sent)?;
+        self.send(&(ask, Question::Count { watch, ranges: sent }), sent, 0)?;
         Ok(Watch { map, watch })
     }
 
@@ -73,8 +69,7 @@ impl<L: Link> Client<L> {
         queries: Queries<'_>,
         visits: &mut [u64],
     ) -> Result<(), ClientError<L::Error>> {
-        let question = |queries| Question::Visits { watch, queries };
-        self.ask_each(map, question, queries, visits, |[visits]| visits)
+        self.ask_each(map, &Question::Visits { watch }, queries, visits, |[visits]| visits)
     }
 
     /// [`Tally::until`](crate::Tally::until) for each query.
@@ -84,8 +79,9 @@ impl<L: Link> Client<L> {
         queries: Queries<'_>,
         steps: &mut [Option<u64>],
     ) -> Result<(), ClientError<L::Error>> {
-        let question = |queries| Question::Until { watch, queries };
-        self.ask_each(map, question, queries, steps, |[steps]| (steps != 0).then_some(steps))
+        self.ask_each(map, &Question::Until { watch }, queries, steps, |[steps]| {
+            (steps != 0).then_some(steps)
+        })
     }
 
     /// [`Index::fate`](crate::Index::fate) for each query.
@@ -95,8 +91,10 @@ impl<L: Link> Client<L> {
         queries: Queries<'_>,
         fates: &mut [Fate],
     ) -> Result<(), ClientError<L::Error>> {
-        let question = |queries| Question::Fates { queries };
-        self.ask_each(map.id, question, queries, fates, |[lead, cycle]| Fate { lead, cycle })
+        self.ask_each(map.id, &Question::Fates, queries, fates, |[lead, cycle]| Fate {
+            lead,
+            cycle,
+        })
     }
 
     /// Fills `places` with the one where a query ends, and those that the walker goes on to. Gives
@@ -177,14 +175,14 @@ impl<L: Link> Client<L> {
     fn ask_each<T, const NUMBERS: usize>(
         &mut self,
         map: u32,
-        question: impl Fn(Vec<Query, BATCH_QUERIES>) -> Question,
+        question: &Question,
         queries: Queries<'_>,
         answers: &mut [T],
         read: impl Fn([u64; NUMBERS]) -> T,
     ) -> Result<(), ClientError<L::Error>> {
         Error::count(Part::Elements, queries.len(), answers.len()).map_err(Refusal::from)?;
         for (queries, answers) in pieces(each(queries)).zip(answers.chunks_mut(BATCH_QUERIES)) {
-            let request = (Request::Ask { map }, question(queries));
+            let request: (_, _, Batch) = (Request::Ask { map }, question, queries);
             match self.line.exchange(&request, 0).map_err(not_offered)? {
                 Reply::Numbers(numbers) if numbers.len() == NUMBERS * answers.len() => {
                     let pairs = answers.iter_mut().zip(numbers.as_chunks().0);

@@ -42,12 +42,17 @@ pub(in crate::wire) enum Request<'a> {
 #[derive(Serialize, Deserialize)]
 pub(in crate::wire) enum Question {
     Watch { watch: u32 },
-    Places { watch: u32, offset: u32, ranges: Vec<[u32; 2], PIECE_RANGES> },
+    Places { watch: u32, offset: u32 },
     Count { watch: u32, ranges: u32 },
-    Visits { watch: u32, queries: Vec<Query, BATCH_QUERIES> },
-    Until { watch: u32, queries: Vec<Query, BATCH_QUERIES> },
-    Fates { queries: Vec<Query, BATCH_QUERIES> },
+    Visits { watch: u32 },
+    Until { watch: u32 },
+    Fates,
 }
+
+/// Follows [`Question::Places`]. Apart from it, a list is read only where it is used.
+pub(in crate::wire) type Ranges = Vec<[u32; 2], PIECE_RANGES>;
+/// Follows [`Question::Visits`], [`Question::Until`] and [`Question::Fates`].
+pub(in crate::wire) type Batch = Vec<Query, BATCH_QUERIES>;
 
 #[derive(Serialize, Deserialize)]
 pub(in crate::wire) enum Reply {
@@ -64,4 +69,11 @@ pub(in crate::wire) enum Reply {
 impl Reply {
     /// Stands where a reply is about to be made.
     pub(in crate::wire) const NONE: Self = Self::Refused(Refusal::Malformed);
+
+    /// Appends to [`Reply::Numbers`], which has room for the answers to any question.
+    pub(in crate::wire) fn push(&mut self, number: u64) {
+        if let Self::Numbers(numbers) = self {
+            let _ = numbers.push(number);
+        }
+    }
 }

@@ -7,6 +7,6 @@ mod facts;
 mod refusal;
 
 pub(super) use bytes::{read, write};
-pub(super) use envelope::{Header, Question, Reply, Request};
+pub(super) use envelope::{Batch, Header, Question, Ranges, Reply, Request};
 pub use facts::{Greeting, Load, MapInfo, Offer, Status};
 pub use refusal::Refusal;

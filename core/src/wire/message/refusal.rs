@@ -13,6 +13,7 @@ use crate::wire::limits::VERSION;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
+#[repr(u32)] // As for `Kind`.
 pub enum Refusal {
     /// It speaks only the `supported` version of the protocol.
     Version { supported: u8 },
