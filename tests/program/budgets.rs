@@ -24,9 +24,9 @@ fn assert_under<const N: usize>(table: &Table, columns: [&str; N], ceilings: &[(
 #[ignore = "needs QEMU"]
 fn programs_fit_their_flash_and_stack() {
     let ceilings = [
-        ("microbit `server`", [50 * KIB, 2048]),
+        ("microbit `server`", [40 * KIB, 2048]),
         ("microbit `load-server`", [30 * KIB, 2048]),
-        ("microbit `image-server`", [18 * KIB, 2048]),
+        ("microbit `image-server`", [16 * KIB, 2048]),
         ("microbit `text`", [38 * KIB, 2560]),
         ("microbit `schedule`", [33 * KIB, 2048]),
         ("microbit `lookup --features compact`", [13 * KIB, 1280]),
@@ -37,13 +37,6 @@ fn programs_fit_their_flash_and_stack() {
         ("mps2-an385 `server`", [45 * KIB, 2048]),
     ];
     assert_under(&PROGRAMS, ["Flash", "Stack"], &ceilings);
-}
-
-#[test]
-#[ignore = "needs the Cortex-M targets"]
-fn the_image_server_fits_16_kib_when_it_is_built_for_size_alone() {
-    let server = MICROBIT.build("image-server --config profile.release.opt-level='z'");
-    assert!(u64::from(server.flash_bytes()) <= 16 * KIB);
 }
 
 #[test]
