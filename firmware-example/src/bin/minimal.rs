@@ -4,7 +4,7 @@
 #![no_main]
 
 use embedded_io::Write;
-use farwalk_core::{Image, Index, include_image};
+use farwalk_core::{Image, include_image};
 use farwalk_firmware::board;
 use farwalk_firmware::cpu::halt;
 use panic_halt as _;
@@ -15,11 +15,15 @@ static IMAGE: &[u8] = include_image!(concat!(env!("OUT_DIR"), "/maze.image"));
 #[cortex_m_rt::entry]
 fn main() -> ! {
     if let Some((mut uart, _)) = board::take()
-        && let Ok(Index::Maze(maze)) = Image::open_unchecked(IMAGE).map(|image| image.index())
-    {
         // Stands for a count that is known only at run time, such as a clock's.
-        let moves = core::hint::black_box(u64::MAX);
-        let _ = writeln!(uart, "{}", maze.room_after(moves));
+        && let Some(room) = room_after(core::hint::black_box(u64::MAX))
+    {
+        let _ = writeln!(uart, "{room}");
     }
     halt()
+}
+
+#[inline(never)] // Its locals leave the stack before the answer is printed.
+fn room_after(moves: u64) -> Option<u32> {
+    Image::open_unchecked(IMAGE).ok()?.index().room_after(moves).ok()
 }
