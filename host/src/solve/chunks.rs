@@ -11,9 +11,6 @@ use super::turns::Turns;
 use super::{cores, memory};
 use crate::failure::Outcome;
 
-/// A text that is shorter than this many chunks is not worth a thread.
-const CHUNKS_ALONE: u64 = 4;
-
 /// Pushes text until the map is complete or faulty. It reads ahead and puts back what was too much,
 /// so the source must be one that never waits.
 pub fn push_map(source: &mut Source, parser: &mut Parser) -> Outcome {
@@ -31,12 +28,11 @@ pub fn push_map(source: &mut Source, parser: &mut Parser) -> Outcome {
         Some((*turns - 1, len))
     };
     let pushing = Turns::new((parser, Vec::new()));
-    let push_chunks = |most| {
+    cores::on_each(&|| {
         // Without memory for this, the map is left to the other cores, or to the caller.
         let Ok(mut buffer) = memory::filled(0, BUFFER_LEN) else { return };
         let Ok(mut scratch) = memory::filled(0, BUFFER_LEN * 2 / 3) else { return };
-        for _ in 0..most {
-            let Some((turn, len)) = read(&mut buffer) else { return };
+        while let Some((turn, len)) = read(&mut buffer) {
             let prescan = Prescan::new(&buffer[..len], &mut scratch);
             pushing.take(turn, |(parser, beyond)| {
                 // The parser keeps its error, and gives it again to whoever goes on.
@@ -45,11 +41,7 @@ pub fn push_map(source: &mut Source, parser: &mut Parser) -> Outcome {
                 has_ended.fetch_or(taken < len || len == 0, Relaxed);
             });
         }
-    };
-    push_chunks(CHUNKS_ALONE);
-    if !has_ended.load(Relaxed) {
-        cores::on_each(&|| push_chunks(u64::MAX));
-    }
+    });
     let (source, _, outcome) = reading.into_inner().expect("no thread panics");
     source.put_back(pushing.into_inner().1);
     outcome

@@ -3,7 +3,8 @@
 //! A whole run takes milliseconds, and a scheduler may take as long to move a new thread off the
 //! core of the one that started it. So that is not left to the scheduler.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::num::NonZero;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::thread::{self, Builder};
 use std::time::{Duration, Instant};
 
@@ -16,7 +17,10 @@ const PATIENCE: Duration = Duration::from_millis(1);
 
 /// How many threads to run beside the caller.
 pub fn spare() -> usize {
-    thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS)) - 1
+    // Asking reads several files.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+    CORES.min(MOST_THREADS) - 1
 }
 
 pub fn builder() -> Builder {

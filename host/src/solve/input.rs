@@ -12,6 +12,9 @@ use super::{chunks, cores};
 use crate::args::Map;
 use crate::failure::{Failure, Name, Outcome};
 
+/// A map that takes no more reads than this is not worth a thread.
+const READS_ALONE: u64 = 4;
+
 /// The queries of a text.
 pub struct Input {
     pub source: Source,
@@ -120,16 +123,17 @@ fn read_map(source: &mut Source, kind: Kind, map: &Map, purpose: Purpose) -> Out
         parser = parser.for_answers_only();
     }
     // A portal map is read too soon for other cores to help.
-    if kind == Kind::Maze && source.is_file && cores::spare() > 0 {
-        chunks::push_map(source, &mut parser)?;
-    }
+    let may_share = kind == Kind::Maze && source.is_file;
     // This goes on to the first query, so that no chunking changes which of two faults is met first.
-    while !(source.is_terminal && parser.is_complete()) {
+    for reads in 0.. {
+        if reads == READS_ALONE && may_share && cores::spare() > 0 {
+            chunks::push_map(source, &mut parser)?;
+        }
         let bytes = source.fill()?;
         let (len, pushed) = (bytes.len(), parser.push(bytes));
         let taken = pushed.map_err(|error| refuse(&source.name, error, map))?;
         source.bytes.consume(taken);
-        if taken < len || len == 0 {
+        if taken < len || len == 0 || source.is_terminal && parser.is_complete() {
             break;
         }
     }
