@@ -70,15 +70,6 @@ impl<'a> Block<'a> {
         u64::BITS - self.blanks.leading_zeros()
     }
 
-    /// The block without byte `len` and those after it. That byte must not be within a number.
-    #[inline]
-    pub(super) fn cut_at(self, len: u32) -> Self {
-        let kept = before(len);
-        let [blanks, breaks, separators] =
-            [self.blanks, self.breaks, self.separators].map(|mask| mask & kept);
-        Self { blanks, breaks, separators, ..self }
-    }
-
     #[inline]
     pub(super) fn breaks(&self) -> u64 {
         self.breaks
@@ -176,16 +167,10 @@ fn positions(mut mask: u64) -> impl Iterator<Item = u32> {
     })
 }
 
-/// Marks the bytes before this one, which may be 64.
-#[inline]
-fn before(position: u32) -> u64 {
-    !u64::MAX.unbounded_shl(position)
-}
-
 /// Marks the bytes before the first that `mask` marks, or all if there is none.
 #[inline]
 fn before_first(mask: u64) -> u64 {
-    before(mask.trailing_zeros())
+    !u64::MAX.unbounded_shl(mask.trailing_zeros())
 }
 
 /// Subtracting 1 clears the lowest bit that is set, and leaves those above it.

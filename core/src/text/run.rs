@@ -58,6 +58,7 @@ impl<'a> Run<'a> {
 }
 
 /// A run under way.
+#[derive(Clone, Copy)]
 struct Blocks<'a> {
     rest: &'a [u8],
     at: Point,
@@ -67,7 +68,7 @@ struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    /// Takes blocks for as long as they suit, up to the first number that has no `value`.
+    /// Takes blocks for as long as they suit, and each of their numbers has a `value`.
     #[inline(always)]
     fn read(
         &mut self,
@@ -78,15 +79,22 @@ impl<'a> Blocks<'a> {
     ) {
         while let Some(numbers) = free_after(numbers, self.count)
             && let Some(gaps) = free_after(gaps, self.count)
-            && let Some(mut block) = Block::new(self.rest, self.at.previous, self.separator)
+            && let Some(block) = Block::new(self.rest, self.at.previous, self.separator)
             && suits(&block)
         {
-            let line_starts = block.starts_after(block.breaks(), self.at.gap.has_break());
+            // Moving on first lets the next block load while the end of this one is mispredicted.
+            let before @ Self { at: Point { gap: first_gap, .. }, .. } = *self;
+            let Some(&[.., previous]) = self.rest.split_off(..block.len() as usize) else { return };
+            let gap = Gap::break_if(block.ends_after(block.breaks(), first_gap.has_break()));
+            self.at = Point { previous, gap };
+            self.line_breaks += u64::from(block.breaks().count_ones());
+
+            let line_starts = block.starts_after(block.breaks(), first_gap.has_break());
             let mut count = 0;
             for span in block.spans() {
                 let Some(value) = value(&block, span) else {
-                    block = block.cut_at(span.start);
-                    break;
+                    *self = before;
+                    return;
                 };
                 // The remainder changes nothing, but lets the compiler drop the bounds checks.
                 let at = count % MOST_NUMBERS;
@@ -95,14 +103,10 @@ impl<'a> Blocks<'a> {
                 }
                 count += 1;
             }
-            let Some(&[.., previous]) = self.rest.split_off(..block.len() as usize) else { return };
-            let mut gap = Gap::break_if(block.ends_after(block.breaks(), self.at.gap.has_break()));
-            if block.separators() != 0 || self.at.gap.has_comma() {
-                gap = gap.with_comma_if(mark_commas(&block, self.at.gap.has_comma(), gaps));
-            }
-            self.at = Point { previous, gap };
-            self.line_breaks += u64::from(block.breaks().count_ones());
             self.count += count;
+            if block.separators() != 0 || first_gap.has_comma() {
+                self.at.gap = gap.with_comma_if(mark_commas(&block, first_gap.has_comma(), gaps));
+            }
         }
     }
 }
