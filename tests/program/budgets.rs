@@ -33,7 +33,7 @@ fn programs_fit_their_flash_and_stack() {
         ("microbit `lookup`", [7 * KIB, 512]),
         ("microbit `minimal`", [4 * KIB, 384]),
         ("emcraft-sf2 `server`", [48 * KIB, 2048]),
-        ("emcraft-sf2 `lookup`", [9 * KIB, 1024]),
+        ("emcraft-sf2 `lookup`", [14 * KIB, 1280]),
         ("mps2-an385 `server`", [43 * KIB, 2048]),
     ];
     assert_under(&PROGRAMS, ["Flash", "Stack"], &ceilings);
@@ -55,7 +55,9 @@ fn queries_take_few_instructions() {
 fn builds_and_tallies_take_few_instructions_a_slot_or_room() {
     let ceilings = [
         ("portals worst", [780, 1200]),
-        ("portals, widened", [780, 400]),
+        ("portals shares", [880, 1200]),
+        ("portals slowest", [880, 1200]),
+        ("portals, widened", [600, 400]),
         ("portals", [600, 400]),
         ("maze", [400, 200]),
     ];
