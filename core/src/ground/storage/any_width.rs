@@ -33,7 +33,7 @@ impl<'a> AnyWidth<'a> {
         let bytes = bytemuck::must_cast_slice(words);
         let mut this = Self { words, bytes, tables, first_masks: [0; TABLES], later_masks: [0; 3] };
         for (first_mask, (_, encoding)) in this.first_masks.iter_mut().zip(&tables) {
-            let [first, later @ ..] = encoding.widths;
+            let [first, later @ ..] = encoding.widths();
             *first_mask = mask(first);
             for (later_mask, width) in this.later_masks.iter_mut().zip(later) {
                 *later_mask |= mask(width);
@@ -63,7 +63,7 @@ impl<'a> AnyWidth<'a> {
         (first_word, encoding): &Table,
         offset: u32,
     ) -> Option<Window<'a, LEN>> {
-        let before = (offset as usize).wrapping_mul(encoding.stride.into());
+        let before = (offset as usize).wrapping_mul(encoding.stride() as usize);
         let bit = before.wrapping_add((*first_word as usize).wrapping_mul(32));
         let bytes = self.bytes.get(bit / 8..bit / 8 + LEN)?.first_chunk()?;
         Some(Window { bytes, bit: bit as u32 % 8 })
@@ -75,7 +75,7 @@ impl<'a> AnyWidth<'a> {
             (self.table(number), self.first_field_mask(number));
         match self.window::<4>(table, offset) {
             Some(window) => [window.narrow() & first_mask, 0, 0, 0],
-            None => [self.any_field(table, offset, 0, encoding.stride), 0, 0, 0],
+            None => [self.any_field(table, offset, 0, encoding.stride() as u8), 0, 0, 0],
         }
     }
 
@@ -84,7 +84,7 @@ impl<'a> AnyWidth<'a> {
     fn several_fields<const LEN: usize>(&self, number: usize, offset: u32) -> [u32; 4] {
         let (table @ (_, encoding), first_mask) =
             (self.table(number), self.first_field_mask(number));
-        let [first, second, third, fourth] = encoding.widths;
+        let [first, second, third, fourth] = encoding.widths();
         let Some(mut window) = self.window::<LEN>(table, offset) else {
             let [one, two, three] = [u32::from(first), u32::from(second), u32::from(third)];
             return [
@@ -171,7 +171,7 @@ impl Tables for AnyWidth<'_> {
     fn neighbours(&self, number: usize, offset: u32) -> [u32; 2] {
         let (table @ (_, encoding), first_mask) =
             (self.table(number), self.first_field_mask(number));
-        let [width, ..] = encoding.widths;
+        let [width, ..] = encoding.widths();
         let Some(mut window) = self.window::<11>(table, offset) else {
             return [
                 self.any_field(table, offset, 0, width),

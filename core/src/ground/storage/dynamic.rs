@@ -47,7 +47,7 @@ impl<'a> Dynamic<'a> {
         let (first_word, encoding) = self.table(table);
         let (Bit { word, within }, mut buffer) =
             (encoding.start_of(offset), [0; Encoding::MOST_WORDS]);
-        let words = buffer.get_mut(..(within + u32::from(wanted.stride)).div_ceil(32) as usize);
+        let words = buffer.get_mut(..(within + wanted.stride()).div_ceil(32) as usize);
         self.words.read(first_word.saturating_add(word), words.unwrap_or_default());
         wanted.fields(&buffer, within)
     }
@@ -63,13 +63,13 @@ impl Tables for Dynamic<'_> {
     }
 
     fn neighbours(&self, table: usize, offset: u32) -> [u32; 2] {
-        let [width, ..] = self.table(table).1.widths;
+        let [width, ..] = self.table(table).1.widths();
         let [first, next, ..] = self.fields(table, offset, &Encoding::new([width, width, 0, 0]));
         [first, next]
     }
 
     fn first_field_mask(&self, table: usize) -> u32 {
-        let [width, ..] = self.table(table).1.widths;
+        let [width, ..] = self.table(table).1.widths();
         mask(width)
     }
 

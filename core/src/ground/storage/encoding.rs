@@ -18,9 +18,9 @@ pub(crate) fn bits_for(largest: impl Into<u64>) -> u8 {
 #[repr(align(4))]
 pub(crate) struct Encoding {
     /// The bits of each field, from 0 to 32.
-    pub(super) widths: [u8; 4],
+    widths: [u8; 4],
     /// The bits of a record.
-    pub(super) stride: u8,
+    stride: u8,
     /// How far the last field is rotated left, which brings a flag down from its top bit.
     rotation: u8,
 }
@@ -53,6 +53,17 @@ impl Encoding {
     pub(crate) fn plain(table: Extent) -> Self {
         let width = |field| if field < table.fields { 32 } else { 0 };
         Self::new([width(0), width(1), width(2), width(3)])
+    }
+
+    /// By value, all four take one load.
+    #[inline(always)]
+    pub(super) fn widths(&self) -> [u8; 4] {
+        self.widths
+    }
+
+    #[inline(always)]
+    pub(super) fn stride(&self) -> u32 {
+        self.stride.into()
     }
 
     /// Whether each field lies within the four bytes from its first on, except that the first of
