@@ -29,7 +29,7 @@ pub enum Quirk {
     TornIsUnreadable,
     /// As on an LPC55: so does whatever is erased.
     ErasedIsUnreadable,
-    /// A torn write reads right at first, and erased after [`Cells::fade`].
+    /// A torn write reads right at first, and erased after `Cells::fade`.
     TornWriteFades,
     /// So do the old contents of a sector whose erase was torn.
     AllTornFades,
