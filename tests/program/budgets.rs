@@ -67,10 +67,10 @@ fn builds_and_tallies_take_few_instructions_a_slot_or_room() {
 #[test]
 #[ignore = "needs QEMU"]
 fn the_fast_feature_changes_nothing_on_bare_metal() {
-    // The feature changes the hashes in the symbols, and so the order of the code.
+    // The feature changes the hashes in the symbols, and so the order of the code and its padding.
     for program in ["server", "text"] {
         let fast = format!("{program} --features farwalk-core/fast");
-        assert_eq!(MICROBIT.build(&fast).flash_bytes(), MICROBIT.build(program).flash_bytes());
+        assert_eq!(MICROBIT.build(&fast).symbol_sizes(), MICROBIT.build(program).symbol_sizes());
         assert_eq!(stack::deepest(MICROBIT, &fast), stack::deepest(MICROBIT, program));
     }
 }

@@ -68,6 +68,14 @@ impl Firmware {
         })
     }
 
+    /// The size of each function and datum, from small to large.
+    pub fn symbol_sizes(&self) -> Vec<u64> {
+        let mut sizes: Vec<_> = self.read(|elf| elf.symbols().map(|it| it.size()).collect());
+        sizes.retain(|&size| size > 0);
+        sizes.sort_unstable();
+        sizes
+    }
+
     /// Whether it has code, even inlined, from a source file or folder with `part` in its name.
     pub fn has_code_from(&self, part: &str) -> bool {
         self.read(|elf| {
