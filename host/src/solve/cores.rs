@@ -7,6 +7,7 @@ use std::num::NonZero;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::thread::{self, Builder};
 use std::time::{Duration, Instant};
+use std::{hint, iter};
 
 /// Each has its stack and its buffers, and more would wait for their turns to read and to write.
 const MOST_THREADS: usize = 4;
@@ -14,6 +15,8 @@ const MOST_THREADS: usize = 4;
 const STACK_LEN: usize = 256 << 10;
 /// How long a thread waits for a new one to start.
 const PATIENCE: Duration = Duration::from_millis(1);
+/// How long it waits for a lock or a turn without sleeping.
+const SPIN: Duration = Duration::from_micros(300);
 
 /// How many threads to run beside the caller.
 pub fn spare() -> usize {
@@ -57,7 +60,15 @@ pub fn start<'a>(
 }
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("no thread panics")
+    spin(|| mutex.try_lock().ok()).unwrap_or_else(|| mutex.lock().expect("no thread panics"))
+}
+
+/// Tries for a moment before the caller sleeps: a virtual machine's idle core is slow to wake.
+pub fn spin<T>(attempt: impl Fn() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    iter::repeat_with(hint::spin_loop)
+        .take_while(|()| start.elapsed() < SPIN)
+        .find_map(|()| attempt())
 }
 
 /// A function that moves its own caller off the core that this is called on. It pins nothing.

@@ -17,7 +17,9 @@ impl<T> Turns<T> {
 
     /// Waits until all turns before this one have ended, and then calls `act`.
     pub fn take<R>(&self, turn: u64, act: impl FnOnce(&mut T) -> R) -> R {
-        let state = self.next_turn.wait_while(cores::lock(&self.state), |state| state.0 != turn);
+        let state = cores::spin(|| self.state.try_lock().ok().filter(|state| state.0 == turn));
+        let state = state.unwrap_or_else(|| cores::lock(&self.state));
+        let state = self.next_turn.wait_while(state, |state| state.0 != turn);
         let mut state = state.expect("no thread panics");
         let outcome = act(&mut state.1);
         state.0 += 1;
