@@ -5,7 +5,7 @@
 use super::index::Maze;
 use super::layout::{DIRECTORY, Position, SKIPS, SkipId, TOUR};
 use crate::ground::storage::Storage;
-use crate::ground::{Busy, Error, Fate, LANES, Part, last_passing, select};
+use crate::ground::{Busy, Error, Fate, LANES, Part, select};
 
 /// A moment of the walk, from which on it follows the tour until the next skip.
 #[derive(Clone, Copy, Default)]
@@ -54,6 +54,9 @@ impl<S: Storage> Maze<'_, S> {
         let mut moment = self.settled_moment_or_start(moves);
         if !self.is_settled(moves) {
             self.find_candidates(&mut moment);
+            while moment.skip < moment.last_candidate {
+                self.narrow(&mut moment);
+            }
             self.find_position(&mut moment);
         }
         moment
@@ -85,6 +88,13 @@ impl<S: Storage> Maze<'_, S> {
                 self.storage.prefetch::<2>(SKIPS, moment.skip.0);
                 self.storage.prefetch::<2>(SKIPS, moment.last_candidate.0);
             });
+            let mut searching = unsettled.clone();
+            while searching.len() > 0 {
+                searching.retain(&mut moments, |moment| {
+                    self.narrow(moment);
+                    moment.skip < moment.last_candidate
+                });
+            }
             unsettled.for_each(&mut moments, |moment| {
                 self.find_position(moment);
                 prefetch(moment);
@@ -126,19 +136,21 @@ impl<S: Storage> Maze<'_, S> {
         [moment.skip, moment.last_candidate] = self.skips_in(self.layout.bucket(moment.moves));
     }
 
-    /// Searches the candidates for the latest skip, and goes on from there.
+    /// Drops half of the candidates for the latest skip.
+    #[inline(always)]
+    fn narrow(&self, moment: &mut Moment) {
+        let Moment { skip: first, last_candidate: last, moves, .. } = *moment;
+        let probe = last - (last - first) / 2;
+        // A skip that is still to come makes the difference negative: its top bit is set.
+        let is_past = self.moves_since(self.skip(probe), moves as u32) <= self.time_mask() / 2;
+        moment.skip = select(is_past, probe, first);
+        moment.last_candidate = select(is_past, last, probe - 1);
+    }
+
+    /// Goes on from the latest skip.
     #[inline(always)]
     fn find_position(&self, moment: &mut Moment) {
-        let Moment { skip: first, last_candidate: last, moves, .. } = *moment;
-        moment.skip = last_passing(
-            first,
-            last,
-            S::HAS_CHEAP_READS,
-            // A skip that is still to come makes the difference negative: its top bit is set.
-            #[inline(always)]
-            |id| self.moves_since(self.skip(id), moves as u32) <= self.time_mask() / 2,
-        );
         let skip = self.skip(moment.skip);
-        moment.position = self.wrap(skip.resume + self.moves_since(skip, moves as u32));
+        moment.position = self.wrap(skip.resume + self.moves_since(skip, moment.moves as u32));
     }
 }
