@@ -9,7 +9,7 @@
 use super::index::Portals;
 use super::layout::{City, LEVELS, NODES, Node, NodeId, TARGETS};
 use crate::ground::storage::Storage;
-use crate::ground::{Busy, LANES, last_passing, select};
+use crate::ground::{Busy, LANES, last_passing};
 
 /// A search lowers the longest period in reach, and so does a hop down. Between two of those, each
 /// hop but one leads to a longer period.
@@ -128,11 +128,17 @@ impl<S: Storage> Portals<'_, S> {
         walkers: &mut [Walker<M::Count>; LANES],
         mut hopping: Busy,
     ) {
+        hopping.for_each(walkers, |walker| self.locate(meter, walker));
         for _ in 0..MAX_HOPS {
-            hopping.for_each(walkers, |walker| self.locate(meter, walker));
-            if !hopping.retain(walkers, |walker| self.hop(meter, walker)) {
+            if !hopping
+                .retain(walkers, |walker| self.can_hop(meter, walker, &self.node(walker.node)))
+            {
                 break;
             }
+            hopping.for_each(walkers, |walker| {
+                self.hop(meter, walker, &self.node(walker.node));
+                self.locate(meter, walker);
+            });
         }
     }
 
@@ -141,9 +147,11 @@ impl<S: Storage> Portals<'_, S> {
     pub(super) fn hop_on<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>) {
         for _ in 0..MAX_HOPS {
             self.locate(meter, walker);
-            if !self.hop(meter, walker) {
+            let node = self.node(walker.node);
+            if !self.can_hop(meter, walker, &node) {
                 break;
             }
+            self.hop(meter, walker, &node);
         }
     }
 
@@ -157,22 +165,17 @@ impl<S: Storage> Portals<'_, S> {
         walker.period = slots.period;
     }
 
-    /// Takes the walker to its tree's outlet, if it can pay and is not going round a cycle. Says
-    /// whether it did.
+    /// Whether the walker can pay its way to its tree's outlet, and is not going round a cycle.
     #[inline(always)]
-    fn hop<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>) -> bool {
-        let node = self.node(walker.node);
-        let cost = meter.cost(walker.node, &node);
-        let hops = !walker.is_on_cycle & (walker.left >= cost.wrapping_add(M::RESERVE));
-        if LANES == 1 && !hops {
-            return false;
-        }
-        // In a batch, a walker that stays goes through the same motions, and gets nowhere.
-        let if_it_hops = |amount| select(hops, amount, 0);
-        let city = select(hops, node.outlet, walker.city);
-        meter.count(&mut walker.count, walker.node, &node, hops.into());
-        walker.advance(if_it_hops(node.days.get()), if_it_hops(cost), city);
-        hops
+    fn can_hop<M: Meter>(&self, meter: &M, walker: &Walker<M::Count>, node: &Node) -> bool {
+        !walker.is_on_cycle
+            & (walker.left >= meter.cost(walker.node, node).wrapping_add(M::RESERVE))
+    }
+
+    #[inline(always)]
+    fn hop<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>, node: &Node) {
+        meter.count(&mut walker.count, walker.node, node, 1);
+        walker.advance(node.days.get(), meter.cost(walker.node, node), node.outlet);
     }
 
     /// Takes a walker that cannot hop as far up its tree as it gets with something left, and one
@@ -236,7 +239,8 @@ impl<S: Storage> Portals<'_, S> {
         head: &Stop,
         end: &Stop,
     ) -> NodeId {
-        let is_within = |id| meter.cost(id, &self.node(id)) <= least;
+        // With `<=`, a read out of range would be known to pass, and the search would get a branch.
+        let is_within = |id| meter.cost(id, &self.node(id)) < least.wrapping_add(1);
         let (mut first, mut last) = (head.id, end.id - 1);
         if let edges @ LONG_PATH.. = end.id.0.saturating_sub(head.id.0) {
             // Guess that all edges cost the same, as they do round a ring.
