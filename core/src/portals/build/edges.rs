@@ -2,7 +2,7 @@
 
 use super::tables::{Forests, Rank};
 use crate::ground::{Budget, Busy, FAST, LANES, Wide, select};
-use crate::portals::layout::{Ascent, City, Node, Slot, Slots};
+use crate::portals::layout::{Ascent, City, Node, Slot};
 use crate::portals::sweep::{Sweep, Swept};
 
 /// The walk from a slot, as far as it has been followed.
@@ -10,17 +10,11 @@ use crate::portals::sweep::{Sweep, Swept};
 struct Edge {
     from: Slot,
     first_day: u32,
-    days: u64,
-    /// Where it has got to.
+    /// When and where it has got to.
+    day: u64,
     city: City,
-    slots: Slots,
-}
-
-impl Edge {
-    #[inline(always)]
-    fn slot_reached(&self) -> Slot {
-        self.slots.on(u64::from(self.first_day) + self.days)
-    }
+    slot: Slot,
+    period: u32,
 }
 
 impl Forests<'_> {
@@ -39,7 +33,7 @@ impl Forests<'_> {
         let period = sweep.period;
         while self.seek_slot(sweep, budget) && budget.try_spend_one() {
             let mut edge = self.first_move(sweep.take_slot());
-            while edge.slots.period < period && self.hop(&mut edge) {
+            while edge.period < period && self.hop(&mut edge) {
                 budget.spend(1);
             }
             self.record(period, &edge, &mut next);
@@ -65,10 +59,10 @@ impl Forests<'_> {
                 len += 1;
             }
             let mut open = Busy::first(len);
-            open.retain(&mut edges, |edge| edge.slots.period < period);
+            open.retain(&mut edges, |edge| edge.period < period);
             while open.len() > 0 {
                 budget.spend(open.len() as u32);
-                open.retain(&mut edges, |edge| self.hop(edge) & (edge.slots.period < period));
+                open.retain(&mut edges, |edge| self.hop(edge) & (edge.period < period));
             }
             edges.iter().take(len).for_each(|edge| self.record(period, edge, &mut next));
         }
@@ -77,8 +71,15 @@ impl Forests<'_> {
 
     #[inline(always)]
     fn first_move(&self, Swept { slot, day }: Swept) -> Edge {
-        let city = self.targets.at(slot);
-        Edge { from: slot, first_day: day, days: 1, city, slots: self.slots_of(city) }
+        let mut edge = Edge { from: slot, first_day: day, day: day.into(), ..Edge::default() };
+        self.advance(&mut edge, 1, self.targets.at(slot));
+        edge
+    }
+
+    #[inline(always)]
+    fn advance(&self, edge: &mut Edge, days: u64, city: City) {
+        let (slots, day) = (self.slots_of(city), edge.day + days);
+        *edge = Edge { day, city, slot: slots.on(day), period: slots.period, ..*edge };
     }
 
     /// Crosses the tree of a shorter period, and says whether that led to a longer one. An outlet
@@ -86,10 +87,9 @@ impl Forests<'_> {
     /// shorter period than its own, which makes its slot a root.
     #[inline(always)]
     fn hop(&self, edge: &mut Edge) -> bool {
-        let (node, period) = (self.nodes.at(edge.slot_reached()), edge.slots.period);
-        edge.days += node.days.get();
-        (edge.city, edge.slots) = (node.outlet, self.slots_of(node.outlet));
-        edge.slots.period > period
+        let (node, period) = (self.nodes.at(edge.slot), edge.period);
+        self.advance(edge, node.days.get(), node.outlet);
+        edge.period > period
     }
 
     /// An edge that ends in its own period leads to a parent. Any other leaves the tree.
@@ -97,10 +97,13 @@ impl Forests<'_> {
     fn record(&mut self, period: u32, edge: &Edge, next: &mut Rank) {
         self.order.put(*next, edge.from);
         *next = *next + 1;
-        let is_root = edge.slots.period != period;
-        let parent = select(is_root, edge.from, edge.slot_reached());
-        let node =
-            Node { days: Wide::new(edge.days), outlet: edge.city, ascent: Ascent::default() };
+        let is_root = edge.period != period;
+        let parent = select(is_root, edge.from, edge.slot);
+        let node = Node {
+            days: Wide::new(edge.day - u64::from(edge.first_day)),
+            outlet: edge.city,
+            ascent: Ascent::default(),
+        };
         self.nodes.put(edge.from, node);
         self.set_parent(edge.from, parent);
         self.set_children_left(parent, self.children_left(parent) + u32::from(parent != edge.from));

@@ -41,6 +41,9 @@ impl Forests<'_> {
     /// this. What a root reads of its parent, which is itself, is never selected, but for the outlet.
     #[inline(always)]
     fn place_one(&mut self, slot: Slot, unused: NodeId) -> NodeId {
+        if !self.has(slot) || !self.has(self.parent(slot)) {
+            return unused;
+        }
         let (parent, size) = (self.parent(slot), self.size(slot));
         let (edge, above, is_root) = (self.nodes.at(slot), self.nodes.at(parent), parent == slot);
 

@@ -10,7 +10,7 @@
 //!
 //! Each meaning has its own pair of methods. The counts end up as the index's `node_of`.
 
-use crate::ground::{Budget, Table, id};
+use crate::ground::{Budget, Id, Table, id};
 use crate::portals::layout::{City, Node, NodeId, Slot, Slots};
 use crate::portals::sweep::Sweep;
 
@@ -44,10 +44,22 @@ impl<'a> Forests<'a> {
         }
     }
 
+    /// It has every slot. Asking first lets the compiler drop each table's own check.
+    #[inline(always)]
+    pub(super) fn has(&self, slot: Slot) -> bool {
+        let len = self.nodes.records().len().min(self.counts.records().len());
+        debug_assert!((slot.0 as usize) < len, "a build went outside its tables");
+        (slot.0 as usize) < len.min(self.relatives.records().len())
+    }
+
     #[inline(always)]
     pub(super) fn slots_of(&self, city: City) -> Slots {
-        // The first city's slots begin at 0.
-        Slots::between(self.ends.at_or_zero(city - 1), self.ends.at(city))
+        let before = (city - 1).offset() as usize;
+        match self.ends.records().get(before..before.wrapping_add(2)) {
+            Some(&[first, end]) => Slots::between(first, end),
+            // The first city's slots begin at 0.
+            _ => Slots::between(Slot(0), self.ends.at(city)),
+        }
     }
 
     /// [`Sweep::seek_slot`].
@@ -111,8 +123,10 @@ impl<'a> Forests<'a> {
     /// Starts loading all that there is of a slot.
     #[inline(always)]
     pub(super) fn prefetch(&self, slot: Slot) {
-        self.nodes.prefetch(slot);
-        self.counts.prefetch(slot);
-        self.relatives.prefetch(slot);
+        if self.has(slot) {
+            self.nodes.prefetch(slot);
+            self.counts.prefetch(slot);
+            self.relatives.prefetch(slot);
+        }
     }
 }
