@@ -8,7 +8,7 @@ use crate::ground::MAX_LINKS;
 /// The search in a period takes about as long as this many hops.
 const HOPS_FOR_A_SEARCH: u64 = 4;
 /// A slot is worth this many: its build has one core, and a query is in only some of the periods.
-const HOPS_FOR_A_SLOT: u64 = 20;
+const HOPS_FOR_A_SLOT: u64 = 12;
 /// One in this many of a city's slots is looked at.
 const STRIDE: usize = 7;
 /// Shares are counted in parts of this.
