@@ -194,7 +194,8 @@ impl<S: Storage> Portals<'_, S> {
             meter.count(&mut walker.count, from.id, &from.node, laps);
         }
         if walker.left != 0 {
-            let last = self.last_ancestor_costing_over(meter, from, cost.wrapping_sub(walker.left));
+            let least = cost.wrapping_sub(walker.left).wrapping_add(1);
+            let last = self.last_ancestor_costing(meter, from, least);
             let city = self.target(last.id);
             let days = from.node.days.get().wrapping_sub(last.node.days.get());
             let spent = cost.wrapping_sub(meter.cost(last.id, &last.node));
@@ -213,40 +214,34 @@ impl<S: Storage> Portals<'_, S> {
         Stop { id, node: self.node(id) }
     }
 
-    /// Of a node and its ancestors, the last whose way to the outlet costs more than `least`.
+    /// Of a node and its ancestors, the last whose way to the outlet costs at least `least`.
     #[inline]
-    fn last_ancestor_costing_over(&self, meter: &impl Meter, mut here: Stop, least: u64) -> Stop {
+    fn last_ancestor_costing(&self, meter: &impl Meter, mut here: Stop, least: u64) -> Stop {
         // Each path takes two ascents: to its head, and on to the head's parent.
         for _ in 0..2 * LEVELS {
             let above = self.stop(here.node.ascent.node());
-            if above.id < here.id && meter.cost(above.id, &above.node) > least {
+            if above.id < here.id && meter.cost(above.id, &above.node) >= least {
                 here = above;
             } else if here.node.ascent.is_from_head() {
                 break;
             } else {
-                return self.stop(self.first_costing_over(meter, least, &above, &here));
+                return self.stop(self.first_costing(meter, least, &above, &here));
             }
         }
         here
     }
 
-    /// The first node that costs more than `least`, on a path where `end` does and `head` does not.
+    /// The first node that costs at least `least`, on a path where `end` does and `head` does not.
     #[inline(always)]
-    fn first_costing_over(
-        &self,
-        meter: &impl Meter,
-        least: u64,
-        head: &Stop,
-        end: &Stop,
-    ) -> NodeId {
+    fn first_costing(&self, meter: &impl Meter, least: u64, head: &Stop, end: &Stop) -> NodeId {
         // With `<=`, a read out of range would be known to pass, and the search would get a branch.
-        let is_within = |id| meter.cost(id, &self.node(id)) < least.wrapping_add(1);
+        let is_within = |id| meter.cost(id, &self.node(id)) < least;
         let (mut first, mut last) = (head.id, end.id - 1);
         if let edges @ LONG_PATH.. = end.id.0.saturating_sub(head.id.0) {
             // Guess that all edges cost the same, as they do round a ring.
             let of_head = meter.cost(head.id, &head.node);
             let each = meter.cost(end.id, &end.node).wrapping_sub(of_head) / u64::from(edges);
-            let passed = least.wrapping_sub(of_head).checked_div(each).unwrap_or(0);
+            let passed = least.wrapping_sub(of_head).wrapping_sub(1).checked_div(each).unwrap_or(0);
             let guess = first + passed.min((edges - 1).into()) as u32;
             self.storage.prefetch::<1>(TARGETS, (guess + 1).0);
             match (is_within(guess), is_within(guess + 1)) {
