@@ -108,7 +108,7 @@ impl Lists {
                 slots.for_each(|(city, to)| link(city - 1, from_0(to)));
             }),
             Index::Maze(maze) => Self::of_first_takes(maze.rooms(), || {
-                maze.exits_as_first_taken().map(|(from, to)| (from, from_0(to)))
+                maze.exit_counts(0).map(|exit| (exit.from, from_0(exit.to)))
             }),
         }
     }

@@ -27,7 +27,7 @@ fn insides(index: Index<'_, impl Storage>, case: &Case) -> (Vec<u32>, Vec<RoomSt
             rooms.resize(maze.rooms() as usize, RoomState::default());
             maze.snapshot(case.trips[0].moves, &mut rooms).unwrap();
             let trails = trips.flat_map(|trip| maze.trail(trip.moves).take(20));
-            trails.chain(maze.exits_as_first_taken().map(|(_, to)| to)).collect()
+            trails.chain(maze.exit_counts(0).map(|exit| exit.to)).collect()
         }
     };
     (places, rooms)

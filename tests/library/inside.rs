@@ -82,7 +82,9 @@ fn exits_come_as_the_walk_first_takes_them() {
                 right.push((from, rotors.place()));
             }
         }
-        assert!(maze::build(&map, &mut Vec::new()).unwrap().exits_as_first_taken().eq(right));
+        let mut arena = Vec::new();
+        let exits = maze::build(&map, &mut arena).unwrap().exit_counts(0);
+        assert!(exits.map(|exit| (exit.from, exit.to)).eq(right));
     }
 }
 

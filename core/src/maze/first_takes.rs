@@ -35,12 +35,6 @@ struct Replay<'a, S> {
 }
 
 impl<'a, S: Storage> Maze<'a, S> {
-    /// Every exit as `(from, to)`, in the order in which the walk first takes them. So each
-    /// room's come in the order of its list, except that the first listed comes last.
-    pub fn exits_as_first_taken(&self) -> impl Iterator<Item = (u32, u32)> + use<'a, S> {
-        self.first_takes().map(|take| (take.from.0, take.to.0))
-    }
-
     pub(super) fn first_takes(&self) -> impl Iterator<Item = FirstTake> + use<'a, S> {
         let mut replay = Replay {
             maze: *self,

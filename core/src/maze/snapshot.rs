@@ -118,8 +118,10 @@ impl<'a, S: Storage> Maze<'a, S> {
         Ok(())
     }
 
-    /// Every exit, with how many of this many moves took it. They come as from
-    /// [`exits_as_first_taken`](Self::exits_as_first_taken), in O(exits) time for all.
+    /// Every exit, with how many of this many moves took it, in O(exits) time for all.
+    ///
+    /// They come in the order in which the walk first takes them. So each room's come in the order
+    /// of its list, except that the first listed comes last.
     pub fn exit_counts(&self, moves: u64) -> impl Iterator<Item = ExitCount> + use<'a, S> {
         let count = |(first, taken): (FirstTake, u64)| ExitCount {
             from: first.from.0,

@@ -41,7 +41,6 @@ fn cover_in<S: Storage>() {
         Maze::<S>::covered_after,
         || drain(Maze::<S>::trail(any(), any())),
         || drain(Maze::<S>::exit_counts(any(), any())),
-        || drain(Maze::<S>::exits_as_first_taken(any())),
     ];
     cover![
         Portals::<S>::cities,

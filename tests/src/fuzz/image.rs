@@ -96,5 +96,4 @@ fn look_at_every_room(maze: Maze<'_, impl Storage>, moves: u64) {
     maze.snapshot(moves, &mut vec![RoomState::default(); maze.rooms() as usize]).unwrap();
     assert_eq!(maze.exit_counts(moves).count(), maze.exits() as usize);
     maze.covered_after(&mut vec![false; maze.rooms() as usize]).unwrap();
-    assert_eq!(maze.exits_as_first_taken().count(), maze.exits() as usize);
 }
