@@ -1,6 +1,7 @@
 //! Commands that are no solutions, or behave badly.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::Stdio;
@@ -111,4 +112,19 @@ fn a_signal_ends_the_children_and_then_the_run() {
         assert_eq!((ended.status.signal(), ended.stdout.len()), (Some(signal.as_raw()), 0));
         assert_none_is_left(&shell);
     }
+}
+
+#[test]
+fn a_kill_ends_the_children_too() {
+    let shell = Shell::default();
+    shell.run("mkfifo held").output();
+    let mut stress = farwalk("stress maze --time-limit 600 -- sh -c");
+    stress.arg("exec >held; (sleep 60; echo grandchild) & echo ready; sleep 60; echo child");
+    let mut stress = stress.current_dir(shell.path("")).spawn().unwrap();
+    let mut lines = BufReader::new(File::open(shell.path("held")).unwrap()).lines();
+    assert_eq!(lines.next().unwrap().unwrap(), "ready");
+    // It sleeps only once it has done with starting the command.
+    while !fs::read_to_string(format!("/proc/{}/stat", stress.id())).unwrap().contains(") S ") {}
+    stress.kill().and_then(|()| stress.wait()).unwrap();
+    assert_eq!(lines.map(Result::unwrap).collect::<Vec<_>>(), [""; 0]);
 }

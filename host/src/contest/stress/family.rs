@@ -1,6 +1,7 @@
 //! A command and all that it starts, of which nothing may outlive a run.
 
 use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::sync::Arc;
@@ -19,6 +20,8 @@ pub struct Family {
     signal: Arc<AtomicUsize>,
     /// Children that came with this process, such as the `tee` of `> >(tee log)`.
     inherited: Vec<Pid>,
+    /// Both ends of a pipe that nothing uses, and that closes however this process ends.
+    lifeline: [OwnedFd; 2],
 }
 
 impl Family {
@@ -35,12 +38,28 @@ impl Family {
         stack.current =
             stack.current.map(|now| now.max(STACK).min(stack.maximum.unwrap_or(u64::MAX)));
         process::setrlimit(Resource::Stack, stack)?;
-        Ok(Self { is_idle, signal, inherited: children() })
+        let lifeline = io::pipe().map(|(reader, writer)| [reader.into(), writer.into()])?;
+        Ok(Self { is_idle, signal, inherited: children(), lifeline })
     }
 
     pub fn start(&mut self, command: &mut Command) -> io::Result<Child> {
         self.is_idle.store(false, SeqCst);
-        command.process_group(0).spawn().inspect_err(|_| self.rest())
+        let child = command.process_group(0).spawn().inspect_err(|_| self.rest())?;
+        self.tie(&child);
+        Ok(child)
+    }
+
+    /// Covers SIGKILL, which no handler sees. Whichever end of the lifeline closes first, the other
+    /// sends SIGIO to the command's group, and on Linux that ends a process.
+    #[expect(unsafe_code, reason = "`rustix` cannot set a descriptor's owner")]
+    fn tie(&self, child: &Child) {
+        for end in self.lifeline.iter().map(AsRawFd::as_raw_fd) {
+            // SAFETY: the descriptor is open, and both commands take a number.
+            unsafe {
+                libc::fcntl(end, libc::F_SETOWN, -child.id().cast_signed());
+                libc::fcntl(end, libc::F_SETFL, libc::O_ASYNC);
+            }
+        }
     }
 
     pub fn is_interrupted(&self) -> bool {
