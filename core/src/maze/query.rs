@@ -18,6 +18,13 @@ pub(super) struct Moment {
     last_candidate: SkipId,
 }
 
+impl Moment {
+    #[inline(always)]
+    fn has_several_candidates(&self) -> bool {
+        self.skip < self.last_candidate
+    }
+}
+
 impl<S: Storage> Maze<'_, S> {
     /// The room that the walker is in after this many moves.
     ///
@@ -54,7 +61,7 @@ impl<S: Storage> Maze<'_, S> {
         let mut moment = self.settled_moment_or_start(moves);
         if !self.is_settled(moves) {
             self.find_candidates(&mut moment);
-            while moment.skip < moment.last_candidate {
+            while moment.has_several_candidates() {
                 self.narrow(&mut moment);
             }
             self.find_position(&mut moment);
@@ -83,16 +90,17 @@ impl<S: Storage> Maze<'_, S> {
                 self.storage.prefetch::<1>(DIRECTORY, bucket.0);
                 !self.is_settled(moment.moves)
             });
-            unsettled.for_each(&mut moments, |moment| {
+            let mut searching = unsettled.clone();
+            searching.retain(&mut moments, |moment| {
                 self.find_candidates(moment);
                 self.storage.prefetch::<2>(SKIPS, moment.skip.0);
                 self.storage.prefetch::<2>(SKIPS, moment.last_candidate.0);
+                moment.has_several_candidates()
             });
-            let mut searching = unsettled.clone();
             while searching.len() > 0 {
                 searching.retain(&mut moments, |moment| {
                     self.narrow(moment);
-                    moment.skip < moment.last_candidate
+                    moment.has_several_candidates()
                 });
             }
             unsettled.for_each(&mut moments, |moment| {
