@@ -130,9 +130,9 @@ impl<S: Storage> Portals<'_, S> {
     ) {
         hopping.for_each(walkers, |walker| self.locate(meter, walker));
         for _ in 0..MAX_HOPS {
-            if !hopping
-                .retain(walkers, |walker| self.can_hop(meter, walker, &self.node(walker.node)))
-            {
+            let can_hop =
+                |walker: &mut Walker<_>| self.can_hop(meter, walker, &self.node(walker.node));
+            if !hopping.retain(walkers, can_hop) {
                 break;
             }
             hopping.for_each(walkers, |walker| {
@@ -145,10 +145,10 @@ impl<S: Storage> Portals<'_, S> {
     /// Hops until the next outlet costs too much, or the walker is on a cycle.
     #[inline(always)]
     pub(super) fn hop_on<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>) {
-        for _ in 0..MAX_HOPS {
+        for hops in 0.. {
             self.locate(meter, walker);
             let node = self.node(walker.node);
-            if !self.can_hop(meter, walker, &node) {
+            if !self.can_hop(meter, walker, &node) || hops == MAX_HOPS {
                 break;
             }
             self.hop(meter, walker, &node);
