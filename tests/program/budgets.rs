@@ -43,11 +43,12 @@ fn programs_fit_their_flash_and_stack() {
 #[ignore = "needs QEMU"]
 fn queries_take_few_instructions() {
     let ceilings = [
-        ("portals worst", [6500, 11_500, 20_000]),
-        ("portals", [1150, 1750, 3300]),
-        ("maze", [175, 250, 500]),
+        ("portals worst", [5600, 9900, 9900, 17_600]),
+        ("portals", [1000, 1500, 1590, 2860]),
+        ("maze", [175, 250, 300, 500]),
     ];
-    assert_under(&QUERIES, ["Plain, mean", "Plain, most", "Compact, most"], &ceilings);
+    let columns = ["Plain, mean", "Plain, most", "Compact, mean", "Compact, most"];
+    assert_under(&QUERIES, columns, &ceilings);
 }
 
 #[test]
@@ -73,14 +74,6 @@ fn the_fast_feature_changes_nothing_on_bare_metal() {
         assert_eq!(MICROBIT.build(&fast).symbol_sizes(), MICROBIT.build(program).symbol_sizes());
         assert_eq!(stack::deepest(MICROBIT, &fast), stack::deepest(MICROBIT, program));
     }
-}
-
-#[test]
-#[ignore = "needs QEMU"]
-fn a_mean_query_to_a_compact_image_takes_at_most_twice_the_instructions() {
-    let means = QUERIES.column("Plain, mean").zip(QUERIES.column("Compact, mean"));
-    let over: Vec<_> = means.filter(|((_, plain), (_, compact))| *compact > 2 * plain).collect();
-    assert_eq!(over, []);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::map::Index;
 pub type Image<'a> = ImageOf<'a, Plain<'a>>;
 
 /// An image in either format: plain, or *compact*, where each field has only the bits that it
-/// needs. That takes about half the bytes, and a query up to twice the instructions.
+/// needs. That takes about half the bytes, and a query about twice the instructions.
 pub type AnyImage<'a> = ImageOf<'a, AnyWidth<'a>>;
 
 /// An index that was built elsewhere, behind its header. It is used where it lies, with no arena.
