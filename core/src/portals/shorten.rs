@@ -14,8 +14,8 @@ const STRIDE: usize = 7;
 /// Shares are counted in parts of this.
 const ALL: u64 = 256;
 
-/// Drops periods from the chain of a complete draft, the most rewarding first. It stops when the
-/// slots would cost more than the queries save, or would add three quarters to the map.
+/// Drops periods from the chain of a complete draft, so that its slots and its queries' hops cost
+/// least together. That adds at most three quarters to the map.
 pub(super) fn shorten(
     chain: &mut Chain,
     ends: &[u32],
@@ -25,29 +25,54 @@ pub(super) fn shorten(
     if chain.periods().count() < 3 {
         return None;
     }
-    let Survey { mut cities_by_level, fall } = Survey::of(chain, ends, targets)?;
+    let Survey { cities_by_level, fall } = Survey::of(chain, ends, targets)?;
     // A query must fall to search a shorter period, and fall far to hop back through it.
     let falling_queries = queries.min(u32::MAX.into()) * fall * fall / (ALL * ALL);
-    let (given, mut slots) = (targets.len() as u64, targets.len() as u64);
+    let cost = |choice: &Choice| {
+        let periods = u64::from(choice.levels.count_ones());
+        let hops = periods * HOPS_FOR_A_SEARCH + periods * (periods - 1) / 2;
+        choice.slots * HOPS_FOR_A_SLOT + falling_queries * hops
+    };
+    let (full, given) = (*chain, targets.len() as u64);
     let max_slots = (given + given * 3 / 4).min(MAX_LINKS.into());
-    loop {
-        let cities = |period| cities_by_level.get(Chain::level(period)).copied().unwrap_or(0);
-        let from_the_top = chain.periods().rev().zip(chain.periods().rev().skip(1));
-        let merges = from_the_top.zip(1..).filter_map(|((long, short), longer_periods)| {
-            let extra = cities(short) * u64::from(long - short);
-            let saved = falling_queries * (HOPS_FOR_A_SEARCH + longer_periods);
-            let reward = (ALL * saved).checked_div(extra * HOPS_FOR_A_SLOT)?;
-            (reward >= ALL && slots + extra <= max_slots).then_some((reward, extra, short, long))
-        });
-        let Some((_, extra, short, long)) = merges.max() else { break };
-        let moved = cities(short);
-        if let Some(cities) = cities_by_level.get_mut(Chain::level(long)) {
-            *cities += moved;
-        }
-        chain.remove(short);
-        slots += extra;
+    let choices = Choice::best_of_each_length(&full, &cities_by_level);
+    let best = choices.filter(|choice| choice.slots <= max_slots).min_by_key(cost)?;
+    let is_dropped = |&period: &u32| best.levels & 1 << Chain::level(period) == 0;
+    full.periods().filter(is_dropped).for_each(|period| chain.remove(period));
+    (best.slots > given).then(|| Widening::new(ends.len(), best.slots as u32))
+}
+
+/// Some of a chain's periods, for the cities whose own is at most the longest of them.
+#[derive(Clone, Copy)]
+struct Choice {
+    /// A bit for each period.
+    levels: u32,
+    cities: u64,
+    slots: u64,
+}
+
+impl Choice {
+    const NONE: Self = Self { levels: 0, cities: 0, slots: 0 };
+
+    /// For all the cities, the choices with the fewest slots: of one period, of two, and so on.
+    fn best_of_each_length(chain: &Chain, cities_by_level: &[u64]) -> impl Iterator<Item = Self> {
+        // By the level of its longest period.
+        let mut best = [Self::NONE; LEVELS as usize];
+        chain.periods().filter_map(move |_| {
+            // From the long end, so that each extends a choice of the round before.
+            for period in chain.periods().rev() {
+                let level = Chain::level(period);
+                let cities = cities_by_level.get(..=level)?.iter().sum();
+                let extended = best.get(..level)?.iter().chain([&Self::NONE]).map(|shorter| Self {
+                    levels: shorter.levels | 1 << level,
+                    cities,
+                    slots: shorter.slots + (cities - shorter.cities) * u64::from(period),
+                });
+                *best.get_mut(level)? = extended.min_by_key(|choice| choice.slots)?;
+            }
+            best.get(Chain::level(chain.periods().next_back()?)).copied()
+        })
     }
-    (slots > given).then(|| Widening::new(ends.len(), slots as u32))
 }
 
 struct Survey {
