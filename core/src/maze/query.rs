@@ -90,7 +90,7 @@ impl<S: Storage> Maze<'_, S> {
                 self.storage.prefetch::<1>(DIRECTORY, bucket.0);
                 !self.is_settled(moment.moves)
             });
-            let mut searching = unsettled.clone();
+            let mut searching = unsettled;
             searching.retain(&mut moments, |moment| {
                 self.find_candidates(moment);
                 self.storage.prefetch::<2>(SKIPS, moment.skip.0);

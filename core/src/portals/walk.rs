@@ -114,7 +114,7 @@ impl<S: Storage> Portals<'_, S> {
     ) {
         let mut moving = Busy::first(len);
         for _ in 0..LEVELS {
-            self.hop_on_together(meter, walkers, moving.clone());
+            self.hop_on_together(meter, walkers, moving);
             if !moving.retain(walkers, |walker| self.leave_period(meter, walker)) {
                 break;
             }

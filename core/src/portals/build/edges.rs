@@ -61,7 +61,7 @@ impl Forests<'_> {
             let mut open = Busy::first(len);
             open.retain(&mut edges, |edge| edge.period < period);
             while open.len() > 0 {
-                budget.spend(open.len() as u32);
+                budget.spend(open.len());
                 open.retain(&mut edges, |edge| self.hop(edge) & (edge.period < period));
             }
             edges.iter().take(len).for_each(|edge| self.record(period, edge, &mut next));
