@@ -209,19 +209,43 @@ fn a_map_for_answers_only_has_fewer_periods_and_the_same_answers() {
     }
 }
 
+#[cfg(feature = "fast")]
+fn slots_for_answers(lists: Vec<Vec<u32>>, queries: u64) -> u32 {
+    let text = Map::portals(lists).text().replacen(" 0", &format!(" {queries}"), 1);
+    let mut arena = Vec::new();
+    let mut parser = MapParser::new(Kind::Portals, &mut arena).for_answers_only();
+    parser.push(text.as_bytes()).unwrap();
+    parser.finish().unwrap().0.links()
+}
+
 #[test]
 #[cfg(feature = "fast")]
 fn but_only_for_enough_queries_whose_moves_fall_to_shorter_periods() {
     let slots_for = |queries: u64, falls: bool| {
         let list = |(city, level): (u32, u32)| vec![if falls { 1 } else { city }; 1 << level];
-        let text = Map::portals((1..).zip(0..10).map(list).collect()).text();
-        let mut arena = Vec::new();
-        let mut parser = MapParser::new(Kind::Portals, &mut arena).for_answers_only();
-        parser.push(text.replacen(" 0", &format!(" {queries}"), 1).as_bytes()).unwrap();
-        parser.finish().unwrap().0.links()
+        slots_for_answers((1..).zip(0..10).map(list).collect(), queries)
     };
     assert_eq!([slots_for(0, true), slots_for(u64::MAX, false)], [1023; 2]);
     let growing = [10, 100, u64::MAX].map(|queries| slots_for(queries, true));
     assert!(1023 < growing[0] && growing[0] < growing[1] && growing[1] < growing[2], "{growing:?}");
     assert!(growing[2] <= 1023 * 7 / 4);
+}
+
+#[test]
+#[cfg(feature = "fast")]
+fn endless_queries_get_the_fewest_periods_that_fit_and_then_the_fewest_slots() {
+    let chain = [1, 3, 6, 12, 36, 72, 144, 720];
+    for mut rng in random::seeds(0..100) {
+        let cities_of = |&period: &u32| vec![period; rng.usize(1..=1440 / period as usize)];
+        let periods: Vec<u32> = chain.iter().flat_map(cities_of).collect();
+        let slots_with = |kept: u32| -> u32 {
+            let kept = || (0..).zip(chain).filter(move |(link, _)| kept >> link & 1 == 1);
+            periods.iter().map(|own| kept().find(|(_, period)| period >= own).unwrap().1).sum()
+        };
+        let choices = (0x80..=0xff_u32).map(|kept| (kept.count_ones(), slots_with(kept)));
+        let most = slots_with(0xff) * 7 / 4;
+        let (_, best) = choices.filter(|&(_, slots)| slots <= most).min().unwrap();
+        let lists = periods.iter().map(|&period| vec![1; period as usize]).collect();
+        assert_eq!(slots_for_answers(lists, u64::MAX), best);
+    }
 }
