@@ -89,14 +89,13 @@ fn a_full_disk_ends_it_while_the_input_is_still_open() {
 /// By then, another thread is waiting for the rest of the input.
 #[test]
 fn so_does_an_output_that_is_closed_after_many_answers() {
-    let (mut output, stdout) = std::io::pipe().unwrap();
-    let mut probe = stdout.try_clone().unwrap();
-    let mut child = farwalk("maze").stdin(Stdio::piped()).stdout(stdout).spawn().unwrap();
-    let mut input = child.stdin.take().unwrap();
+    let mut child = farwalk("maze").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
     input.write_all(format!("2 {QUERIES}\n1 2\n1 1\n").as_bytes()).unwrap();
     for _ in 0..10 {
         input.write_all(b"5\n").and_then(|()| output.read_exact(&mut [0; 2])).unwrap();
     }
+    let mut probe = File::create(format!("/proc/{}/fd/1", child.id())).unwrap();
     drop(output);
     // A child that another test is starting holds a copy of that end, until its program begins.
     while probe.write_all(b"\n").is_ok() {}
