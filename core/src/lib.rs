@@ -15,7 +15,7 @@ pub mod text;
 #[cfg(feature = "wire")]
 pub mod wire;
 
-mod ground;
+mod base;
 mod image;
 mod map;
 mod maze;
@@ -23,13 +23,13 @@ mod portals;
 #[cfg(feature = "flash")]
 mod store;
 
+pub use base::storage::{AnyWidth, Dynamic, Plain, Storage};
+pub use base::{Arena, Error, Fate, Kind, MAX_LINKS, Part, Progress};
+#[cfg(any(feature = "flash", feature = "wire"))]
+pub use base::{IfFull, Space};
 pub use embedded_io;
 #[cfg(feature = "flash")]
 pub use embedded_storage;
-pub use ground::storage::{AnyWidth, Dynamic, Plain, Storage};
-pub use ground::{Arena, Error, Fate, Kind, MAX_LINKS, Part, Progress};
-#[cfg(any(feature = "flash", feature = "wire"))]
-pub use ground::{IfFull, Space};
 pub use image::{AnyImage, Image, ImageError, ImageOf, Opening};
 pub use map::{Holder, Index, MazeBuilder, PortalsBuilder, Queries, Query, Tally};
 pub use maze::{ExitCount, Maze, MazeTrail, RoomState};

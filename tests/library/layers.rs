@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use farwalk_tests::path;
 
-/// From the ground up. A folder may use only those in the rows before its own.
+/// From the bottom up. A folder may use only those in the rows before its own.
 const LAYERS: [&[&str]; 6] = [
-    &["ground"],
+    &["base"],
     &["maze", "portals"],
     &["map"],
     &["image", "text"],

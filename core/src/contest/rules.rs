@@ -4,7 +4,7 @@ use super::limits::{MAX_DAYS, MAX_ROOMS, MAX_SLOTS, MAX_STEPS, MAX_TRIPS};
 use super::strict::Strict;
 use super::tree::Corridors;
 use super::violation::{Flaw, Violation};
-use crate::ground::{Arena, Error, Extent, Kind, arena};
+use crate::base::{Arena, Error, Extent, Kind, arena};
 use crate::text::Expected;
 
 /// The length of an arena that is enough to check an input with this many cities or rooms.

@@ -8,7 +8,7 @@ use core::iter;
 use bytemuck::{Pod, Zeroable};
 
 use super::violation::Flaw;
-use crate::ground::{Extent, Table, carve, id};
+use crate::base::{Extent, Table, carve, id};
 
 id! {
     /// A room, or with 0 none.

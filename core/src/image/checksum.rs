@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::crc32::{self, crc32};
 use super::error::ImageError;
 use super::header::{CHECKED_FROM, Header};
-use crate::ground::Progress;
+use crate::base::Progress;
 use crate::map::Layout;
 
 /// Of a budget.

@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::error::ImageError;
-use crate::ground::storage::{AnyWidth, Encoding, TABLES, to_little_endian};
-use crate::ground::{Kind, MAX_LINKS};
+use crate::base::storage::{AnyWidth, Encoding, TABLES, to_little_endian};
+use crate::base::{Kind, MAX_LINKS};
 use crate::map::{Index, Layout};
 
 const LABEL: [u8; 8] = *b"farwalk\0";

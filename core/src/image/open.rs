@@ -7,7 +7,7 @@ use super::checksum::{self, Checksum};
 use super::crc32::crc32;
 use super::error::ImageError;
 use super::header::{CHECKED_FROM, COMPACT, Header, PLAIN, SHARED_LEN};
-use crate::ground::storage::{AnyWidth, Plain};
+use crate::base::storage::{AnyWidth, Plain};
 use crate::map::Index;
 
 /// An image in the plain format. It is the smallest and fastest way to answer from memory.

@@ -4,8 +4,8 @@ use super::checksum::Checksum;
 use super::crc32::crc32;
 use super::header::{CHECKED_FROM, COMPACT, COMPACT_LEN, Header, SHARED_LEN};
 use super::open::{AnyImage, Image};
-use crate::ground::arena::{self, saturate};
-use crate::ground::{Arena, Error, view};
+use crate::base::arena::{self, saturate};
+use crate::base::{Arena, Error, view};
 use crate::map::Index;
 
 impl<'a> Image<'a> {

@@ -1,9 +1,8 @@
 //! A map of either kind, taken in as the numbers of its text, and then built.
 
 use super::layout::Layout;
-use crate::ground::{Arena, Budget, Error, Fingerprint, Kind, life};
-use crate::maze::OneWay;
-use crate::portals::AnyPeriods;
+use super::options::BuildOptions;
+use crate::base::{Arena, Budget, Error, Fingerprint, Kind, lifecycle};
 use crate::{maze, portals};
 
 #[derive(Clone, Copy)]
@@ -25,22 +24,21 @@ impl Draft {
         })
     }
 
-    /// A portal map has no start, and ignores it.
-    pub(crate) fn start_at(&mut self, room: u32) -> Result<(), Error> {
-        if let Self::Maze(draft) = self { draft.start_at(room) } else { Ok(()) }
-    }
-
-    /// A maze has no periods, and ignores it.
-    pub(crate) fn allow_any_periods(&mut self, any_periods: AnyPeriods) {
-        if let Self::Portals(draft) = self {
-            draft.allow(any_periods);
-        }
-    }
-
-    /// A portal map ignores it.
-    pub(crate) fn allow_one_way(&mut self, one_way: OneWay) {
-        if let Self::Maze(draft) = self {
-            draft.one_way = Some(one_way);
+    /// Applies those of the options that concern this kind of map.
+    #[inline]
+    pub(crate) fn configure(&mut self, options: &BuildOptions) -> Result<(), Error> {
+        match self {
+            Self::Portals(draft) => {
+                if let Some(any_periods) = options.any_periods {
+                    draft.allow(any_periods);
+                }
+                Ok(())
+            }
+            Self::Maze(draft) => {
+                draft.one_way = options.one_way.or(draft.one_way);
+                draft.cores = options.cores.unwrap_or(draft.cores);
+                options.start.map_or(Ok(()), |room| draft.start_at(room))
+            }
         }
     }
 
@@ -125,7 +123,7 @@ impl Draft {
     }
 }
 
-impl life::Draft for Draft {
+impl lifecycle::Draft for Draft {
     type Build = Build;
 
     fn fingerprint(&self) -> Fingerprint {
@@ -147,7 +145,7 @@ impl life::Draft for Draft {
     }
 }
 
-impl life::Build for Build {
+impl lifecycle::Build for Build {
     type Layout = Layout;
 
     fn with_id(layout: Layout, id: u32) -> Layout {

@@ -4,8 +4,9 @@ use core::fmt;
 
 use super::draft::Draft;
 use super::index::Index;
-use crate::ground::life::Life;
-use crate::ground::{Arena, Error, Kind, Progress};
+use super::options::BuildOptions;
+use crate::base::lifecycle::Lifecycle;
+use crate::base::{Arena, Error, Kind, Progress};
 use crate::maze::OneWay;
 use crate::portals::AnyPeriods;
 
@@ -33,7 +34,7 @@ use crate::portals::AnyPeriods;
 /// # Ok::<(), farwalk_core::Error>(())
 /// ```
 pub struct Holder<A> {
-    pub(crate) life: Life<Draft>,
+    pub(crate) lifecycle: Lifecycle<Draft>,
     /// Only what lies behind the index may be changed.
     pub(crate) arena: A,
 }
@@ -41,12 +42,12 @@ pub struct Holder<A> {
 impl<A> Holder<A> {
     /// A holder with no map. `arena` is an array, a `&mut [u32]` or a `Vec`.
     pub const fn new(arena: A) -> Self {
-        Self { life: Life::Empty, arena }
+        Self { lifecycle: Lifecycle::Empty, arena }
     }
 
     /// Drops the map, or what there is of it.
     pub fn clear(&mut self) {
-        self.life = Life::Empty;
+        self.lifecycle = Lifecycle::Empty;
     }
 
     /// Drops the map, and starts one of this many cities or rooms.
@@ -55,7 +56,7 @@ impl<A> Holder<A> {
     ///
     /// [`Error::PlaceCount`]. The old map then stays.
     pub fn begin(&mut self, kind: Kind, places: u32) -> Result<(), Error> {
-        self.life = Life::Receiving(Draft::new(kind, places.into())?);
+        self.lifecycle = Lifecycle::Receiving(Draft::new(kind, places.into())?);
         Ok(())
     }
 
@@ -65,7 +66,7 @@ impl<A> Holder<A> {
     ///
     /// [`Error::NoSuchStart`], or [`Error::NotReceiving`] once the build has started.
     pub fn start_at(&mut self, room: u32) -> Result<(), Error> {
-        self.life.draft()?.start_at(room)
+        self.configure(&BuildOptions { start: Some(room), ..BuildOptions::default() })
     }
 
     /// [`PortalsBuilder::any_periods`](crate::PortalsBuilder::any_periods), for the map that is
@@ -75,7 +76,8 @@ impl<A> Holder<A> {
     ///
     /// [`Error::NotReceiving`].
     pub fn any_periods(&mut self, max_slots: u32) -> Result<(), Error> {
-        self.life.draft().map(|draft| draft.allow_any_periods(AnyPeriods::up_to(max_slots)))
+        let any_periods = Some(AnyPeriods::up_to(max_slots));
+        self.configure(&BuildOptions { any_periods, ..BuildOptions::default() })
     }
 
     /// [`MazeBuilder::one_way`](crate::MazeBuilder::one_way), for the map that is arriving. A
@@ -85,7 +87,12 @@ impl<A> Holder<A> {
     ///
     /// [`Error::NotReceiving`].
     pub fn one_way(&mut self, max_exits: u32) -> Result<(), Error> {
-        self.life.draft().map(|draft| draft.allow_one_way(OneWay::up_to(max_exits)))
+        let one_way = Some(OneWay::up_to(max_exits));
+        self.configure(&BuildOptions { one_way, ..BuildOptions::default() })
+    }
+
+    fn configure(&mut self, options: &BuildOptions) -> Result<(), Error> {
+        self.lifecycle.draft()?.configure(options)
     }
 }
 
@@ -101,9 +108,9 @@ impl<A: Arena> Holder<A> {
         start: u32,
     ) -> Result<(), Error> {
         let mut draft = Draft::new(kind, places.into())?;
-        draft.start_at(start)?;
-        crate::ground::arena::reserve(&mut self.arena, kind.arena_len(places, links))?;
-        self.life = Life::Receiving(draft);
+        draft.configure(&BuildOptions { start: Some(start), ..BuildOptions::default() })?;
+        crate::base::arena::reserve(&mut self.arena, kind.arena_len(places, links))?;
+        self.lifecycle = Lifecycle::Receiving(draft);
         Ok(())
     }
 
@@ -117,10 +124,10 @@ impl<A: Arena> Holder<A> {
     /// What the builders refuse: the map has then failed, and every call says so until another
     /// begins. Or [`Error::NotReceiving`].
     pub fn push(&mut self, numbers: &[u32]) -> Result<(), Error> {
-        let draft = self.life.draft()?;
+        let draft = self.lifecycle.draft()?;
         let taken =
             numbers.iter().try_for_each(|&number| draft.take(&mut self.arena, number.into()));
-        self.life.fail_on(taken)
+        self.lifecycle.fail_on(taken)
     }
 
     /// Takes a step of the build, as [`Progress`] describes. The first ends the map's arrival.
@@ -130,7 +137,7 @@ impl<A: Arena> Holder<A> {
     /// What the builders' `finish` refuses, now and until another map begins. Or
     /// [`Error::NotReceiving`], if none has.
     pub fn step(&mut self, budget: u32) -> Result<Progress, Error> {
-        self.life.step(&mut self.arena, budget)
+        self.lifecycle.step(&mut self.arena, budget)
     }
 
     /// Takes all the steps that are left.
@@ -139,7 +146,7 @@ impl<A: Arena> Holder<A> {
     ///
     /// As [`step`](Self::step).
     pub fn finish(&mut self) -> Result<(), Error> {
-        self.life.finish(&mut self.arena).map(drop)
+        self.lifecycle.finish(&mut self.arena).map(drop)
     }
 
     /// Drops the map, lends the arena to a builder or a parser, and keeps the index that this
@@ -169,7 +176,7 @@ impl<A: Arena> Holder<A> {
         let index = build(&mut self.arena)?;
         let (layout, front) = (index.layout(), index.words().as_ptr());
         if front == self.arena.words().as_ptr() {
-            self.life = Life::Ready(layout);
+            self.lifecycle = Lifecycle::Ready(layout);
         }
         Ok(())
     }
@@ -178,12 +185,12 @@ impl<A: Arena> Holder<A> {
 impl<A: AsRef<[u32]>> Holder<A> {
     /// The index, once it is built. This only cuts the arena into its tables.
     pub fn index(&self) -> Option<Index<'_>> {
-        self.life.layout().map(|&layout| Index::view(layout, self.arena.as_ref()))
+        self.lifecycle.layout().map(|&layout| Index::view(layout, self.arena.as_ref()))
     }
 }
 
 impl<A> fmt::Debug for Holder<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.life.describe("Holder", f)
+        self.lifecycle.describe("Holder", f)
     }
 }

@@ -2,8 +2,8 @@
 
 use super::layout::Layout;
 use super::queries::{Queries, Query};
-use crate::ground::storage::{AnyWidth, Dynamic, Plain, Storage};
-use crate::ground::{Error, Fate, Kind};
+use crate::base::storage::{AnyWidth, Dynamic, Plain, Storage};
+use crate::base::{Error, Fate, Kind};
 use crate::maze::Maze;
 use crate::portals::{Portals, Trip};
 

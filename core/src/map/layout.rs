@@ -1,7 +1,7 @@
 //! The sizes of a map of either kind.
 
-use crate::ground::storage::{Encoding, TABLES};
-use crate::ground::{Extent, Kind};
+use crate::base::storage::{Encoding, TABLES};
+use crate::base::{Extent, Kind};
 use crate::maze::{self, Maze};
 use crate::portals::{self, Portals};
 

@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use crate::ground::life::Life;
-use crate::ground::{Arena, Error, Progress};
+use crate::base::lifecycle::Lifecycle;
+use crate::base::{Arena, Error, Progress};
 use crate::maze::{Draft, Maze, OneWay};
 
 /// Builds the index of a maze in an arena, room by room.
@@ -13,7 +13,7 @@ use crate::maze::{Draft, Maze, OneWay};
 /// it refused.
 pub struct MazeBuilder<'a, A: Arena + ?Sized = [u32]> {
     arena: &'a mut A,
-    life: Life<Draft>,
+    lifecycle: Lifecycle<Draft>,
 }
 
 impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
@@ -23,7 +23,7 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
     ///
     /// [`Error::PlaceCount`].
     pub fn new(arena: &'a mut A, rooms: u32) -> Result<Self, Error> {
-        Ok(Self { arena, life: Life::Receiving(Draft::new(rooms.into())?) })
+        Ok(Self { arena, lifecycle: Lifecycle::Receiving(Draft::new(rooms.into())?) })
     }
 
     /// Takes any maze in which every room can reach every other. The build repeats each room's list
@@ -33,7 +33,7 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
     /// The widening is done within one step, whatever its budget.
     #[must_use]
     pub fn one_way(mut self, max_exits: u32) -> Self {
-        if let Ok(draft) = self.life.draft() {
+        if let Ok(draft) = self.lifecycle.draft() {
             draft.one_way = Some(OneWay::up_to(max_exits));
         }
         self
@@ -45,7 +45,7 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
     ///
     /// [`Error::NoSuchStart`].
     pub fn start_at(&mut self, room: u32) -> Result<(), Error> {
-        self.life.draft()?.start_at(room)
+        self.lifecycle.draft()?.start_at(room)
     }
 
     /// Adds the next room, given the rooms that its exits lead to. Its pointer starts on the
@@ -56,7 +56,7 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
     /// [`Error::NoLinks`] if the room has no exits, and as [`exits`](Self::exits).
     pub fn room(&mut self, exits: impl IntoIterator<Item = u32>) -> Result<(), Error> {
         self.exits(exits)?;
-        self.life.draft()?.end_list(self.arena.words())
+        self.lifecycle.draft()?.end_list(self.arena.words())
     }
 
     /// Adds a piece of the next room's list, for a list that arrives in pieces.
@@ -67,7 +67,7 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
     /// [`Error::NoSuchTarget`], [`Error::TooManyLinks`], a full arena, or [`Error::Miscount`]
     /// for a room too many.
     pub fn exits(&mut self, exits: impl IntoIterator<Item = u32>) -> Result<(), Error> {
-        let draft = self.life.draft()?;
+        let draft = self.lifecycle.draft()?;
         exits.into_iter().try_for_each(|to| draft.exit(self.arena, to))
     }
 
@@ -78,7 +78,7 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
     ///
     /// As [`finish`](Self::finish), now and on every later call.
     pub fn step(&mut self, budget: u32) -> Result<Progress, Error> {
-        self.life.step(self.arena, budget)
+        self.lifecycle.step(self.arena, budget)
     }
 
     /// Builds the index, in O(exits) time.
@@ -89,13 +89,13 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
     /// [`Error::ArenaTooSmall`] or [`Error::OutOfMemory`]. For a one-way maze, also
     /// [`Error::NoWayBack`] and [`Error::TooUneven`].
     pub fn finish(mut self) -> Result<Maze<'a>, Error> {
-        let layout = self.life.finish(self.arena)?;
+        let layout = self.lifecycle.finish(self.arena)?;
         Ok(Maze::view(layout, self.arena.words()))
     }
 }
 
 impl<A: Arena + ?Sized> fmt::Debug for MazeBuilder<'_, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.life.describe("MazeBuilder", f)
+        self.lifecycle.describe("MazeBuilder", f)
     }
 }

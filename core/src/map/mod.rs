@@ -5,6 +5,7 @@ mod holder;
 mod index;
 mod layout;
 mod maze_builder;
+mod options;
 mod portals_builder;
 mod queries;
 mod tally;
@@ -18,3 +19,4 @@ pub use tally::Tally;
 
 pub(crate) use draft::Draft;
 pub(crate) use layout::Layout;
+pub(crate) use options::BuildOptions;

@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use crate::ground::life::Life;
-use crate::ground::{Arena, Error, Progress};
+use crate::base::lifecycle::Lifecycle;
+use crate::base::{Arena, Error, Progress};
 use crate::portals::{AnyPeriods, Draft, Portals};
 
 /// Builds the index of a portal map in an arena: first all the periods, then all the targets.
@@ -12,7 +12,7 @@ use crate::portals::{AnyPeriods, Draft, Portals};
 /// everything up to the number that it refused.
 pub struct PortalsBuilder<'a, A: Arena + ?Sized = [u32]> {
     arena: &'a mut A,
-    life: Life<Draft>,
+    lifecycle: Lifecycle<Draft>,
 }
 
 impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
@@ -22,7 +22,7 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
     ///
     /// [`Error::PlaceCount`].
     pub fn new(arena: &'a mut A, cities: u32) -> Result<Self, Error> {
-        Ok(Self { arena, life: Life::Receiving(Draft::new(cities.into())?) })
+        Ok(Self { arena, lifecycle: Lifecycle::Receiving(Draft::new(cities.into())?) })
     }
 
     /// Takes periods that do not divide each other too, by *widening*: it repeats the lists of
@@ -45,7 +45,7 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
     /// ```
     #[must_use]
     pub fn any_periods(mut self, max_slots: u32) -> Self {
-        if let Ok(draft) = self.life.draft() {
+        if let Ok(draft) = self.lifecycle.draft() {
             draft.allow(AnyPeriods::up_to(max_slots));
         }
         self
@@ -59,7 +59,7 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
     /// [`Error::NoLinks`], [`Error::PeriodsClash`] or [`Error::TooWide`],
     /// [`Error::TooManyLinks`], a full arena, or [`Error::Miscount`] for more periods than cities.
     pub fn periods(&mut self, periods: impl IntoIterator<Item = u32>) -> Result<(), Error> {
-        let draft = self.life.draft()?;
+        let draft = self.lifecycle.draft()?;
         periods.into_iter().try_for_each(|period| {
             self.arena.grow(draft.len() + 1)?;
             draft.period(self.arena.words(), period.into())
@@ -73,7 +73,7 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
     /// [`Error::NoSuchTarget`], a full arena, or [`Error::Miscount`] for missing periods or more
     /// targets than slots.
     pub fn targets(&mut self, targets: impl IntoIterator<Item = u32>) -> Result<(), Error> {
-        let draft = self.life.draft()?;
+        let draft = self.lifecycle.draft()?;
         targets.into_iter().try_for_each(|target| {
             self.arena.grow(draft.len() + 1)?;
             draft.target(self.arena.words(), target.into())
@@ -87,7 +87,7 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
     ///
     /// As [`finish`](Self::finish), now and on every later call.
     pub fn step(&mut self, budget: u32) -> Result<Progress, Error> {
-        self.life.step(self.arena, budget)
+        self.lifecycle.step(self.arena, budget)
     }
 
     /// Builds the index, in O(slots × distinct periods) time at worst.
@@ -97,13 +97,13 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
     /// [`Error::Miscount`] if the map is incomplete; [`Error::TooWide`], [`Error::ArenaTooSmall`]
     /// or [`Error::OutOfMemory`].
     pub fn finish(mut self) -> Result<Portals<'a>, Error> {
-        let layout = self.life.finish(self.arena)?;
+        let layout = self.lifecycle.finish(self.arena)?;
         Ok(Portals::view(layout, self.arena.words()))
     }
 }
 
 impl<A: Arena + ?Sized> fmt::Debug for PortalsBuilder<'_, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.life.describe("PortalsBuilder", f)
+        self.lifecycle.describe("PortalsBuilder", f)
     }
 }

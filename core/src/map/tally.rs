@@ -5,9 +5,9 @@ use core::fmt;
 use super::index::Index;
 use super::layout::Layout;
 use super::queries::{Queries, Query};
-use crate::ground::arena::{self, saturate};
-use crate::ground::storage::Storage;
-use crate::ground::{Arena, Budget, Error, Extent, Part, PlaceSet, Progress, from_1_to};
+use crate::base::arena::{self, saturate};
+use crate::base::storage::Storage;
+use crate::base::{Arena, Budget, Error, Extent, Part, PlaceSet, Progress, from_1_to};
 use crate::{maze, portals};
 
 /// A table beside an index, which says how often and when a walk ends in some *watched* places.

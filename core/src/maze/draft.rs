@@ -6,10 +6,10 @@
 use super::build::{self, Build, Listed, Outline};
 use super::layout::{Exit, Room};
 use super::one_way::OneWay;
-use crate::ground::arena::{self, saturate};
-use crate::ground::{
-    Arena, Budget, Cores, Error, FAST, Fingerprint, Kind, MAX_LINKS, Part, Table, from_1_to, life,
-    select,
+use crate::base::arena::{self, saturate};
+use crate::base::{
+    Arena, Budget, Cores, Error, FAST, Fingerprint, Kind, MAX_LINKS, Part, Table, from_1_to,
+    lifecycle, select,
 };
 
 const KIND: Kind = Kind::Maze;
@@ -175,7 +175,7 @@ impl Draft {
     }
 }
 
-impl life::Draft for Draft {
+impl lifecycle::Draft for Draft {
     type Build = Build;
 
     fn fingerprint(&self) -> Fingerprint {

@@ -6,7 +6,7 @@
 
 use super::index::Maze;
 use super::layout::{Loop, Position, Room, SkipId};
-use crate::ground::storage::Storage;
+use crate::base::storage::Storage;
 
 /// The first time that the walk takes some exit.
 #[derive(Clone, Copy, Default)]

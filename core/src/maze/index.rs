@@ -5,8 +5,8 @@ use core::marker::PhantomData;
 
 use super::build;
 use super::layout::{Bucket, DIRECTORY, Layout, Position, Room, SKIPS, Skip, SkipId, TOUR};
-use crate::ground::arena::saturate;
-use crate::ground::storage::{Plain, Storage};
+use crate::base::arena::saturate;
+use crate::base::storage::{Plain, Storage};
 
 /// The index of a maze, where each move turns the current room's pointer to its next exit and
 /// then takes that exit.

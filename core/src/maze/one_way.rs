@@ -7,22 +7,28 @@ use bytemuck::{Pod, Zeroable};
 
 use super::build::{self, Listed, Outline};
 use super::layout::{Exit, Room};
-use crate::ground::arena::{self, saturate};
-use crate::ground::{Arena, Error, Extent, MAX_LINKS, Table, carve};
+use crate::base::arena::{self, saturate};
+use crate::base::{Arena, Error, Extent, MAX_LINKS, OptIn, Table, carve};
 
 const NO_ROOM: Room = Room(0);
 
-/// Leave to widen. Only firmware that asks for it links the code.
+type CountRepeats = fn(&mut [u32], Outline, u32) -> Result<u32, Error>;
+
+/// The option to accept one-way mazes.
 #[derive(Clone, Copy)]
 pub(crate) struct OneWay {
     max_exits: u32,
-    count: fn(&mut [u32], Outline, u32) -> Result<u32, Error>,
-    repeat: fn(&mut [u32], Outline, u32),
+    count: OptIn<CountRepeats>,
+    repeat: OptIn<fn(&mut [u32], Outline, u32)>,
 }
 
 impl OneWay {
     pub(crate) fn up_to(max_exits: u32) -> Self {
-        Self { max_exits: max_exits.min(MAX_LINKS), count: count_repeats, repeat: repeat_lists }
+        Self {
+            max_exits: max_exits.min(MAX_LINKS),
+            count: OptIn(count_repeats),
+            repeat: OptIn(repeat_lists),
+        }
     }
 
     /// Widens the draft at the front of the arena, and says how many exits it then has.

@@ -4,8 +4,8 @@
 
 use super::index::Maze;
 use super::layout::{DIRECTORY, Position, SKIPS, SkipId, TOUR};
-use crate::ground::storage::Storage;
-use crate::ground::{Busy, Error, Fate, LANES, Part, select};
+use crate::base::storage::Storage;
+use crate::base::{Busy, Error, Fate, LANES, Part, select};
 
 /// A moment of the walk, from which on it follows the tour until the next skip.
 #[derive(Clone, Copy, Default)]

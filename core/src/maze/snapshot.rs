@@ -6,8 +6,8 @@ use core::mem;
 use super::first_takes::FirstTake;
 use super::index::Maze;
 use super::layout::{Loop, Room, SkipId};
-use crate::ground::storage::Storage;
-use crate::ground::{Error, Id, LANES, Part, cpu};
+use crate::base::storage::Storage;
+use crate::base::{Error, Id, LANES, Part, cpu};
 
 /// One room in a [`Maze::snapshot`].
 ///

@@ -9,9 +9,9 @@ use bytemuck::{Pod, Zeroable};
 use super::index::Maze;
 use super::layout::{Layout, Position, SkipId};
 use super::query::Moment;
-use crate::ground::arena::saturate;
-use crate::ground::storage::Storage;
-use crate::ground::{Budget, Extent, FAST, PlaceSet, Table, View, Wide, carve, last_passing, view};
+use crate::base::arena::saturate;
+use crate::base::storage::Storage;
+use crate::base::{Budget, Extent, FAST, PlaceSet, Table, View, Wide, carve, last_passing, view};
 
 /// How many skips ahead an arrival is looked for one by one, before all are searched.
 const NEAR: u32 = 3;

@@ -5,7 +5,7 @@ use core::iter::FusedIterator;
 use super::index::Maze;
 use super::layout::{Position, SkipId};
 use super::query::Moment;
-use crate::ground::storage::{Plain, Storage};
+use crate::base::storage::{Plain, Storage};
 
 /// The rooms of a walk, without end, at constant cost each.
 #[derive(Clone, Debug)]

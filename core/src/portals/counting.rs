@@ -6,8 +6,8 @@
 use super::index::Portals;
 use super::layout::{City, LEVELS, Node, NodeId, phase};
 use super::sweep::{Sweep, Swept};
-use crate::ground::storage::Storage;
-use crate::ground::{Budget, PlaceSet, Table, Wide, carve};
+use crate::base::storage::Storage;
+use crate::base::{Budget, PlaceSet, Table, Wide, carve};
 
 /// Marks a count that covers only the node's own edge, and still lacks that of its parent.
 const OWN_EDGE_ONLY: u64 = 1 << 63;

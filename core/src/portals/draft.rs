@@ -7,9 +7,9 @@ use super::layout::Layout;
 use super::planning::{AnyPeriods, Planning};
 use super::shorten::shorten;
 use super::widen::Widening;
-use crate::ground::arena::{self, saturate};
-use crate::ground::{
-    Arena, Budget, Error, FAST, Fingerprint, Kind, MAX_LINKS, Part, from_1_to, life,
+use crate::base::arena::{self, saturate};
+use crate::base::{
+    Arena, Budget, Error, FAST, Fingerprint, Kind, MAX_LINKS, Part, from_1_to, lifecycle,
 };
 
 const KIND: Kind = Kind::Portals;
@@ -268,7 +268,7 @@ impl Draft {
     }
 }
 
-impl life::Draft for Draft {
+impl lifecycle::Draft for Draft {
     type Build = Build;
 
     fn fingerprint(&self) -> Fingerprint {

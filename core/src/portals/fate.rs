@@ -3,8 +3,8 @@
 use super::chain::common_multiple;
 use super::index::{Portals, Trip};
 use super::query::Days;
-use crate::ground::storage::Storage;
-use crate::ground::{Error, Fate};
+use crate::base::storage::Storage;
+use crate::base::{Error, Fate};
 
 impl<S: Storage> Portals<'_, S> {
     /// How the walk goes on from the end of a trip. It costs two trips for each bit of the lead.

@@ -5,9 +5,9 @@ use core::marker::PhantomData;
 
 use super::layout::{Ascent, City, Layout, Node, NodeId, Slot, Slots};
 use super::layout::{ENDS, NODE_OF, NODES, TARGETS};
-use crate::ground::arena::saturate;
-use crate::ground::storage::{Plain, Storage, bits_for};
-use crate::ground::{Error, Id, Kind, Wide};
+use crate::base::arena::saturate;
+use crate::base::storage::{Plain, Storage, bits_for};
+use crate::base::{Error, Id, Kind, Wide};
 
 /// The index of a portal map, where a walker in a city on day `t` moves to the city's target
 /// number `t mod period`.

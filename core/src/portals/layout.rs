@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::ground::storage::{Encoding, TABLES, bits_for};
-use crate::ground::{Extent, MAX_LINKS, Wide, id};
+use crate::base::storage::{Encoding, TABLES, bits_for};
+use crate::base::{Extent, MAX_LINKS, Wide, id};
 
 id! {
     /// A city, counted from 1 as in the text.

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::chain::common_multiple;
 use super::index::Portals;
-use crate::ground::{MAX_LINKS, Wide};
+use crate::base::{MAX_LINKS, Wide};
 
 impl Portals<'_> {
     /// The slots of a map with these periods, once it is widened so that they divide each other,

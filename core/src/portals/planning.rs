@@ -6,8 +6,8 @@ use super::chain::Chain;
 use super::layout::Layout;
 use super::plan::{Next, Plan};
 use super::widen::Widening;
-use crate::ground::arena::{overflowed, saturate};
-use crate::ground::{Budget, Error, MAX_LINKS};
+use crate::base::arena::{overflowed, saturate};
+use crate::base::{Budget, Error, MAX_LINKS};
 
 /// The widening that a plan calls for, unless it needs more steps.
 type Planned = Result<Option<Widening>, Error>;

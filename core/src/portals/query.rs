@@ -3,8 +3,8 @@
 use super::index::{Portals, Trip};
 use super::layout::phase;
 use super::walk::{Meter, Walker};
-use crate::ground::storage::Storage;
-use crate::ground::{Error, LANES, Part};
+use crate::base::storage::Storage;
+use crate::base::{Error, LANES, Part};
 
 pub(super) struct Days;
 

@@ -3,7 +3,7 @@
 use super::chain::Chain;
 use super::layout::LEVELS;
 use super::widen::Widening;
-use crate::ground::MAX_LINKS;
+use crate::base::MAX_LINKS;
 
 /// The search in a period takes about as long as this many hops.
 const HOPS_FOR_A_SEARCH: u64 = 4;

@@ -1,7 +1,7 @@
 //! Goes through the slots of one period, in as many steps as it takes.
 
 use super::layout::{City, Slot};
-use crate::ground::{Budget, Id};
+use crate::base::{Budget, Id};
 
 /// A slot, and the day modulo the period that it stands for.
 #[derive(Clone, Copy)]

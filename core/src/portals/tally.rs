@@ -7,9 +7,9 @@
 use super::index::{Portals, Trip};
 use super::layout::{City, Layout, Node, NodeId};
 use super::walk::{Meter, Stop, Walker};
-use crate::ground::arena::saturate;
-use crate::ground::storage::Storage;
-use crate::ground::{Error, Extent, LANES, PlaceSet, View, Wide, view};
+use crate::base::arena::saturate;
+use crate::base::storage::Storage;
+use crate::base::{Error, Extent, LANES, PlaceSet, View, Wide, view};
 
 /// The watched cities, and each node's visits.
 const fn extents(cities: u32, slots: u32) -> [Extent; 4] {

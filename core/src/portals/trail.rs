@@ -4,8 +4,8 @@ use core::iter::FusedIterator;
 
 use super::index::{Portals, Trip};
 use super::layout::{City, phase};
-use crate::ground::Error;
-use crate::ground::storage::{Plain, Storage};
+use crate::base::Error;
+use crate::base::storage::{Plain, Storage};
 
 /// The cities of a walk, without end, at constant cost each.
 #[derive(Clone, Debug)]

@@ -8,8 +8,8 @@
 
 use super::index::Portals;
 use super::layout::{City, LEVELS, NODES, Node, NodeId, TARGETS};
-use crate::ground::storage::Storage;
-use crate::ground::{Busy, LANES, last_passing};
+use crate::base::storage::Storage;
+use crate::base::{Busy, LANES, last_passing};
 
 /// A search lowers the longest period in reach, and so does a hop down. Between two of those, each
 /// hop but one leads to a longer period.

@@ -5,7 +5,7 @@
 
 use super::chain::Chain;
 use super::layout::{City, Slot, Slots};
-use crate::ground::{Budget, Extent, Id, Table, carve};
+use crate::base::{Budget, Extent, Id, Table, carve};
 
 /// Widens a draft in place. It goes backward, so that no list is overwritten before it is read.
 #[derive(Clone, Copy)]

@@ -9,8 +9,8 @@ use super::candidate::{Candidate, Found};
 use super::error::FlashError;
 use super::layout::{Region, Side};
 use super::record::{Marks, Record};
-use crate::ground::Progress;
-use crate::ground::storage::Dynamic;
+use crate::base::Progress;
+use crate::base::storage::Dynamic;
 use crate::image::ImageError::Damaged;
 use crate::map::Index;
 

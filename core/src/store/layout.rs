@@ -4,7 +4,7 @@
 use core::num::NonZeroU32;
 use core::ops::Range;
 
-use crate::ground::Space;
+use crate::base::Space;
 
 /// The first part of a record, which says where its image is.
 pub(super) const CLAIM_LEN: usize = 24;

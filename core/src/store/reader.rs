@@ -6,7 +6,7 @@ use core::ops::Range;
 use embedded_storage::nor_flash::ReadNorFlash;
 
 use super::error::FlashError;
-use crate::ground::storage::ReadWords;
+use crate::base::storage::ReadWords;
 
 /// Gives `take` the bytes at these addresses, a piece at a time.
 pub(super) fn read<F: ReadNorFlash>(

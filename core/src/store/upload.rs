@@ -7,7 +7,7 @@ use embedded_storage::nor_flash::NorFlash;
 use super::error::FlashError;
 use super::layout::{Geometry, Side};
 use super::reader;
-use crate::ground::Progress;
+use crate::base::Progress;
 
 const ERASED: u8 = 0xff;
 

@@ -13,7 +13,7 @@
 //! ```
 
 use super::digits;
-use crate::ground::cpu::bytes_within;
+use crate::base::cpu::bytes_within;
 
 const LEN: usize = 64;
 /// A number and the blank that ends it take two bytes at least.

@@ -6,7 +6,7 @@ use embedded_io::Write;
 
 use super::digits::{self, GROUP};
 use super::error::StreamError;
-use crate::ground::{LANES, io};
+use crate::base::{LANES, io};
 
 /// The longest line of an answer: ten digits and a line feed.
 const LINE_LEN: usize = 11;

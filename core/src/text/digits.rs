@@ -10,7 +10,7 @@
 //! number    |               12345678|
 //! ```
 
-use crate::ground::FAST;
+use crate::base::FAST;
 
 /// One more than the largest number of eight digits.
 pub(super) const GROUP: u64 = 100_000_000;
@@ -28,7 +28,7 @@ pub(super) fn word_without(text: [u8; 8], last: u32) -> u64 {
 #[inline]
 pub(super) fn read_pair(words: [u64; 2]) -> [u64; 2] {
     #[cfg(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))]
-    return crate::ground::cpu::decimal_pair(words);
+    return crate::base::cpu::decimal_pair(words);
     #[cfg(not(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2")))]
     words.map(read_word)
 }

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::excerpt::Excerpt;
-use crate::ground::{Error, Kind, Noun, Part};
+use crate::base::{Error, Kind, Noun, Part};
 
 const QUERY: Noun = Noun { one: "query", many: "queries" };
 const HEADER: &str = "; a text begins with a header, the map's number of places and then the \

@@ -7,8 +7,8 @@ use super::map_text::{MapText, Options};
 use super::prescan::Prescan;
 use super::queries::QueryParser;
 use super::scanner::Scanner;
-use crate::ground::life::Life;
-use crate::ground::{Arena, Cores, Kind, Progress};
+use crate::base::lifecycle::Lifecycle;
+use crate::base::{Arena, Cores, Kind, Progress};
 use crate::map::Index;
 use crate::maze::OneWay;
 use crate::portals::AnyPeriods;
@@ -52,7 +52,7 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// room, the next call fails. So it does after any option that comes once the build has begun.
     #[must_use]
     pub fn start_at(mut self, room: u32) -> Self {
-        self.text.change(|options| options.start = room);
+        self.text.change(|options| options.build.start = Some(room));
         self
     }
 
@@ -60,14 +60,14 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// are still to come. A maze ignores it.
     #[must_use]
     pub fn any_periods(mut self, max_slots: u32) -> Self {
-        self.text.change(|options| options.any_periods = Some(AnyPeriods::up_to(max_slots)));
+        self.text.change(|options| options.build.any_periods = Some(AnyPeriods::up_to(max_slots)));
         self
     }
 
     /// [`MazeBuilder::one_way`](crate::MazeBuilder::one_way). A portal map ignores it.
     #[must_use]
     pub fn one_way(mut self, max_exits: u32) -> Self {
-        self.text.change(|options| options.one_way = Some(OneWay::up_to(max_exits)));
+        self.text.change(|options| options.build.one_way = Some(OneWay::up_to(max_exits)));
         self
     }
 
@@ -107,7 +107,7 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// ```
     #[must_use]
     pub fn on_cores(mut self, on_each_core: fn(&(dyn Fn() + Sync))) -> Self {
-        self.text.change(|options| options.cores = Cores::new(on_each_core));
+        self.text.change(|options| options.build.cores = Some(Cores::new(on_each_core)));
         self
     }
 
@@ -115,7 +115,8 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// build has begun, which may widen them.
     pub fn list_lens(&mut self) -> impl Iterator<Item = u32> {
         let words = &*self.arena.words();
-        let draft = if let Life::Receiving(draft) = &self.text.life { Some(draft) } else { None };
+        let draft =
+            if let Lifecycle::Receiving(draft) = &self.text.lifecycle { Some(draft) } else { None };
         draft.into_iter().flat_map(|draft| draft.list_lens(words))
     }
 
@@ -171,6 +172,6 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
 
 impl<A: Arena + ?Sized> fmt::Debug for MapParser<'_, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.text.life.describe("MapParser", f)
+        self.text.lifecycle.describe("MapParser", f)
     }
 }

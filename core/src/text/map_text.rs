@@ -7,35 +7,16 @@ use super::prescan::Prescan;
 use super::queries::QueryParser;
 use super::run::{BATCH, Run};
 use super::scanner::{Number, Scanner};
-use crate::ground::life::Life;
-use crate::ground::{Arena, Cores, Error, FAST, Kind, Progress};
-use crate::map::{Draft, Layout};
-use crate::maze::OneWay;
-use crate::portals::AnyPeriods;
+use crate::base::lifecycle::Lifecycle;
+use crate::base::{Arena, Error, FAST, Kind, Progress};
+use crate::map::{BuildOptions, Draft, Layout};
 
 /// What the methods of a [`MapParser`](super::MapParser) ask for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Options {
-    pub(super) start: u32,
-    pub(super) any_periods: Option<AnyPeriods>,
-    pub(super) one_way: Option<OneWay>,
+    pub(super) build: BuildOptions,
     pub(super) is_layout_free: bool,
     pub(super) is_for_answers_only: bool,
-    pub(super) cores: Cores,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        let cores = Cores::default();
-        Self {
-            start: 1,
-            any_periods: None,
-            one_way: None,
-            is_layout_free: false,
-            is_for_answers_only: false,
-            cores,
-        }
-    }
 }
 
 pub(super) struct MapText {
@@ -43,7 +24,7 @@ pub(super) struct MapText {
     pub(super) options: Options,
     pub(super) scanner: Scanner,
     /// The draft begins with the header's first number.
-    pub(super) life: Life<Draft>,
+    pub(super) lifecycle: Lifecycle<Draft>,
     /// The header's second number.
     queries: Option<u64>,
     /// Whether the header stands alone on its line, once that is known.
@@ -55,14 +36,23 @@ pub(super) struct MapText {
 
 impl MapText {
     pub(super) fn new(kind: Kind, options: Options, scanner: Scanner) -> Self {
-        let (life, queries, is_header_alone) = (Life::Empty, None, None);
-        Self { kind, options, scanner, life, queries, is_header_alone, surplus: 0, failure: None }
+        let (lifecycle, queries, is_header_alone) = (Lifecycle::Empty, None, None);
+        Self {
+            kind,
+            options,
+            scanner,
+            lifecycle,
+            queries,
+            is_header_alone,
+            surplus: 0,
+            failure: None,
+        }
     }
 
     /// An option that cannot be met, or that comes too late, is a fault of the text.
     pub(super) fn change(&mut self, change: impl FnOnce(&mut Options)) {
         change(&mut self.options);
-        if !matches!(self.life, Life::Empty) && self.failure.is_none() {
+        if !matches!(self.lifecycle, Lifecycle::Empty) && self.failure.is_none() {
             let outcome = self.apply_options().map_err(Cause::Refused);
             self.note(outcome);
         }
@@ -129,11 +119,11 @@ impl MapText {
         arena: &mut (impl Arena + ?Sized),
         budget: u32,
     ) -> Result<Progress, TextError> {
-        if matches!(self.life, Life::Empty | Life::Receiving(_)) {
+        if matches!(self.lifecycle, Lifecycle::Empty | Lifecycle::Receiving(_)) {
             self.end(arena)?;
         }
         self.check()?;
-        let progress = self.life.step(arena, budget).map_err(|error| self.refused(error));
+        let progress = self.lifecycle.step(arena, budget).map_err(|error| self.refused(error));
         progress.inspect_err(|&error| self.failure = Some(error))
     }
 
@@ -143,7 +133,7 @@ impl MapText {
         arena: &mut (impl Arena + ?Sized),
     ) -> Result<Layout, TextError> {
         let _ = self.step(arena, u32::MAX)?;
-        self.life.finish(arena).map_err(|error| self.refused(error))
+        self.lifecycle.finish(arena).map_err(|error| self.refused(error))
     }
 
     /// The parser for what follows a map of this many places.
@@ -160,9 +150,9 @@ impl MapText {
 
     /// At least this many numbers are still to come.
     fn wanted(&self) -> usize {
-        match (&self.life, self.queries) {
+        match (&self.lifecycle, self.queries) {
             (_, None) => 1,
-            (Life::Receiving(draft), Some(_)) => draft.wanted() as usize,
+            (Lifecycle::Receiving(draft), Some(_)) => draft.wanted() as usize,
             _ => 0,
         }
     }
@@ -181,7 +171,7 @@ impl MapText {
         bytes: &mut &[u8],
     ) -> bool {
         let has_lines = self.has_lines();
-        let Ok(draft) = self.life.draft() else { return false };
+        let Ok(draft) = self.lifecycle.draft() else { return false };
         let gaps = if has_lines { run.gaps } else { &[] };
         // The line rule: a number begins a line exactly when it begins a record.
         let taken = draft.take_many(arena, run.numbers, |offset, begins_record| {
@@ -221,7 +211,9 @@ impl MapText {
 
     fn take(&mut self, arena: &mut (impl Arena + ?Sized), number: Number) -> Result<(), Error> {
         let is_mid_line = self.has_lines() && !number.gap.has_break();
-        let Life::Receiving(draft) = &mut self.life else { return self.begin(number.value) };
+        let Lifecycle::Receiving(draft) = &mut self.lifecycle else {
+            return self.begin(number.value);
+        };
         if self.queries.is_none() {
             self.queries = Some(number.value);
         } else if is_mid_line && draft.left_of_record(arena.words()) == 0 {
@@ -235,7 +227,8 @@ impl MapText {
 
     /// If a line has ended, checks that a record has too.
     fn check_line(&mut self, words: &[u32]) -> Result<(), Cause> {
-        let (Life::Receiving(draft), true) = (&self.life, self.scanner.has_line_ended()) else {
+        let (Lifecycle::Receiving(draft), true) = (&self.lifecycle, self.scanner.has_line_ended())
+        else {
             return Ok(());
         };
         let found = self.scanner.on_line;
@@ -259,19 +252,12 @@ impl MapText {
 
     #[inline(never)] // Its copy of the draft leaves the stack with it.
     fn begin(&mut self, places: u64) -> Result<(), Error> {
-        self.life = Life::Receiving(Draft::new(self.kind, places)?);
+        self.lifecycle = Lifecycle::Receiving(Draft::new(self.kind, places)?);
         self.apply_options()
     }
 
     fn apply_options(&mut self) -> Result<(), Error> {
-        let draft = self.life.draft()?;
-        if let Some(any_periods) = self.options.any_periods {
-            draft.allow_any_periods(any_periods);
-        }
-        if let Some(one_way) = self.options.one_way {
-            draft.allow_one_way(one_way);
-        }
-        draft.start_at(self.options.start)
+        self.lifecycle.draft()?.configure(&self.options.build)
     }
 
     #[inline(never)] // Its errors are not on the stack during the build.
@@ -282,20 +268,19 @@ impl MapText {
         }
         if !self.is_complete() {
             self.note(Err(Cause::MapCut { expected: self.expected(arena.words()) }));
-        } else if FAST {
-            match self.life.draft() {
-                Ok(Draft::Portals(draft)) if self.options.is_for_answers_only => {
-                    draft.shorten_chain_for(self.queries.unwrap_or(0), arena);
-                }
-                Ok(Draft::Maze(draft)) => draft.cores = self.options.cores,
-                _ => {}
-            }
+        } else if FAST
+            && self.options.is_for_answers_only
+            && let Ok(Draft::Portals(draft)) = self.lifecycle.draft()
+        {
+            draft.shorten_chain_for(self.queries.unwrap_or(0), arena);
         }
         self.check()
     }
 
     fn expected(&self, words: &[u32]) -> Expected {
-        let Life::Receiving(draft) = &self.life else { return Expected::PlaceCount(self.kind) };
+        let Lifecycle::Receiving(draft) = &self.lifecycle else {
+            return Expected::PlaceCount(self.kind);
+        };
         let (place, is_mid_record) = (draft.complete_lists() + 1, draft.left_of_record(words) > 0);
         match draft {
             _ if self.queries.is_none() => Expected::QueryCount,

@@ -5,7 +5,7 @@ use super::error::{Cause, Expected, Record, TextError};
 use super::gap::Gap;
 use super::run::{BATCH, Run};
 use super::scanner::{Number, Scanner};
-use crate::ground::{Error, Kind, LANES};
+use crate::base::{Error, Kind, LANES};
 use crate::map::Queries;
 use crate::portals::Trip;
 
@@ -280,7 +280,7 @@ fn copy(from: &[u64], to: &mut [u64]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ground::FAST;
+    use crate::base::FAST;
 
     #[test]
     fn plain_queries_are_scanned_in_blocks_if_that_is_switched_on() {

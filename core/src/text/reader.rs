@@ -10,8 +10,8 @@ use super::error::{StreamError, TextError};
 use super::map::MapParser;
 use super::scanner::Scanner;
 use super::solver::Solver;
-use crate::ground::io::uninterrupted;
-use crate::ground::{Arena, Kind};
+use crate::base::io::uninterrupted;
+use crate::base::{Arena, Kind};
 
 /// Solves contest inputs from a blocking stream.
 ///

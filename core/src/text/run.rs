@@ -4,7 +4,7 @@
 use super::block::{Block, MOST_NUMBERS, Span};
 use super::digits;
 use super::gap::Gap;
-use crate::ground::LANES;
+use crate::base::LANES;
 
 /// How many numbers are scanned at a time: a whole number of queries of either kind.
 pub(super) const BATCH: usize = 3 * LANES;

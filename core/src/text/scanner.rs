@@ -7,7 +7,7 @@ use super::excerpt::Excerpt;
 use super::gap::Gap;
 use super::run::{Point, Run};
 use super::spaces::Multibyte;
-use crate::ground::FAST;
+use crate::base::FAST;
 
 #[derive(Clone, Debug)]
 pub(super) struct Scanner {

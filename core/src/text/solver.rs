@@ -8,7 +8,7 @@ use super::map_text::{MapText, Options};
 use super::queries::QueryParser;
 use super::run::BATCH;
 use super::scanner::Scanner;
-use crate::ground::{Arena, Kind};
+use crate::base::{Arena, Kind};
 use crate::map::{Index, Layout, Queries};
 
 /// Turns contest text into answers without blocking, from chunks cut anywhere.
@@ -185,7 +185,7 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
     #[inline(never)] // Its parser is not on the stack during the build.
     fn begin_queries(&mut self) {
         if let Section::Map(text) = &self.section
-            && let Some(&layout) = text.life.layout()
+            && let Some(&layout) = text.lifecycle.layout()
         {
             self.section = Section::Queries(text.queries(layout.places()), layout);
         }

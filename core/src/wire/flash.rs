@@ -7,8 +7,8 @@ use embedded_storage::nor_flash::{NorFlash, ReadNorFlash};
 
 use super::images::{Ask, Images, Keeping, Work};
 use super::message::{MapInfo, Refusal};
-use crate::ground::storage::Dynamic;
-use crate::ground::{IfFull, Space};
+use crate::base::storage::Dynamic;
+use crate::base::{IfFull, Space};
 use crate::map::Index;
 use crate::store::{FlashError, FlashImage, Found, Store};
 

@@ -3,8 +3,8 @@
 use core::task::Poll;
 
 use super::message::{MapInfo, Refusal};
-use crate::ground::Space;
-use crate::ground::storage::{AnyWidth, Dynamic};
+use crate::base::Space;
+use crate::base::storage::{AnyWidth, Dynamic};
 use crate::image::{AnyImage, ImageError, Opening};
 use crate::map::Index;
 

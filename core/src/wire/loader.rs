@@ -4,8 +4,8 @@ use core::task::Poll;
 
 use super::images::Ask;
 use super::message::{Load, MapInfo, Refusal};
-use crate::ground::storage::Dynamic;
-use crate::ground::{Error, Part, arena};
+use crate::base::storage::Dynamic;
+use crate::base::{Error, Part, arena};
 use crate::image::Checksum;
 use crate::image::header::Header;
 use crate::map::{Holder, Index};
@@ -102,12 +102,12 @@ impl<'a> Loader<'a> {
         if let Stage::Miscounted { received, total } = self.stage {
             return Err(Error::miscount(Part::Numbers, total, received).into());
         }
-        self.holder.life.error().map_or(Ok(()), |error| Err(error.into()))
+        self.holder.lifecycle.error().map_or(Ok(()), |error| Err(error.into()))
     }
 
     /// Takes a step towards `Stage::Built`.
     fn advance(&mut self, budget: u32) {
-        match (&mut self.stage, self.holder.life.layout()) {
+        match (&mut self.stage, self.holder.lifecycle.layout()) {
             (&mut Stage::Counting { received, total }, _) if received < total => {
                 self.stage = Stage::Miscounted { received, total };
             }
@@ -152,7 +152,8 @@ impl Loading for Loader<'_> {
 
     #[inline(never)] // Its locals leave the stack with it.
     fn lend(&mut self, ask: &mut Ask<'_>) {
-        if let (Stage::Built { map, len }, Some(layout)) = (&self.stage, self.holder.life.layout())
+        if let (Stage::Built { map, len }, Some(layout)) =
+            (&self.stage, self.holder.lifecycle.layout())
         {
             let header = Header::plain(layout.with_id(map.id));
             let (front, spare) = self.holder.arena.split_at_mut_checked(*len).unwrap_or_default();

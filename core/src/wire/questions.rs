@@ -7,8 +7,8 @@ use heapless::Vec;
 use super::images::Ask;
 use super::limits::BUSY_AFTER;
 use super::message::{self, Batch, Question, Ranges, Refusal, Reply};
-use crate::ground::storage::Dynamic;
-use crate::ground::{Error, Fate, Progress};
+use crate::base::storage::Dynamic;
+use crate::base::{Error, Fate, Progress};
 use crate::map::{Index, Query, Tally};
 
 pub(super) type Acted = Poll<Result<(), Refusal>>;

@@ -11,7 +11,7 @@ use super::loader::Loads;
 use super::message::{self, Greeting, Header, Offer, Refusal, Reply, Request, Status};
 use super::questions::Acted;
 use super::service::{Service, lend};
-use crate::ground::arena;
+use crate::base::arena;
 use crate::image::AnyImage;
 use crate::map::Queries;
 

@@ -10,8 +10,8 @@ use super::images::{Images, InMemory};
 use super::loader::{Loader, Loads};
 use super::message::Reply;
 use super::service::Service;
-use crate::ground::Progress;
-use crate::ground::io;
+use crate::base::Progress;
+use crate::base::io;
 
 /// Answers framed requests. [`push`](Self::push), [`step`](Self::step) and
 /// [`respond`](Self::respond) never wait for the line, and [`serve`](Self::serve) is the loop that

@@ -11,8 +11,8 @@ use super::images::{Ask, Images, InMemory, Work};
 use super::loader::{Loader, Loads, NoLoader};
 use super::message::{MapInfo, Refusal};
 use super::questions::Questions;
-use crate::ground::Progress;
-use crate::ground::storage::Dynamic;
+use crate::base::Progress;
+use crate::base::storage::Dynamic;
 use crate::map::Index;
 #[cfg(feature = "flash")]
 use crate::store::{FlashImage, Store};

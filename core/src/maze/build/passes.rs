@@ -7,9 +7,9 @@ use super::search::{self, Found, Imbalance, Search, Turning};
 use super::splice::{LayingOut, Measuring};
 use super::tables::{self, Outline, SearchTables};
 use super::tree;
-use crate::ground::arena::{self, saturate};
-use crate::ground::storage::order_bytes_in_steps;
-use crate::ground::{Arena, Budget, Cores, Error, Extent, life};
+use crate::base::arena::{self, saturate};
+use crate::base::storage::order_bytes_in_steps;
+use crate::base::{Arena, Budget, Cores, Error, Extent, lifecycle};
 use crate::maze::layout::Layout;
 
 pub(crate) struct Build {
@@ -158,7 +158,7 @@ impl Build {
     }
 }
 
-impl life::Build for Build {
+impl lifecycle::Build for Build {
     type Layout = Layout;
 
     fn with_id(mut layout: Layout, id: u32) -> Layout {

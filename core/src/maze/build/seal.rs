@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::ground::{Budget, Id, Table, carve};
+use crate::base::{Budget, Id, Table, carve};
 use crate::maze::layout::{Bucket, Layout, Loop, Position, Skip, SkipId};
 
 /// Rewrites each loop as the skip over it.

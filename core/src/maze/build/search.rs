@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::listed::Listed;
 use super::tables::{Cursor, Departure, Discovery, SearchTables};
-use crate::ground::{Budget, Error, Id, select};
+use crate::base::{Budget, Error, Id, select};
 use crate::maze::layout::{Exit, Room, SkipId};
 
 /// In exits.

@@ -6,7 +6,7 @@
 use core::ops::Range;
 
 use super::tables::{Departure, SpliceTables};
-use crate::ground::Id;
+use crate::base::Id;
 use crate::maze::layout::{Loop, Position, SkipId};
 
 /// Finds each loop's length, with all the loops that hang in it. It goes backward, so that theirs

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::listed::Listed;
-use crate::ground::{Extent, Table, carve, id};
+use crate::base::{Extent, Table, carve, id};
 use crate::maze::layout::{Exit, Loop, Position, Room, SkipId};
 
 id! {

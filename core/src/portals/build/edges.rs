@@ -1,7 +1,7 @@
 //! Finds where the walk from each slot of a period next meets a period that is at least as long.
 
 use super::tables::{Forests, Rank};
-use crate::ground::{Budget, Busy, FAST, LANES, Wide, select};
+use crate::base::{Budget, Busy, FAST, LANES, Wide, select};
 use crate::portals::layout::{Ascent, City, Node, Slot};
 use crate::portals::sweep::{Sweep, Swept};
 

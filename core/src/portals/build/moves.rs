@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use bytemuck::Pod;
 
-use crate::ground::Table;
+use crate::base::Table;
 use crate::portals::layout::{NodeId, Slot};
 
 /// The spare table holds half a node. So columns 0 and 1 are the halves, and this is the last.

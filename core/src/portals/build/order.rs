@@ -5,7 +5,7 @@
 use core::ops::Range;
 
 use super::tables::{Forests, Rank};
-use crate::ground::{Budget, Id};
+use crate::base::{Budget, Id};
 use crate::portals::layout::Slot;
 use crate::portals::sweep::Sweep;
 

@@ -3,9 +3,9 @@
 use super::moves;
 use super::order::Queue;
 use super::tables::{Forests, Rank};
-use crate::ground::arena::{self, saturate};
-use crate::ground::storage::order_bytes_in_steps;
-use crate::ground::{Arena, Budget, Error, Extent, carve, life};
+use crate::base::arena::{self, saturate};
+use crate::base::storage::order_bytes_in_steps;
+use crate::base::{Arena, Budget, Error, Extent, carve, lifecycle};
 use crate::portals::layout::{Layout, NodeId};
 use crate::portals::sweep::Sweep;
 
@@ -127,7 +127,7 @@ impl Build {
     }
 }
 
-impl life::Build for Build {
+impl lifecycle::Build for Build {
     type Layout = Layout;
 
     fn with_id(layout: Layout, id: u32) -> Layout {

@@ -7,7 +7,7 @@
 use core::ops::Range;
 
 use super::tables::{Forests, Rank};
-use crate::ground::{FAST, Wide, select};
+use crate::base::{FAST, Wide, select};
 use crate::portals::layout::{Ascent, Node, NodeId, Slot};
 
 /// How many slots ahead their records are prefetched.

@@ -10,7 +10,7 @@
 //!
 //! Each meaning has its own pair of methods. The counts end up as the index's `node_of`.
 
-use crate::ground::{Budget, Id, Table, id};
+use crate::base::{Budget, Id, Table, id};
 use crate::portals::layout::{City, Node, NodeId, Slot, Slots};
 use crate::portals::sweep::Sweep;
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::error::ClientError;
 use super::line::{Line, Link};
-use crate::ground::{Error, IfFull, Part};
+use crate::base::{Error, IfFull, Part};
 use crate::wire::limits::{BUSY_AFTER, PIECE_BYTES, PIECE_NUMBERS};
 use crate::wire::message::{Greeting, Load, MapInfo, Refusal, Reply, Request, Status};
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::error::{ATTEMPTS, ClientError};
 use super::pace::Pace;
-use crate::ground::io;
+use crate::base::io;
 use crate::wire::frame::{self, Receiver};
 use crate::wire::limits::{MAX_REPLY_LEN, MAX_REQUEST_LEN, VERSION};
 use crate::wire::message::{Header, Refusal, Reply};

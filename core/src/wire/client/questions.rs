@@ -3,7 +3,7 @@
 use super::calls::{Client, pieces};
 use super::error::ClientError;
 use super::line::Link;
-use crate::ground::{Error, Fate, Part};
+use crate::base::{Error, Fate, Part};
 use crate::map::{Queries, Query};
 use crate::portals::Trip;
 use crate::wire::limits::{BATCH_PLACES, BATCH_QUERIES, BATCH_TRIPS};

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ground::storage::Storage;
-use crate::ground::{Kind, Space};
+use crate::base::storage::Storage;
+use crate::base::{Kind, Space};
 use crate::image::ImageError;
 use crate::map::Index;
 

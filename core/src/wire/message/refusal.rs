@@ -4,7 +4,7 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ground::{Error, Kind, Part};
+use crate::base::{Error, Kind, Part};
 use crate::image::ImageError;
 use crate::wire::limits::VERSION;
 

@@ -1,7 +1,7 @@
 //! Finds a room's list among the exits.
 
 use super::onward::Onward;
-use crate::ground::{Extent, Id, Table, cpu, select};
+use crate::base::{Extent, Id, Table, cpu, select};
 use crate::maze::build::listed::Listed;
 use crate::maze::layout::{Exit, Room};
 

@@ -9,7 +9,7 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::lists::Lists;
-use crate::ground::{Cores, Extent, Id, Pieces, Shared, Table, View, Wide, cpu, id};
+use crate::base::{Cores, Extent, Id, Pieces, Shared, Table, View, Wide, cpu, id};
 use crate::maze::layout::{Exit, Position, Room};
 
 /// How many exits ahead the tour is prefetched.

@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use super::lists::{List, Lists};
 use super::onward::Onward;
-use crate::ground::{Cores, Counter, Id, Pieces, Shared, cpu};
+use crate::base::{Cores, Counter, Id, Pieces, Shared, cpu};
 use crate::maze::build::listed::Listed;
 use crate::maze::layout::{Exit, Room};
 

@@ -6,7 +6,7 @@
 //! share the runs.
 
 use super::onward::Onward;
-use crate::ground::{Cores, Counter, Extent, Id, Pieces, Shared, Table, View, carve, id};
+use crate::base::{Cores, Counter, Extent, Id, Pieces, Shared, Table, View, carve, id};
 use crate::maze::layout::{Exit, Position};
 
 /// A prime, so that runs begin at all places of the lists, however regular those are.

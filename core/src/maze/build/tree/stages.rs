@@ -4,7 +4,7 @@ use bytemuck::{must_cast_slice, must_cast_slice_mut};
 
 use super::lists::Lists;
 use super::{loops, pair, rank};
-use crate::ground::{Cores, Extent, Shared, Table, View, carve};
+use crate::base::{Cores, Extent, Shared, Table, View, carve};
 use crate::maze::build::listed::Listed;
 use crate::maze::build::tables::Outline;
 

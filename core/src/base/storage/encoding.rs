@@ -3,7 +3,7 @@
 //! A table is a string of bits, from the lowest of its first word on. Fields of 32 bits each make
 //! a plain table, so this describes both formats of an image.
 
-use crate::ground::table::Extent;
+use crate::base::table::Extent;
 
 /// A field of this many bits lies within four bytes, wherever in the first it begins.
 pub(super) const NARROW_BITS: u8 = 25;

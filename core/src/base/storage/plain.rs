@@ -3,11 +3,11 @@
 use core::fmt;
 
 use super::tables::{TABLES, Tables};
-use crate::ground::budget::Budget;
-use crate::ground::cpu;
-use crate::ground::limits::FAST;
-use crate::ground::table::{Extent, zeros};
-use crate::ground::view::view;
+use crate::base::budget::Budget;
+use crate::base::cpu;
+use crate::base::limits::FAST;
+use crate::base::table::{Extent, zeros};
+use crate::base::view::view;
 
 /// The [`Storage`](super::Storage) of an index that was built in an arena, or opened as an
 /// [`Image`](crate::Image): a word for each field. It is the default, and the fastest.

@@ -8,8 +8,8 @@ use core::fmt;
 use super::dynamic::Dynamic;
 use super::encoding::{Bit, Encoding, NARROW_BITS, field, mask};
 use super::tables::{TABLES, Tables};
-use crate::ground::cpu;
-use crate::ground::limits::FAST;
+use crate::base::cpu;
+use crate::base::limits::FAST;
 
 /// The [`Storage`](super::Storage) of an [`AnyImage`](crate::AnyImage): fields of any width, in
 /// memory. So it reads both formats, with one copy of each query's code.

@@ -3,7 +3,7 @@
 pub(crate) mod arena;
 pub(crate) mod cpu;
 pub(crate) mod io;
-pub(crate) mod life;
+pub(crate) mod lifecycle;
 pub(crate) mod storage;
 
 mod budget;
@@ -14,6 +14,7 @@ mod id;
 mod kind;
 mod lanes;
 mod limits;
+mod opt_in;
 mod place_set;
 mod search;
 mod shared;
@@ -37,6 +38,7 @@ pub(crate) use id::{Id, id};
 pub(crate) use kind::Noun;
 pub(crate) use lanes::{Busy, LANES, select};
 pub(crate) use limits::{FAST, from_1_to};
+pub(crate) use opt_in::OptIn;
 pub(crate) use place_set::PlaceSet;
 pub(crate) use search::last_passing;
 pub(crate) use shared::{Cores, Counter, Pieces, Shared};

@@ -43,7 +43,7 @@ type LayoutOf<D> = <<D as Draft>::Build as Build>::Layout;
 // With the tag spelt out, `Empty` is all zeros. So a static that holds it, and an arena beside it,
 // needs no initial value in flash.
 #[repr(u32)]
-pub(crate) enum Life<D: Draft> {
+pub(crate) enum Lifecycle<D: Draft> {
     Empty = 0,
     Receiving(D),
     /// No more may arrive. What has is given an id, which the later stages hand on.
@@ -56,7 +56,7 @@ pub(crate) enum Life<D: Draft> {
     Failed(Error),
 }
 
-impl<D: Draft> Life<D> {
+impl<D: Draft> Lifecycle<D> {
     /// The draft, while it takes more.
     pub(crate) fn draft(&mut self) -> Result<&mut D, Error> {
         match self {
@@ -92,7 +92,7 @@ impl<D: Draft> Life<D> {
     }
 }
 
-impl<D: Draft + Copy> Life<D> {
+impl<D: Draft + Copy> Lifecycle<D> {
     /// Takes a step of the build. The first ends the receiving.
     #[inline(never)] // Its locals leave the stack with it.
     pub(crate) fn step(

@@ -32,7 +32,7 @@ macro_rules! id {
         #[repr(transparent)]
         pub(crate) struct $name(pub(crate) u32);
 
-        impl $crate::ground::Id for $name {
+        impl $crate::base::Id for $name {
             #[inline(always)]
             fn offset(self) -> u32 {
                 self.0.wrapping_sub($first)
