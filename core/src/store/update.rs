@@ -39,6 +39,7 @@ pub struct Store<F, const BUFFER: usize = 32> {
 enum Stage {
     Begun,
     Verified,
+    Accepted,
     Claimed,
     Committed,
     OldErased,
@@ -200,6 +201,39 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         self.end_on_fault(outcome, !self.keeps_old)
     }
 
+    /// How many bytes of the new image have arrived. The next [`write`](Self::write) goes on from
+    /// that offset.
+    ///
+    /// # Errors
+    ///
+    /// The fault that ended the update, or [`FlashError::OutOfTurn`] if none has begun.
+    pub fn received(&self) -> Result<u32, FlashError> {
+        self.stage().map(|_| self.upload.received)
+    }
+
+    /// Takes a step of finishing an update whose bytes have all been written: it verifies the new
+    /// image, asks `accept` once whether the firmware can use it, and commits it.
+    ///
+    /// # Errors
+    ///
+    /// [`FlashError::Refused`] if `accept` said no. Otherwise as [`verify`](Self::verify) and
+    /// [`commit`](Self::commit).
+    pub fn finish(
+        &mut self,
+        budget: u32,
+        accept: impl FnOnce(&Index<'_, Dynamic<'_>>) -> bool,
+    ) -> Result<Progress, FlashError> {
+        match self.stage()? {
+            Stage::Begun => self.verify(budget).map(|_| Progress::Pending),
+            Stage::Verified if self.with_new_index(|index| accept(&index))? => {
+                self.stage = Stage::Accepted;
+                Ok(Progress::Pending)
+            }
+            Stage::Verified => self.refuse().and(Err(FlashError::Refused)),
+            _ => self.commit(),
+        }
+    }
+
     /// Takes a step of verifying the new image, as [`FlashImage::step`] does.
     ///
     /// # Errors
@@ -240,7 +274,7 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     ///
     /// [`FlashError::OutOfTurn`] once the commit has begun, which can then go on.
     pub fn refuse(&mut self) -> Result<(), FlashError> {
-        let (Stage::Begun | Stage::Verified) = self.stage()? else {
+        let (Stage::Begun | Stage::Verified | Stage::Accepted) = self.stage()? else {
             return Err(FlashError::OutOfTurn);
         };
         self.stage = Stage::Failed(FlashError::Refused);
@@ -257,7 +291,9 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         let (Geometry { region, write, .. }, record) = (self.geometry, self.new.record);
         let outcome = match self.stage()? {
             Stage::Begun | Stage::Failed(_) => return Err(FlashError::OutOfTurn),
-            Stage::Verified => self.put(0, &record.claim(region, write)).map(|()| Stage::Claimed),
+            Stage::Verified | Stage::Accepted => {
+                self.put(0, &record.claim(region, write)).map(|()| Stage::Claimed)
+            }
             Stage::Claimed => self.put(write.depth_of_mark(0), &MARK).map(|()| {
                 self.present.candidate = self.new;
                 self.present.search = Search::Found { fallback: None };
