@@ -17,13 +17,17 @@ use std::process::ExitCode;
 
 use farwalk_core::Kind;
 
-use args::{Asking, Command, Map, MazeOptions};
+use args::{Asking, Command, Map, MazeOptions, Parsed};
 use failure::Outcome;
 
 fn main() -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     solve::memory::share_one_heap();
-    run(args::parse()).unwrap_or_else(|failure| failure.report().into())
+    let outcome = match args::parse() {
+        Parsed::Command(command) => run(*command),
+        Parsed::Help(text) => solve::output::write(text.as_bytes()).map(|()| ExitCode::SUCCESS),
+    };
+    outcome.unwrap_or_else(|failure| failure.report().into())
 }
 
 fn run(command: Command) -> Outcome<ExitCode> {

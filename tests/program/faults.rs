@@ -2,7 +2,7 @@
 
 use farwalk_tests::program::Shell;
 
-const PRINTING: [&str; 11] = [
+const PRINTING: [&str; 15] = [
     "maze text",
     "maze text --trail 99999999999",
     "query image queries",
@@ -14,6 +14,10 @@ const PRINTING: [&str; 11] = [
     "check maze text",
     "pack maze text -o -",
     "gen maze --size 9 --queries 99999999999",
+    "maze maze-1.in --expect maze-1.out",
+    "completions bash",
+    "maze --help",
+    "--version",
 ];
 
 fn with_large_files() -> Shell {
@@ -32,6 +36,15 @@ fn a_full_disk_is_a_message() {
     for arguments in PRINTING {
         let ran = shell.run(&format!("timeout 60 farwalk {arguments} >/dev/full"));
         assert!(ran.message().starts_with("cannot write the output: No space left"), "{arguments}");
+    }
+}
+
+#[test]
+fn so_is_an_output_that_is_open_only_for_reading() {
+    let shell = with_large_files();
+    for arguments in PRINTING {
+        let ran = shell.run(&format!("timeout 60 farwalk {arguments} 1</dev/null"));
+        assert!(ran.message().starts_with("cannot write the output: Bad file"), "{arguments}");
     }
 }
 

@@ -9,4 +9,4 @@ mod usage;
 pub use command::Command;
 pub use options::{Asking, KindArg, Map, MazeOptions, Pack, Question, Subject, Text};
 pub use places::Places;
-pub use usage::{completions, parse};
+pub use usage::{Parsed, completions, parse};

@@ -1,5 +1,6 @@
 //! Parses the arguments, and refuses those that do not go together.
 
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use clap::error::ErrorKind;
@@ -13,9 +14,21 @@ use crate::failure::Outcome;
 use crate::solve::output;
 use crate::solve::source::file_path;
 
+/// What the arguments ask for.
+pub enum Parsed {
+    Command(Box<Command>),
+    /// The text of `--help` or `--version`, still to be printed.
+    Help(String),
+}
+
 /// Exits with status 2 on wrong usage.
-pub fn parse() -> Command {
-    let mut command = Cli::parse().command;
+pub fn parse() -> Parsed {
+    let mut command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        // clap styles its help for a terminal, but ignores a write that fails.
+        Err(exit) if exit.use_stderr() || io::stdout().is_terminal() => exit.exit(),
+        Err(help) => return Parsed::Help(help.to_string()),
+    };
     let settled = match &mut command {
         Command::Info { subject, .. } | Command::Draw { subject, .. } => subject.settle(None),
         Command::Snapshot { subject, .. } => subject.settle(Some(Kind::Maze)),
@@ -24,7 +37,7 @@ pub fn parse() -> Command {
     if let Some(conflict) = settled.err().or_else(|| conflict(&command)) {
         Cli::command().error(ErrorKind::ArgumentConflict, conflict).exit();
     }
-    command
+    Parsed::Command(Box::new(command))
 }
 
 pub fn completions(shell: Shell) -> Outcome {

@@ -1,28 +1,55 @@
-//! Standard output, buffered.
+//! Standard output. Every command writes it through here, so all report a failure alike.
 
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Write};
 
 use farwalk_core::Fate;
 use farwalk_core::text::write_decimal;
 
 use crate::failure::{Failure, Outcome};
 
-/// Of a `u64`.
-const MOST_DIGITS: usize = 20;
+const BUFFER_LEN: usize = 64 << 10;
 
-pub type Output = BufWriter<StdoutLock<'static>>;
+/// Standard output behind a buffer.
+pub type Output = BufWriter<Stdout>;
 
-/// Runs something that only prints, and flushes.
-pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Outcome {
-    let mut output = BufWriter::with_capacity(64 << 10, io::stdout().lock());
-    write(&mut output).and_then(|()| output.flush()).map_err(Failure::of_output)
+/// Lends `contents` a buffered standard output, and then flushes it.
+pub fn print(contents: impl FnOnce(&mut Output) -> io::Result<()>) -> Outcome {
+    let mut output = BufWriter::with_capacity(BUFFER_LEN, Stdout);
+    contents(&mut output).and_then(|()| output.flush()).map_err(Failure::of_output)
 }
 
-/// Prints at once. `io::stdout` would first search the bytes for the end of a line.
+/// Writes the bytes at once, with no buffer.
 pub fn write(bytes: &[u8]) -> Outcome {
-    let output = same_file::Handle::stdout();
-    output.and_then(|output| output.as_file().write_all(bytes)).map_err(Failure::of_output)
+    Stdout.write_all(bytes).map_err(Failure::of_output)
 }
+
+/// Standard output with no buffer.
+pub struct Stdout;
+
+impl Write for Stdout {
+    /// `io::Stdout` would search the bytes for a line feed, and would report success if the
+    /// descriptor is not open for writing.
+    #[cfg(unix)]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Ok(rustix::io::write(io::stdout(), bytes)?)
+    }
+
+    /// A Windows console needs UTF-16, which `io::Stdout` gives it.
+    #[cfg(not(unix))]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(bytes)?;
+        stdout.flush()?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The digits of the largest `u64`.
+const MOST_DIGITS: usize = 20;
 
 /// Text that is mostly numbers, which `fmt` would write several times slower.
 #[derive(Default)]
