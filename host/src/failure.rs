@@ -18,6 +18,7 @@ impl Failure {
         Self::Message(message.to_string())
     }
 
+    /// A write to standard output has failed.
     pub fn of_output(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
@@ -28,10 +29,14 @@ impl Failure {
     /// Prints the message, and gives the status to exit with.
     pub fn report(self) -> u8 {
         let Self::Message(message) = self else { return 0 };
-        // If standard error fails too, the status is all that is left to tell.
-        let _ = writeln!(io::stderr(), "farwalk: {message}");
+        tell(message);
         1
     }
+}
+
+/// Prints a line on standard error. If that fails, there is nobody left to tell.
+pub fn tell(message: impl Display) {
+    let _ = writeln!(io::stderr(), "farwalk: {message}");
 }
 
 /// The name of a file or a port, safe to put in a one-line message.
@@ -39,6 +44,7 @@ impl Failure {
 pub struct Name(String);
 
 impl Name {
+    /// Escapes line feeds and all else that does not print. Quotes and backslashes stay as they are.
     pub fn new(path: impl AsRef<Path>) -> Self {
         let mut name = String::new();
         for character in path.as_ref().to_string_lossy().chars() {

@@ -1,4 +1,7 @@
-//! A map as each place's list of targets or exits, in the order of its text.
+//! A map as adjacency lists: each place's targets or exits, in the order of its text.
+//!
+//! All lists lie end to end in one array, as in the compressed sparse row (CSR) format. A counting
+//! sort makes them in O(places + links) time.
 
 use std::ops::Range;
 
@@ -7,9 +10,9 @@ use farwalk_core::{Index, Kind, Storage};
 use crate::failure::Outcome;
 use crate::solve::memory;
 
-/// Places count from 0 here. A link is the place that it leads to, unless more is kept of it.
+/// Places count from 0 here. By default a link is just the place that it leads to.
 pub struct Lists<Link = u32> {
-    /// Where each list begins, and then where the last ends.
+    /// Where each list begins in `links`, and then where the last one ends.
     bounds: Vec<u32>,
     links: Vec<Link>,
 }
@@ -18,6 +21,8 @@ impl<Link: Copy + Default> Lists<Link> {
     /// Groups links by the place that they leave, keeping their order. `links` is called twice,
     /// and must hand the same `(from, link)` pairs to its argument each time.
     pub fn new(places: u32, links: impl Fn(&mut dyn FnMut(u32, Link))) -> Outcome<Self> {
+        // List `i` is counted at `i + 2`, so the prefix sums put its start at `i + 1`. Filling the
+        // list moves that bound on to its end, which is the start of list `i + 1`.
         let mut bounds = memory::filled(0_u32, places as usize + 2)?;
         links(&mut |from, _| bounds[from as usize + 2] += 1);
         let mut total = 0;
@@ -26,41 +31,49 @@ impl<Link: Copy + Default> Lists<Link> {
             *bound = total;
         }
         let mut grouped = memory::filled(Link::default(), total as usize)?;
-        links(&mut |from, to| {
+        links(&mut |from, link| {
             let next = &mut bounds[from as usize + 1];
-            grouped[*next as usize] = to;
+            grouped[*next as usize] = link;
             *next += 1;
         });
         bounds.pop();
         Ok(Self { bounds, links: grouped })
     }
 
-    /// Puts a maze's exits, which come as the walk first takes them, in the order of its text.
-    /// Their rooms count from 1.
+    /// The lists of a maze, from its exits in the order in which the walk first takes them. Each
+    /// exit comes with the room that it leaves, counted from 1.
     pub fn of_first_takes<I>(rooms: u32, exits: impl Fn() -> I) -> Outcome<Self>
     where
         I: Iterator<Item = (u32, Link)>,
     {
-        let mut lists = Self::new(rooms, |link| {
-            // Only a forged image has other rooms.
+        let mut lists = Self::new(rooms, |add| {
+            // Only a forged image names a room that does not exist.
             let exits = exits().filter(|(from, _)| (1..=rooms).contains(from));
-            exits.for_each(|(from, exit)| link(from - 1, exit));
+            exits.for_each(|(from, exit)| add(from - 1, exit));
         })?;
+        // A pointer turns before the walker leaves, so a room's first exit is taken last.
         lists.for_each_mut(|exits| exits.rotate_right(exits.len().min(1)));
         Ok(lists)
     }
 
-    /// Undoes a widening from lists of these lengths, if there are any. `merge` makes one link of
-    /// two repeats.
-    pub fn folded(self, lens: &[u32], merge: impl Fn(Link, Link) -> Link) -> Outcome<Self> {
-        if lens.is_empty() {
+    /// Undoes a widening, which repeated lists of `given_lens`. `merge` joins a link and one of
+    /// its copies. If `given_lens` is empty, nothing changes.
+    pub fn unwidened(
+        self,
+        given_lens: &[u32],
+        merge: impl Fn(Link, Link) -> Link,
+    ) -> Outcome<Self> {
+        if given_lens.is_empty() {
             return Ok(self);
         }
-        Self::new(self.places(), |link| {
-            for ((place, list), &len) in (0..).zip(self.iter()).zip(lens) {
-                let repeats = |first| list[first..].iter().copied().step_by(len as usize);
-                let merged = (0..len as usize).filter_map(|first| repeats(first).reduce(&merge));
-                merged.for_each(|merged| link(place, merged));
+        Self::new(self.places(), |add| {
+            for ((place, list), &len) in (0..).zip(self.iter()).zip(given_lens) {
+                for position in 0..len as usize {
+                    let copies = list[position..].iter().copied().step_by(len as usize);
+                    if let Some(merged) = copies.reduce(&merge) {
+                        add(place, merged);
+                    }
+                }
             }
         })
     }
@@ -70,7 +83,7 @@ impl<Link: Copy + Default> Lists<Link> {
         self.links.len()
     }
 
-    /// The links in a range of all, each with its place and its position in that place's list.
+    /// A range of all the links, each as `(its place, its position in that place's list, itself)`.
     pub fn links_in(&self, range: Range<usize>) -> impl Iterator<Item = (usize, usize, Link)> {
         let mut place = self.bounds.partition_point(|&bound| bound as usize <= range.start) - 1;
         range.map(move |link| {
@@ -96,16 +109,21 @@ impl<Link: Copy + Default> Lists<Link> {
     }
 }
 
+/// The numbers of one line of a map's text.
+type Line<'a> = Box<dyn Iterator<Item = u32> + 'a>;
+
 impl Lists {
-    /// A forged image gives nonsense, but no more of it than it has links.
+    /// The lists that an index was built from. A forged image gives wrong lists, but never more
+    /// links than it claims, nor a link to a place that does not exist.
     pub fn of(index: &Index<'_, impl Storage>) -> Outcome<Self> {
         let from_0 = |place: u32| place.clamp(1, index.places()) - 1;
         match index {
-            Index::Portals(portals) => Self::new(portals.cities(), |link| {
+            Index::Portals(portals) => Self::new(portals.cities(), |add| {
                 let slots_of = |city| portals.targets(city).map(move |to| (city, to));
-                let slots =
-                    (1..=portals.cities()).flat_map(slots_of).take(portals.slots() as usize);
-                slots.for_each(|(city, to)| link(city - 1, from_0(to)));
+                let slots = (1..=portals.cities()).flat_map(slots_of);
+                slots
+                    .take(portals.slots() as usize)
+                    .for_each(|(city, to)| add(city - 1, from_0(to)));
             }),
             Index::Maze(maze) => Self::of_first_takes(maze.rooms(), || {
                 maze.exit_counts(0).map(|exit| (exit.from, from_0(exit.to)))
@@ -115,20 +133,21 @@ impl Lists {
 
     /// The same map, with place `i` renamed `labels[i]`.
     pub fn relabelled(&self, labels: &[u32]) -> Outcome<Self> {
-        Self::new(self.places(), |link| {
+        Self::new(self.places(), |add| {
             for (list, &from) in self.iter().zip(labels) {
-                list.iter().for_each(|&to| link(from, labels[to as usize]));
+                list.iter().for_each(|&to| add(from, labels[to as usize]));
             }
         })
     }
 
-    /// The lines of the map's text, between the header and the queries.
-    pub fn lines(&self, kind: Kind) -> impl Iterator<Item = Box<dyn Iterator<Item = u32> + '_>> {
+    /// The lines of the map's text between the header and the queries, with places counted from 1.
+    pub fn lines(&self, kind: Kind) -> impl Iterator<Item = Line<'_>> {
+        // A portal map begins with a line of all periods. In a maze each line begins with its length.
         let periods = (kind == Kind::Portals)
-            .then(|| Box::new(self.iter().map(|list| list.len() as u32)) as _);
+            .then(|| Box::new(self.iter().map(|list| list.len() as u32)) as Line<'_>);
         let lists = self.iter().map(move |list| {
-            let exits = (kind == Kind::Maze).then_some(list.len() as u32);
-            Box::new(exits.into_iter().chain(list.iter().map(|to| to + 1))) as _
+            let len = (kind == Kind::Maze).then_some(list.len() as u32);
+            Box::new(len.into_iter().chain(list.iter().map(|to| to + 1))) as Line<'_>
         });
         periods.into_iter().chain(lists)
     }

@@ -1,12 +1,18 @@
 //! The command line: arguments, files and the serial port around `farwalk-core`.
 //!
-//! The main job, text in and answers out, is all in `solve`.
+//! | Module | Its commands |
+//! |---|---|
+//! | `solve` | `portals`, `maze` and `query`: the main job, text in and answers out |
+//! | `inspect` | `pack`, `info`, `snapshot` and `draw`, which take a map and ask no queries |
+//! | `device` | `store`, and every command with `--device` |
+//! | `contest` | `gen`, `check` and `stress`, and the judge of `--expect` |
 
 #![deny(unsafe_code)]
 
 mod args;
 mod contest;
 mod device;
+mod facts;
 mod failure;
 mod inspect;
 mod lists;
@@ -19,13 +25,14 @@ use farwalk_core::Kind;
 
 use args::{Asking, Command, Map, MazeOptions, Parsed};
 use failure::Outcome;
+use solve::output;
 
 fn main() -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     solve::memory::share_one_heap();
     let outcome = match args::parse() {
         Parsed::Command(command) => run(*command),
-        Parsed::Help(text) => solve::output::write(text.as_bytes()).map(|()| ExitCode::SUCCESS),
+        Parsed::Help(text) => output::write(text.as_bytes()).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|failure| failure.report().into())
 }
@@ -33,7 +40,8 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Outcome<ExitCode> {
     match command {
         Command::Portals { text, reading, asking } => {
-            answer(Kind::Portals, &Map { text, maze: MazeOptions::default(), reading }, &asking)?
+            let map = Map { text, maze: MazeOptions::default(), reading };
+            answer(Kind::Portals, &map, &asking)?
         }
         Command::Maze { map, asking } => answer(Kind::Maze, &map, &asking)?,
         // With a device there is no image, so the first path names the queries.
@@ -49,13 +57,16 @@ fn run(command: Command) -> Outcome<ExitCode> {
         Command::Pack { kind, map, options } => inspect::pack(kind.into(), &map, &options)?,
         Command::Snapshot { subject, after, exits } => inspect::snapshot(&subject, after, exits)?,
         Command::Draw { subject, after } => inspect::draw(&subject, after)?,
-        Command::Completions { shell } => args::completions(shell)?,
+        Command::Completions { shell } => output::write(&args::completion_script(shell))?,
         Command::Contest(command) => return command.run(),
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn answer(kind: Kind, map: &Map, asking: &Asking) -> Outcome {
-    let solve = if asking.port.is_named() { device::solve } else { solve::solve };
-    solve(kind, map, asking)
+    if asking.port.is_named() {
+        device::solve(kind, map, asking)
+    } else {
+        solve::solve(kind, map, asking)
+    }
 }

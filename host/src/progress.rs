@@ -5,35 +5,40 @@
 
 use std::cell::Cell;
 use std::io::{self, IsTerminal, Write};
+use std::iter::Inspect;
 use std::num::NonZero;
 
-const WIDTH: u64 = 30;
+const WIDTH: usize = 30;
 /// Goes back to the start of the line, and erases it.
 const ERASE: &str = "\r\x1b[K";
 
-/// It goes away when it is dropped.
+/// A bar or a count, which is erased when it is dropped.
 pub struct Progress {
     label: &'static str,
-    /// `None` if the end is not known.
+    /// How much work there is in all, if that is known.
     len: Option<NonZero<u64>>,
-    is_shown: bool,
     done: Cell<u64>,
+    is_shown: bool,
 }
 
 impl Progress {
-    /// With a `len` of 0 it stays hidden.
+    /// A bar for `len` units of work. With no work, it stays hidden.
     pub fn new(label: &'static str, len: u64) -> Self {
-        Self::start(label, NonZero::new(len), len != 0)
+        if len == 0 { Self::hidden() } else { Self::start(label, NonZero::new(len)) }
     }
 
     /// A count in place of a bar, for work of unknown length.
     pub fn counting(label: &'static str) -> Self {
-        Self::start(label, None, true)
+        Self::start(label, None)
     }
 
-    fn start(label: &'static str, len: Option<NonZero<u64>>, is_wanted: bool) -> Self {
-        let is_shown = is_wanted && io::stderr().is_terminal();
-        let progress = Self { label, len, is_shown, done: Cell::new(0) };
+    pub fn hidden() -> Self {
+        Self { label: "", len: None, done: Cell::new(0), is_shown: false }
+    }
+
+    fn start(label: &'static str, len: Option<NonZero<u64>>) -> Self {
+        let progress =
+            Self { label, len, done: Cell::new(0), is_shown: io::stderr().is_terminal() };
         progress.show(label);
         progress
     }
@@ -46,16 +51,33 @@ impl Progress {
         }
     }
 
+    /// Advances by one for each item that is taken. When the bar is full, its label becomes
+    /// `next_label`, which names the work that follows.
+    pub fn follow<I: Iterator>(
+        &self,
+        items: I,
+        next_label: &str,
+    ) -> Inspect<I, impl FnMut(&I::Item)> {
+        items.inspect(move |_| {
+            self.advance(1);
+            if self.percent() == Some(100) {
+                self.show(next_label);
+            }
+        })
+    }
+
     /// Draws the bar as it stands, under any label.
     pub fn show(&self, label: &str) {
         if !self.is_shown {
             return;
         }
-        let Some(percent) = self.percent() else {
-            return draw(&format!("{ERASE}{label:9} {}", self.done.get()));
-        };
-        let (bar, width) = ("#".repeat((percent * WIDTH / 100) as usize), WIDTH as usize);
-        draw(&format!("{ERASE}{label:9} [{bar:width$}] {percent:3}%"));
+        match self.percent() {
+            Some(percent) => {
+                let bar = "#".repeat(percent as usize * WIDTH / 100);
+                draw(&format!("{ERASE}{label:9} [{bar:WIDTH$}] {percent:3}%"));
+            }
+            None => draw(&format!("{ERASE}{label:9} {}", self.done.get())),
+        }
     }
 
     fn percent(&self) -> Option<u64> {
@@ -71,7 +93,7 @@ impl Drop for Progress {
     }
 }
 
-/// In one write, so that it does not flicker. The work goes on without it.
+/// Draws in one write, so that the bar does not flicker. If that fails, the work goes on unseen.
 fn draw(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }

@@ -1,14 +1,17 @@
-//! The commands.
+//! The commands, and the formats that their help explains.
 
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
+use super::asking::Asking;
+use super::device::{Port, Store};
+use super::map::{KindArg, Map, Reading, Text};
 use super::number;
-use super::options::{Asking, KindArg, Map, Pack, Reading, Subject, Text};
+use super::pack::Pack;
+use super::subject::Subject;
 use crate::contest;
-use crate::device::{Port, Store};
 
 const PORTALS_FORMAT: &str = "\
 Portals: on day t, a city with period T sends the walker to its target number

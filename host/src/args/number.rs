@@ -1,4 +1,4 @@
-//! The value of a numeric option, or why it is refused.
+//! Parses a numeric option's value, with a message that tells a bad range from a bad number.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -18,7 +18,7 @@ where
     }
 }
 
-/// Of any sign and any size.
+/// Whether the text is a whole number, of any sign and any size.
 fn is_integer(text: &str) -> bool {
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())

@@ -9,19 +9,22 @@ use super::number;
 pub struct Places(Vec<RangeInclusive<u32>>);
 
 impl Places {
-    /// Those of an option that was given several times.
-    pub fn join(sets: &[Self]) -> Self {
+    /// All the places of an option that was given several times.
+    pub fn union(sets: &[Self]) -> Self {
         Self(sets.iter().flat_map(|set| set.0.clone()).collect())
     }
 
     /// Each place once, in rising order, however the ranges overlap.
     pub fn iter(&self) -> impl Iterator<Item = u32> + use<> {
-        let (mut ranges, mut last) = (self.0.clone(), None);
+        let mut ranges = self.0.clone();
         ranges.sort_by_key(|range| *range.start());
+        // This is wider than a place, since it passes the largest.
+        let mut first_unseen = 0_u64;
         ranges.into_iter().flat_map(move |range| {
-            let seen = last.and_then(|last: u32| last.checked_sub(*range.start()));
-            last = last.max(Some(*range.end()));
-            range.skip(seen.map_or(0, |seen| seen as usize + 1))
+            let start = first_unseen.max(u64::from(*range.start()));
+            let end = u64::from(*range.end()) + 1;
+            first_unseen = first_unseen.max(end);
+            (start..end).map(|place| place as u32)
         })
     }
 }
@@ -30,14 +33,21 @@ impl FromStr for Places {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let place = number::within(0..=u32::MAX);
-        let range = |text: &str| match text.split_once('-').filter(|(first, _)| !first.is_empty()) {
-            None => place(text).map(|place| place..=place),
-            Some((first, last)) => match (place(first)?, place(last)?) {
-                (first, last) if first <= last => Ok(first..=last),
-                (first, last) => Err(format!("a range must rise: write {last}-{first}")),
-            },
-        };
-        text.split(',').map(range).collect::<Result<_, _>>().map(Self)
+        text.split(',').map(parse_range).collect::<Result<_, _>>().map(Self)
     }
+}
+
+/// Parses `7-9`, or `7` alone.
+fn parse_range(text: &str) -> Result<RangeInclusive<u32>, String> {
+    let parse_place = number::within(0..=u32::MAX);
+    let (first, last) = match text.split_once('-') {
+        // With nothing before it, a hyphen is a minus sign.
+        None | Some(("", _)) => (text, text),
+        Some(ends) => ends,
+    };
+    let (first, last) = (parse_place(first)?, parse_place(last)?);
+    if first > last {
+        return Err(format!("a range must rise: write {last}-{first}"));
+    }
+    Ok(first..=last)
 }

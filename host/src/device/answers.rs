@@ -1,124 +1,122 @@
-//! Has a device answer, whatever the question.
+//! Answers an input's queries from the map that a device holds.
 
 use std::io::{self, IsTerminal};
 
 use farwalk_core::wire::{MapInfo, Watch};
 use farwalk_core::{Error, Fate, Queries, Query};
 
-use super::session::{Device, then_show};
-use crate::args::{Asking, Places, Question};
+use super::session::Device;
+use crate::args::{Asking, Places};
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
-use crate::solve::batch::{Batch, CHUNK};
+use crate::solve::batch::{self, Batch, CHUNK};
 use crate::solve::delivery::Delivery;
 use crate::solve::input::Input;
-use crate::solve::output::{self, Text};
+use crate::solve::lines::Lines;
+use crate::solve::output;
+use crate::solve::question::{Answerer, Question};
 
-pub fn on_device(mut input: Input, mut device: Device, map: &MapInfo, asking: &Asking) -> Outcome {
-    let question = match asking.question() {
-        Question::Place => Question::Place,
-        Question::Trail(len) => Question::Trail(len),
-        Question::Visits(places) => Question::Visits(watch(&mut device, map, &places, "--visits")?),
-        Question::Until(places) => Question::Until(watch(&mut device, map, &places, "--until")?),
-        Question::Fate => Question::Fate,
-    };
+pub fn on_device(input: Input, device: Device, map: MapInfo, asking: &Asking) -> Outcome {
+    let mut remote = RemoteMap { device, map };
+    if let Some(len) = asking.trail {
+        let bar = progress_bar(&input, asking);
+        return for_each_chunk(input, |queries| {
+            batch::each(queries).try_for_each(|query| remote.print_trail(query, len, &bar))
+        });
+    }
+
+    let question = Question::prepare(asking, &mut remote)?;
     let mut delivery = Delivery::open(asking)?;
-    let each = if let Question::Trail(len) = question { len } else { 1 };
-    // Answers that scroll by on the terminal show the progress themselves.
-    let do_answers_show = asking.expect.is_none() && io::stdout().is_terminal();
-    let bar = match input.expected_count() {
-        _ if do_answers_show => Progress::new("answering", 0),
-        Some(count) => Progress::new("answering", count.saturating_mul(each)),
-        None => Progress::counting("answering"),
-    };
-    let (mut batch, mut text) = (Batch::default(), Text::default());
+    let mut lines = Lines::default();
+    let bar = progress_bar(&input, asking);
+    for_each_chunk(input, |queries| {
+        lines.clear();
+        question.answer(&mut remote, queries, &mut lines)?;
+        bar.advance(queries.len() as u64);
+        delivery.take(queries, lines.as_bytes())
+    })?;
+    drop(bar);
+    delivery.finish()
+}
+
+/// Hands all queries to `answer`, at most [`CHUNK`] at a time. A fault of the input is reported
+/// after the queries before it.
+fn for_each_chunk(mut input: Input, mut answer: impl FnMut(Queries<'_>) -> Outcome) -> Outcome {
+    let mut batch = Batch::default();
     loop {
-        let more = input.read(&mut batch);
-        for queries in batch.chunks() {
-            text.clear();
-            answer(&mut device, map, &question, queries, &mut text, &bar)?;
-            delivery.take(queries, text.as_bytes())?;
-        }
-        if !more? {
-            drop(bar);
-            return delivery.finish();
+        let has_more = input.read(&mut batch);
+        batch.chunks().try_for_each(&mut answer)?;
+        if !has_more? {
+            return Ok(());
         }
     }
 }
 
-fn watch(device: &mut Device, map: &MapInfo, places: &Places, option: &str) -> Outcome<Watch> {
-    // The device would say the same, but a range may name billions of places before it is sent.
-    if let Some(place) = places.iter().find(|place| !(1..=map.places).contains(place)) {
-        let error = Error::NoSuchPlace { kind: map.kind, place, places: map.places };
-        return Err(Failure::new(format_args!("{option}: {error}")));
+/// A bar that counts answers, or the places of trails.
+fn progress_bar(input: &Input, asking: &Asking) -> Progress {
+    // Answers that scroll by on the terminal show the progress themselves.
+    if asking.expect.is_none() && io::stdout().is_terminal() {
+        return Progress::hidden();
     }
-    let bar = Progress::new("watching", places.iter().count() as u64);
-    let places = places.iter().inspect(|_| bar.advance(1)).chain(then_show(&bar, "counting"));
-    device.call(|client| client.watch(map, places))
+    match input.expected_count() {
+        Some(count) => Progress::new("answering", count.saturating_mul(asking.trail.unwrap_or(1))),
+        None => Progress::counting("answering"),
+    }
 }
 
-/// Writes a line for each query.
-fn answer(
-    device: &mut Device,
-    map: &MapInfo,
-    question: &Question<Watch>,
-    queries: Queries<'_>,
-    text: &mut Text,
-    bar: &Progress,
-) -> Outcome {
-    let len = queries.len();
-    match question {
-        Question::Place => {
-            let places = &mut [0; CHUNK][..len];
-            device.call(|client| client.answer(map, queries, places))?;
-            text.numbers(places);
-        }
-        Question::Visits(watch) => {
-            let visits = &mut [0; CHUNK][..len];
-            device.call(|client| client.visits(watch, queries, visits))?;
-            text.numbers(visits);
-        }
-        Question::Until(watch) => {
-            let untils = &mut [None; CHUNK][..len];
-            device.call(|client| client.until(watch, queries, untils))?;
-            text.untils(untils);
-        }
-        Question::Fate => {
-            let fates = &mut [Fate::default(); CHUNK][..len];
-            device.call(|client| client.fates(map, queries, fates))?;
-            fates.iter().for_each(|&fate| text.fate(fate));
-        }
-        &Question::Trail(places) => {
-            let mut print = |query| print_trail(device, map, query, places, bar);
-            return match queries {
-                Queries::Portals(trips) => trips.iter().try_for_each(|&trip| print(trip.into())),
-                Queries::Maze(steps) => steps.iter().try_for_each(|&steps| print(steps.into())),
-            };
-        }
-    }
-    bar.advance(len as u64);
-    Ok(())
+/// A map that a device holds.
+struct RemoteMap {
+    device: Device,
+    map: MapInfo,
 }
 
-/// A line may be too long to hold, so it is printed as it arrives.
-fn print_trail(
-    device: &mut Device,
-    map: &MapInfo,
-    mut query: Query,
-    mut left: u64,
-    bar: &Progress,
-) -> Outcome {
-    while left > 0 {
-        let (places, mut text) =
-            (&mut [0; CHUNK][..left.min(CHUNK as u64) as usize], Text::default());
-        query = device.call(|client| client.trail(map, query, places))?;
-        text.extend(places.iter().map(|&place| (place.into(), b' ')));
-        left -= places.len() as u64;
-        if left == 0 {
-            text.end_line();
+impl RemoteMap {
+    /// Prints a line of `len` places as they arrive, since it may be too long to hold.
+    fn print_trail(&mut self, mut query: Query, len: u64, bar: &Progress) -> Outcome {
+        let mut lines = Lines::default();
+        let mut left = len;
+        while left > 0 {
+            let part_len = left.min(CHUNK as u64);
+            let places = &mut [0; CHUNK][..part_len as usize];
+            query = self.device.call(|client| client.trail(&self.map, query, places))?;
+            left -= part_len;
+            lines.clear();
+            lines.push_trail(places, left == 0);
+            output::write(lines.as_bytes())?;
+            bar.advance(part_len);
         }
-        output::write(text.as_bytes())?;
-        bar.advance(places.len() as u64);
+        Ok(())
     }
-    Ok(())
+}
+
+impl Answerer for RemoteMap {
+    type Tally = Watch;
+
+    fn watch(&mut self, places: &Places, option: &str) -> Outcome<Watch> {
+        let MapInfo { kind, places: count, .. } = self.map;
+        // The device checks this too, but a range may name billions of places, which are all
+        // gone through before it is sent.
+        if let Some(place) = places.iter().find(|place| !(1..=count).contains(place)) {
+            let error = Error::NoSuchPlace { kind, place, places: count };
+            return Err(Failure::new(format_args!("{option}: {error}")));
+        }
+        let bar = Progress::new("watching", places.iter().count() as u64);
+        self.device.call(|client| client.watch(&self.map, bar.follow(places.iter(), "counting")))
+    }
+
+    fn ends(&mut self, queries: Queries<'_>, places: &mut [u32]) -> Outcome {
+        self.device.call(|client| client.answer(&self.map, queries, places))
+    }
+
+    fn visits(&mut self, watch: &Watch, queries: Queries<'_>, visits: &mut [u64]) -> Outcome {
+        self.device.call(|client| client.visits(watch, queries, visits))
+    }
+
+    fn waits(&mut self, watch: &Watch, queries: Queries<'_>, waits: &mut [Option<u64>]) -> Outcome {
+        self.device.call(|client| client.until(watch, queries, waits))
+    }
+
+    fn fates(&mut self, queries: Queries<'_>, fates: &mut [Fate]) -> Outcome {
+        self.device.call(|client| client.fates(&self.map, queries, fates))
+    }
 }

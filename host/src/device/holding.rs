@@ -1,62 +1,99 @@
-//! What a device holds and can do: `farwalk info --device`, and why it has no map.
+//! What a device holds and can do: `farwalk info --device`, and the message if it has no map.
 
-use std::io::{self, Write};
-
-use farwalk_core::Kind;
 use farwalk_core::wire::{Client, ClientError, Greeting, MapInfo, Status};
 
-use super::{Device, Port};
-use crate::failure::Outcome;
-use crate::inspect::{Fact, print_facts};
+use super::session::Device;
+use crate::args::Port;
+use crate::facts::{self, Facts};
+use crate::failure::{self, Outcome};
+
+const UNFINISHED_LOAD: &str = "a load was begun and not finished";
 
 pub fn info(port: &Port, json: bool) -> Outcome {
     let mut device = Device::open(port)?;
-    let (status, greeting) = (device.status, device.call(Client::greet)?);
+    let status = device.status;
+    let greeting = device.call(Client::greet)?;
     let offer = device.call(|client| match client.offer() {
         Err(ClientError::NotOffered) => Ok(None),
         offer => offer.map(Some),
     })?;
 
-    let source = match greeting.map {
-        None => "none",
-        map if map == status.image => "image",
-        _ => "loaded",
-    };
-    let mut facts = vec![("map".to_owned(), Fact::text(source))];
-    facts.extend(greeting.map.into_iter().flat_map(|map| facts_of("map", map)));
-    facts.extend(status.image.into_iter().flat_map(|image| facts_of("image", image)));
-    let mut add = |key: &str, fact: Option<Fact>| facts.extend(fact.map(|fact| (key.into(), fact)));
-    add("image_fault", image_fault(&greeting, &status).map(Fact::Text));
-    add("load_fault", status.is_load_unfinished.then(|| Fact::text(UNFINISHED)));
-    add("newest_format", Some(Fact::Number(status.image_version.into())));
-    add("arena_bytes", Some(Fact::Number(greeting.arena_bytes)));
-    add("stores", Some(Fact::text(status.space.map_or("no", |_| "yes"))));
-    add("store_bytes", status.space.map(|space| Fact::Number(space.total_bytes.into())));
-    add("free_bytes", status.space.map(|space| Fact::Number(space.free_bytes.into())));
-    add(
-        "questions",
-        Some(Fact::text(offer.map_or("place trail", |_| "place trail visits until fate"))),
-    );
-    add("tally_bytes", offer.map(|offer| Fact::Number(offer.tally_bytes)));
-    print_facts(&facts, json)
+    let mut facts = Facts::default();
+    match greeting.map {
+        None => facts.text("map", "none"),
+        Some(map) => {
+            facts.text("map", if status.image == Some(map) { "image" } else { "loaded" });
+            describe("map", map, &mut facts);
+        }
+    }
+    if let Some(image) = status.image {
+        describe("image", image, &mut facts);
+    }
+    if let Some(fault) = image_fault(&greeting, &status) {
+        facts.text("image_fault", fault);
+    }
+    if status.is_load_unfinished {
+        facts.text("load_fault", UNFINISHED_LOAD);
+    }
+    facts.number("newest_format", status.image_version);
+    facts.number("arena_bytes", greeting.arena_bytes);
+    match status.space {
+        None => facts.text("stores", "no"),
+        Some(space) => {
+            facts.text("stores", "yes");
+            facts.number("store_bytes", space.total_bytes);
+            facts.number("free_bytes", space.free_bytes);
+        }
+    }
+    match offer {
+        None => facts.text("questions", "place trail"),
+        Some(offer) => {
+            facts.text("questions", "place trail visits until fate");
+            facts.number("tally_bytes", offer.tally_bytes);
+        }
+    }
+    facts.print(json)
 }
 
-fn facts_of(whose: &str, map: MapInfo) -> [(String, Fact); 4] {
-    let [places, links] = match map.kind {
-        Kind::Portals => ["cities", "slots"],
-        Kind::Maze => ["rooms", "exits"],
+/// The map that the device answers from. Without one, the failure says how to give it one.
+pub fn held_map(device: &mut Device) -> Outcome<MapInfo> {
+    let status = device.status;
+    let greeting = device.call(Client::greet)?;
+    let fault = image_fault(&greeting, &status);
+    if let Some(map) = greeting.map {
+        if let Some(fault) = fault
+            && status.image == Some(map)
+        {
+            failure::tell(format_args!("{}: warning: {fault}", device.name));
+        }
+        return Ok(map);
+    }
+
+    let cause = if status.is_load_unfinished { Some(UNFINISHED_LOAD) } else { fault.as_deref() };
+    let cause = cause.map(|cause| format!(" ({cause})")).unwrap_or_default();
+    let remedy = match status {
+        Status { image: Some(_), .. } => "reset it",
+        Status { is_flash_unreadable: true, space: Some(_), .. } => {
+            "reset it, or give blank flash its first image with `farwalk store --overwrite`"
+        }
+        Status { is_flash_unreadable: true, .. } => "reset it",
+        Status { space: Some(_), .. } => "send it an image with `farwalk store`",
+        _ => "flash an image from `farwalk pack`",
     };
-    [
-        ("kind", Fact::text(map.kind)),
-        (places, Fact::Number(map.places.into())),
-        (links, Fact::Number(map.links.into())),
-        ("id", Fact::id(map.id)),
-    ]
-    .map(|(key, fact)| (format!("{whose}_{key}"), fact))
+    Err(device.name.failure(format_args!(
+        "the device holds no map{cause}; {remedy}, or load a map with `farwalk portals|maze --device`"
+    )))
 }
 
-const UNFINISHED: &str = "a load was begun and not finished";
+/// Adds a map's facts, under keys that begin with `prefix`.
+fn describe(prefix: &str, map: MapInfo, facts: &mut Facts) {
+    facts.text(&format!("{prefix}_kind"), map.kind);
+    facts.number(&format!("{prefix}_{}", facts::places_noun(map.kind)), map.places);
+    facts.number(&format!("{prefix}_{}", facts::links_noun(map.kind)), map.links);
+    facts.id(&format!("{prefix}_id"), map.id);
+}
 
+/// What is wrong with the device's latest image, if anything.
 fn image_fault(greeting: &Greeting, status: &Status) -> Option<String> {
     let fault = match greeting.image_error {
         Some(error) => error.to_string(),
@@ -67,26 +104,4 @@ fn image_fault(greeting: &Greeting, status: &Status) -> Option<String> {
         Some(_) => format!("it has fallen back to an older image, because {fault}"),
         None => fault,
     })
-}
-
-/// The map that the device answers from as it is.
-pub fn held_map(device: &mut Device) -> Outcome<MapInfo> {
-    let (status, greeting) = (device.status, device.call(Client::greet)?);
-    let fault = image_fault(&greeting, &status);
-    if let Some(map) = greeting.map {
-        if let Some(fault) = fault.filter(|_| status.image == Some(map)) {
-            let _ = writeln!(io::stderr(), "farwalk: {}: warning: {fault}", device.name);
-        }
-        return Ok(map);
-    }
-    let why = if status.is_load_unfinished { Some(UNFINISHED) } else { fault.as_deref() };
-    let why = why.map(|why| format!(" ({why})")).unwrap_or_default();
-    let helps = match status {
-        Status { is_flash_unreadable: true, .. } | Status { image: Some(_), .. } => "reset it",
-        Status { space: Some(_), .. } => "send it an image with `farwalk store`",
-        _ => "flash an image from `farwalk pack`",
-    };
-    Err(device.name.failure(format_args!(
-        "the device holds no map{why}; {helps}, or load a map with `farwalk portals|maze --device`"
-    )))
 }

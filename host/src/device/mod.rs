@@ -1,8 +1,7 @@
-//! The serial port, and the commands that use it.
+//! The commands that have a device do the work, over a serial port.
 
 mod answers;
 mod holding;
-mod options;
 mod serial;
 mod session;
 mod store;
@@ -15,20 +14,22 @@ use crate::args::{Asking, Map};
 use crate::failure::Outcome;
 use crate::solve::input::{Input, Purpose};
 pub use holding::info;
-pub use options::{Port, Store};
 use session::Device;
 pub use store::run as store;
 
+/// `farwalk portals|maze --device`: loads the map into the device, and asks it the queries.
 pub fn solve(kind: Kind, map: &Map, asking: &Asking) -> Outcome {
     let mut device = Device::open(&asking.port)?;
-    // The map is built here first, so that its faults get their lines.
+    // The map is built here first, so that a fault in it is reported with its line.
     let (index, input) = Input::contest(kind, map, Purpose::Showing)?;
     let map = device.load(&index)?;
-    answers::on_device(input, device, &map, asking)
+    answers::on_device(input, device, map, asking)
 }
 
+/// `farwalk query --device`: asks bare queries of the map that the device holds.
 pub fn query(queries: Option<&Path>, asking: &Asking) -> Outcome {
     let mut device = Device::open(&asking.port)?;
     let map = holding::held_map(&mut device)?;
-    answers::on_device(Input::bare(queries, map.kind, map.places)?, device, &map, asking)
+    let input = Input::bare(queries, map.kind, map.places)?;
+    answers::on_device(input, device, map, asking)
 }

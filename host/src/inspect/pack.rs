@@ -1,11 +1,11 @@
-//! `farwalk pack`.
+//! `farwalk pack`: builds a map's index, and writes it as an image.
 
 use farwalk_core::{AnyImage, Image, Kind};
 
+use super::c_array;
+use super::destination::Destination;
 use crate::args::{Map, Pack};
 use crate::failure::{Failure, Outcome};
-use crate::inspect::c_array;
-use crate::inspect::destination::Destination;
 use crate::solve::input::Input;
 use crate::solve::memory::Pages;
 use crate::solve::source::Source;
@@ -21,7 +21,9 @@ pub fn run(kind: Kind, map: &Map, options: &Pack) -> Outcome {
         })
     };
     if options.compact {
-        write(&[AnyImage::pack_compact(index, &mut Pages::default()).map_err(Failure::new)?])
+        let mut arena = Pages::default();
+        let image = AnyImage::pack_compact(index, &mut arena).map_err(Failure::new)?;
+        write(&[image])
     } else {
         let (header, body) = Image::pack(index);
         write(&[header.as_ref(), body])

@@ -1,62 +1,33 @@
-//! Answers on this machine, whatever the question.
+//! Answers an input's queries from an index on this machine, on several cores.
 
-use farwalk_core::{Error, Index, Queries, Storage, Tally};
+use farwalk_core::{Fate, Index, Queries, Storage, Tally};
 
-use super::batch::{Batch, CHUNK};
+use super::batch::{self, Batch};
 use super::delivery::Delivery;
 use super::input::Input;
+use super::lines::Lines;
 use super::memory::Pages;
-use super::output::Text;
+use super::question::{Answerer, Question};
 use super::relay::{self, Jobs};
 use super::trail;
-use crate::args::{Asking, Places, Question};
+use crate::args::{Asking, Places};
 use crate::failure::{Failure, Outcome};
 
 pub fn on_host(
     input: Input,
-    index: Index<'static, impl Storage + Send + Sync + 'static>,
+    mut index: Index<'static, impl Storage + Send + Sync + 'static>,
     asking: &Asking,
 ) -> Outcome {
-    match asking.question() {
-        Question::Place => answer_each(input, asking, move |queries, text| {
-            let places = &mut [0; CHUNK][..queries.len()];
-            index.answer(queries, places).map(|()| text.numbers(places))
-        }),
-        Question::Trail(len) => trail::print(input, index, len),
-        Question::Visits(places) => {
-            let tally = tally(&index, &places, "--visits")?;
-            answer_each(input, asking, move |queries, text| {
-                let visits = &mut [0; CHUNK][..queries.len()];
-                tally.visits_of_each(&index, queries, visits).map(|()| text.numbers(visits))
-            })
-        }
-        Question::Until(places) => {
-            let tally = tally(&index, &places, "--until")?;
-            answer_each(input, asking, move |queries, text| {
-                let untils = &mut [None; CHUNK][..queries.len()];
-                tally.until_of_each(&index, queries, untils).map(|()| text.untils(untils))
-            })
-        }
-        Question::Fate => answer_each(input, asking, move |queries, text| {
-            let mut write = |fate: Result<_, _>| fate.map(|fate| text.fate(fate));
-            match queries {
-                Queries::Portals(trips) => trips.iter().try_for_each(|&it| write(index.fate(it))),
-                Queries::Maze(steps) => steps.iter().try_for_each(|&it| write(index.fate(it))),
-            }
-        }),
+    if let Some(len) = asking.trail {
+        return trail::print(input, index, len);
     }
-}
-
-/// `answer` gets up to [`CHUNK`] queries at a time, and writes a line for each.
-fn answer_each(
-    input: Input,
-    asking: &Asking,
-    answer: impl Fn(Queries<'_>, &mut Text) -> Result<(), Error> + Send + Sync + 'static,
-) -> Outcome {
-    let work = move |batch: &Batch, text: &mut Text| {
-        batch.chunks().try_for_each(|chunk| answer(chunk, text)).map_err(Failure::new)
+    let question = Question::prepare(asking, &mut index)?;
+    let answer = move |batch: &Batch, lines: &mut Lines| {
+        // An index is only a view of its tables, so each thread can have its own copy.
+        let mut index = index;
+        batch.chunks().try_for_each(|queries| question.answer(&mut index, queries, lines))
     };
-    relay::run(input, work, Delivery::open(asking)?)?.finish()
+    relay::run(input, answer, Delivery::open(asking)?)?.finish()
 }
 
 impl Jobs for Input {
@@ -66,15 +37,43 @@ impl Jobs for Input {
         self.read(batch)
     }
 
-    fn may_wait(&self) -> bool {
+    fn may_block(&self) -> bool {
         !self.source.is_file
     }
 }
 
-fn tally(index: &Index<'_, impl Storage>, places: &Places, option: &str) -> Outcome<Tally<Pages>> {
-    let mut tally = Tally::new(Pages::default());
-    match tally.prepare(index, places.iter()) {
-        Ok(()) => Ok(tally),
-        Err(error) => Err(Failure::new(format_args!("{option}: {error}"))),
+impl<S: Storage> Answerer for Index<'_, S> {
+    type Tally = Tally<Pages>;
+
+    fn watch(&mut self, places: &Places, option: &str) -> Outcome<Self::Tally> {
+        let mut tally = Tally::new(Pages::default());
+        match tally.prepare(self, places.iter()) {
+            Ok(()) => Ok(tally),
+            Err(error) => Err(Failure::new(format_args!("{option}: {error}"))),
+        }
+    }
+
+    fn ends(&mut self, queries: Queries<'_>, places: &mut [u32]) -> Outcome {
+        self.answer(queries, places).map_err(Failure::new)
+    }
+
+    fn visits(&mut self, tally: &Self::Tally, queries: Queries<'_>, visits: &mut [u64]) -> Outcome {
+        tally.visits_of_each(self, queries, visits).map_err(Failure::new)
+    }
+
+    fn waits(
+        &mut self,
+        tally: &Self::Tally,
+        queries: Queries<'_>,
+        waits: &mut [Option<u64>],
+    ) -> Outcome {
+        tally.until_of_each(self, queries, waits).map_err(Failure::new)
+    }
+
+    fn fates(&mut self, queries: Queries<'_>, fates: &mut [Fate]) -> Outcome {
+        for (query, fate) in batch::each(queries).zip(fates) {
+            *fate = self.fate(query).map_err(Failure::new)?;
+        }
+        Ok(())
     }
 }

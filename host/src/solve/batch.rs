@@ -1,11 +1,11 @@
-//! The queries that one read completes.
+//! A batch: the queries that one read of the input completes.
 
 use farwalk_core::{Queries, Query, Trip};
 
-/// How many queries are answered at a time.
+/// How many queries are answered in one call, with their answers on the stack.
 pub const CHUNK: usize = 256;
 
-/// The input's buffer bounds its size. One of the two lists is empty.
+/// Queries of one kind, so one of the two lists is empty. The input's buffer bounds their number.
 #[derive(Default)]
 pub struct Batch {
     trips: Vec<Trip>,
@@ -26,8 +26,7 @@ impl Batch {
     }
 
     pub fn get(&self, position: usize) -> Option<Query> {
-        let trip = self.trips.get(position).map(|&trip| trip.into());
-        trip.or_else(|| self.steps.get(position).map(|&steps| steps.into()))
+        nth(self.queries(), position)
     }
 
     pub fn queries(&self) -> Queries<'_> {
@@ -38,8 +37,21 @@ impl Batch {
         }
     }
 
+    /// The queries, at most [`CHUNK`] at a time.
     pub fn chunks(&self) -> impl Iterator<Item = Queries<'_>> {
         let trips = self.trips.chunks(CHUNK).map(Queries::Portals);
         trips.chain(self.steps.chunks(CHUNK).map(Queries::Maze))
+    }
+}
+
+/// The queries, one at a time.
+pub fn each(queries: Queries<'_>) -> impl Iterator<Item = Query> {
+    (0..).map_while(move |position| nth(queries, position))
+}
+
+fn nth(queries: Queries<'_>, position: usize) -> Option<Query> {
+    match queries {
+        Queries::Portals(trips) => trips.get(position).copied().map(Query::Portals),
+        Queries::Maze(steps) => steps.get(position).copied().map(Query::Maze),
     }
 }

@@ -1,6 +1,4 @@
-//! Where the lines of answers go.
-
-use std::io::Write;
+//! Where the lines of answers go: to standard output, or to the judge of `--expect`.
 
 use farwalk_core::Queries;
 
@@ -18,9 +16,13 @@ pub enum Delivery {
 
 impl Delivery {
     pub fn open(asking: &Asking) -> Outcome<Self> {
-        Ok(asking.expect.as_deref().map(Judge::open).transpose()?.map_or(Self::Print, Self::Judge))
+        match &asking.expect {
+            Some(path) => Judge::open(path).map(Self::Judge),
+            None => Ok(Self::Print),
+        }
     }
 
+    /// Takes the lines that answer these queries.
     pub fn take(&mut self, queries: Queries<'_>, lines: &[u8]) -> Outcome {
         match self {
             Self::Print => output::write(lines),
@@ -34,7 +36,7 @@ impl Delivery {
     pub fn finish(self) -> Outcome {
         let Self::Judge(judge) = self else { return Ok(()) };
         let count = judge.finish()?;
-        output::print(|output| writeln!(output, "all answers are right: {count} of {count}"))
+        output::write(format!("all answers are right: {count} of {count}\n").as_bytes())
     }
 }
 

@@ -1,27 +1,38 @@
 //! Reads an image from a file, and verifies it.
 //!
-//! It is copied, not mapped, so nothing that happens to the file afterwards can change an answer.
+//! The image is copied, not mapped, so a later change to the file cannot change an answer.
 
-use farwalk_core::{AnyImage, Arena, ImageError};
+use farwalk_core::{AnyImage, Arena, Image, ImageError, Index};
 
 use super::memory::Pages;
 use super::source::Source;
 use crate::failure::Outcome;
 
-/// Memory grows by this many bytes at a time, so that a header's claim alone takes none.
+/// Memory grows by this many bytes at a time, so that a false length in a header costs none.
 const GROWTH: usize = 1 << 20;
 
 pub fn read(Source { name, mut bytes, .. }: Source) -> Outcome<AnyImage<'static>> {
-    let (pages, mut len) = (Pages::for_good(), 0);
-    while let Err(ImageError::Cut { .. }) =
-        AnyImage::open_unchecked(&bytemuck::cast_slice(pages.words())[..len])
-    {
-        pages.grow((len + GROWTH) / 4).map_err(|error| name.failure(error))?;
-        let free = &mut bytemuck::cast_slice_mut(pages.words())[len..];
-        match bytes.read(free).map_err(|error| name.unreadable(error))? {
+    let pages = Pages::for_good();
+    let mut len = 0;
+    while is_cut_short(&bytes_of(pages)[..len]) {
+        pages.grow((len + GROWTH) / size_of::<u32>()).map_err(|error| name.failure(error))?;
+        match bytes.read(&mut bytes_of(pages)[len..]).map_err(|error| name.unreadable(error))? {
             0 => break,
             more => len += more,
         }
     }
-    AnyImage::open(&bytemuck::cast_slice(pages.words())[..len]).map_err(|error| name.failure(error))
+    AnyImage::open(&bytes_of(pages)[..len]).map_err(|error| name.failure(error))
+}
+
+/// The image's index in the form that answers fastest. A compact image has none.
+pub fn plain_index<'a>(verified: &AnyImage<'a>) -> Option<Index<'a>> {
+    Image::open_unchecked(verified.bytes()).ok().map(|image| image.index())
+}
+
+fn is_cut_short(bytes: &[u8]) -> bool {
+    matches!(AnyImage::open_unchecked(bytes), Err(ImageError::Cut { .. }))
+}
+
+fn bytes_of(pages: &mut Pages) -> &mut [u8] {
+    bytemuck::cast_slice_mut(pages.words())
 }

@@ -7,21 +7,22 @@ use memmap2::MmapMut;
 
 use crate::failure::{Failure, Outcome};
 
+const WORD: usize = size_of::<u32>();
 const HUGE_PAGE: usize = 2 << 20;
 
 /// An arena straight from the operating system.
 ///
-/// Unlike a `Vec`, it is not zeroed a second time, and it can ask for huge pages: first touches
-/// of small ones are a sixth of a large run.
+/// Unlike a `Vec`, it is not zeroed a second time, and it can ask for huge pages. With small
+/// pages, page faults take a sixth of a large run.
 #[derive(Default)]
 pub struct Pages {
     mapping: Option<MmapMut>,
-    /// In words. Only these may have been touched.
+    /// How many words of the mapping are in use. The rest have never been touched.
     len: usize,
 }
 
 impl Pages {
-    /// An arena that lasts as long as the process, and so as any of its threads.
+    /// An arena that is never freed, so that any thread may keep a reference to it.
     pub fn for_good() -> &'static mut Self {
         Box::leak(Box::default())
     }
@@ -29,25 +30,30 @@ impl Pages {
 
 impl AsRef<[u32]> for Pages {
     fn as_ref(&self) -> &[u32] {
-        self.mapping.as_ref().map_or(&[], |mapping| bytemuck::cast_slice(&mapping[..4 * self.len]))
+        match &self.mapping {
+            Some(mapping) => bytemuck::cast_slice(&mapping[..WORD * self.len]),
+            None => &[],
+        }
     }
 }
 
 impl Arena for Pages {
     fn words(&mut self) -> &mut [u32] {
-        let bytes = self.mapping.as_mut().map(|mapping| &mut mapping[..4 * self.len]);
-        bytes.map(bytemuck::cast_slice_mut).unwrap_or_default()
+        match &mut self.mapping {
+            Some(mapping) => bytemuck::cast_slice_mut(&mut mapping[..WORD * self.len]),
+            None => &mut [],
+        }
     }
 
     fn grow(&mut self, len: usize) -> Result<(), Error> {
-        let needed = len.saturating_mul(4);
+        let needed = len.saturating_mul(WORD);
         let bytes = needed.checked_next_multiple_of(HUGE_PAGE).unwrap_or(needed);
-        match &mut self.mapping {
+        let grown = match &mut self.mapping {
             Some(mapping) if needed <= mapping.len() => Ok(()),
             Some(mapping) => resize(mapping, bytes),
             None => map(bytes).map(|mapping| self.mapping = Some(mapping)),
-        }
-        .map_err(|_| Error::OutOfMemory { needed_bytes: bytes as u64 })?;
+        };
+        grown.map_err(|_| Error::OutOfMemory { needed_bytes: bytes as u64 })?;
         self.len = self.len.max(len);
         Ok(())
     }
@@ -55,13 +61,13 @@ impl Arena for Pages {
 
 fn map(bytes: usize) -> io::Result<MmapMut> {
     let mapping = MmapMut::map_anon(bytes)?;
-    // This is only advice: the pages work the same without.
+    // Huge pages only save time, so a refusal does not matter.
     #[cfg(target_os = "linux")]
     let _ = mapping.advise(memmap2::Advice::HugePage);
     Ok(mapping)
 }
 
-/// The pages move without being copied, so growing needs no second place for them.
+/// Linux moves the pages without copying them, so growing needs no second place for them.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
 fn resize(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
@@ -69,6 +75,7 @@ fn resize(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
     unsafe { mapping.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }
 }
 
+/// Copies the pages. The mapping at least doubles, so that all copies together take linear time.
 #[cfg(not(target_os = "linux"))]
 fn resize(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
     let mut larger = map(bytes.max(mapping.len().saturating_mul(2)))?;
@@ -77,14 +84,15 @@ fn resize(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
     Ok(())
 }
 
-/// `vec![value; len]`.
+/// Like `vec![value; len]`, but it fails with a message if memory runs out.
 pub fn filled<T: Clone>(value: T, len: usize) -> Outcome<Vec<T>> {
     collect(std::iter::repeat_n(value, len))
 }
 
-/// `items.collect()`.
+/// Like `items.collect()`, but it fails with a message if memory runs out.
 pub fn collect<T>(mut items: impl Iterator<Item = T>) -> Outcome<Vec<T>> {
     let mut all = Vec::new();
+    // One element more than expected is reserved, so that spare room shows that the items ended.
     while all.len() == all.capacity() {
         let more = items.size_hint().0 + 1;
         let needed_bytes = ((all.len() + more) * size_of::<T>()) as u64;
@@ -99,18 +107,20 @@ pub fn collect<T>(mut items: impl Iterator<Item = T>) -> Outcome<Vec<T>> {
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
 fn ask_for_huge_pages<T>(memory: &mut [T]) {
-    let (start, bytes) = (memory.as_mut_ptr().cast::<libc::c_void>(), size_of_val(memory));
-    let before = start.align_offset(HUGE_PAGE);
-    if before + HUGE_PAGE <= bytes {
+    let bytes = size_of_val(memory);
+    let start = memory.as_mut_ptr().cast::<libc::c_void>();
+    let unaligned = start.align_offset(HUGE_PAGE);
+    if unaligned + HUGE_PAGE <= bytes {
         // SAFETY: the range lies within `memory`, and the advice changes none of its contents.
-        unsafe { libc::madvise(start.add(before), bytes - before, libc::MADV_HUGEPAGE) };
+        unsafe { libc::madvise(start.add(unaligned), bytes - unaligned, libc::MADV_HUGEPAGE) };
     }
 }
 
-/// glibc would reserve 64 MiB for each thread's own heap, which under `ulimit -v` is the map's loss.
+/// Makes all threads share one heap. glibc would reserve 64 MiB for each thread's own, and under
+/// `ulimit -v` that would leave less for the map.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[expect(unsafe_code)]
 pub fn share_one_heap() {
-    // SAFETY: it only sets a number, and is called before there is a second thread.
+    // SAFETY: `mallopt` only sets a number, and is called before there is a second thread.
     unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
 }

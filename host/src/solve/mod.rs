@@ -2,10 +2,12 @@
 //!
 //! ```text
 //! source → input → index
-//!            └───→ batch → answers → delivery
+//!            └───→ batch → question → lines → delivery → output
 //! ```
 //!
-//! `relay` runs the second line on several cores, and `chunks` the first.
+//! The map's text becomes an index. The queries then come in batches, the question turns each
+//! batch into lines of answers, and those are printed or judged. `chunks` spreads the first row
+//! over several cores, and `relay` the second.
 
 mod answers;
 pub mod batch;
@@ -14,8 +16,10 @@ mod cores;
 pub mod delivery;
 pub mod image_file;
 pub mod input;
+pub mod lines;
 pub mod memory;
 pub mod output;
+pub mod question;
 pub mod relay;
 pub mod source;
 mod trail;
@@ -23,18 +27,20 @@ mod turns;
 
 use std::path::Path;
 
-use farwalk_core::{Image, Kind};
+use farwalk_core::Kind;
 
 use crate::args::{Asking, Map};
 use crate::failure::{Failure, Outcome};
 use input::{Input, Purpose};
 use source::{Source, file_path};
 
+/// `farwalk portals` and `farwalk maze`: builds a map, and answers the queries that follow it.
 pub fn solve(kind: Kind, map: &Map, asking: &Asking) -> Outcome {
     let (index, input) = Input::contest(kind, map, Purpose::Answers)?;
     answers::on_host(input, index, asking)
 }
 
+/// `farwalk query`: answers bare queries from an image.
 pub fn query(image: Option<&Path>, queries: Option<&Path>, asking: &Asking) -> Outcome {
     if file_path(image).or(file_path(queries)).is_none() {
         return Err(Failure::new("the image and the queries cannot both be standard input"));
@@ -42,9 +48,8 @@ pub fn query(image: Option<&Path>, queries: Option<&Path>, asking: &Asking) -> O
     let image = image_file::read(Source::open(image)?)?;
     let index = image.index();
     let input = Input::bare(queries, index.kind(), index.places())?;
-    // It is verified already. As format 1 alone, it answers faster.
-    match Image::open_unchecked(image.bytes()) {
-        Ok(plain) => answers::on_host(input, plain.index(), asking),
-        Err(_) => answers::on_host(input, index, asking),
+    match image_file::plain_index(&image) {
+        Some(plain) => answers::on_host(input, plain, asking),
+        None => answers::on_host(input, index, asking),
     }
 }

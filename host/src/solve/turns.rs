@@ -1,34 +1,45 @@
-//! A value that threads use in a set order.
+//! A ticket lock: threads use a value one at a time, in the order of their numbered turns.
 
-use std::sync::{Condvar, Mutex};
+use std::sync::{Condvar, Mutex, MutexGuard};
 
 use super::cores;
 
 pub struct Turns<T> {
-    /// With the number of the turn that comes next.
-    state: Mutex<(u64, T)>,
-    next_turn: Condvar,
+    state: Mutex<State<T>>,
+    turn_ended: Condvar,
+}
+
+struct State<T> {
+    /// The turn that may use the value now. Turns count from 0.
+    current_turn: u64,
+    value: T,
 }
 
 impl<T> Turns<T> {
     pub fn new(value: T) -> Self {
-        Self { state: Mutex::new((0, value)), next_turn: Condvar::new() }
+        Self { state: Mutex::new(State { current_turn: 0, value }), turn_ended: Condvar::new() }
     }
 
     /// Waits until all turns before this one have ended, and then calls `act`.
     pub fn take<R>(&self, turn: u64, act: impl FnOnce(&mut T) -> R) -> R {
-        let state = cores::spin(|| self.state.try_lock().ok().filter(|state| state.0 == turn));
-        let state = state.unwrap_or_else(|| cores::lock(&self.state));
-        let state = self.next_turn.wait_while(state, |state| state.0 != turn);
-        let mut state = state.expect("no thread panics");
-        let outcome = act(&mut state.1);
-        state.0 += 1;
+        let mut state = self.wait_for(turn);
+        let outcome = act(&mut state.value);
+        state.current_turn += 1;
         drop(state);
-        self.next_turn.notify_all();
+        self.turn_ended.notify_all();
         outcome
     }
 
     pub fn into_inner(self) -> T {
-        self.state.into_inner().expect("no thread panics").1
+        self.state.into_inner().expect("no thread panics").value
+    }
+
+    fn wait_for(&self, turn: u64) -> MutexGuard<'_, State<T>> {
+        let if_due = || self.state.try_lock().ok().filter(|state| state.current_turn == turn);
+        cores::spin(if_due).unwrap_or_else(|| {
+            let state = cores::lock(&self.state);
+            let state = self.turn_ended.wait_while(state, |state| state.current_turn != turn);
+            state.expect("no thread panics")
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use farwalk_core::wire::Service;
+use farwalk_core::wire::{AnyMap, Service};
 use farwalk_core::{Dynamic, IfFull, Index, Store};
 use farwalk_tests::line::{Loopback, Nrf51, Packed, frame, unframe};
 use farwalk_tests::program::Shell;
@@ -48,11 +48,56 @@ fn an_image_that_does_not_fit_beside_the_old_one_needs_overwrite() {
              image; --overwrite erases that first, so a power cut may leave no image"
         ),
     );
-    assert!(store("large --overwrite").message().contains("but the device can store only 992; "));
+    assert!(store("large --overwrite").message().contains("but the device can store only 992"));
     assert!(store("cut --overwrite").message().starts_with("cut: the image is cut short"));
     assert_eq!(on(&port, "query", "2 4 3\n").output(), "2\n");
     store("maze --overwrite").output();
     assert_eq!(on(&port, "query", "6\n").output(), "3\n");
+}
+
+#[test]
+fn the_image_that_a_full_device_already_holds_is_said_to_be_in_place() {
+    let (port, shell) = (port_with_store(1024), Shell::default());
+    let store = || shell.run(&format!("farwalk store maze --device {port}"));
+    shell.run("farwalk pack maze maze-1.in -o maze").output();
+    let id = store().output();
+    let again = store();
+    assert_eq!((again.status, again.stdout), (Some(0), id));
+    assert_eq!(again.stderr, format!("farwalk: {port}: this image is already in place\n"));
+    assert_eq!(on(&port, "query", "6\n").output(), "3\n");
+}
+
+#[test]
+fn and_so_is_a_loaded_map_that_stands_in_front_of_it() {
+    let port = port_to(usize::MAX, || {
+        let store = Store::new(Nrf51::new(1024, 0xff), 0..1024).unwrap();
+        Loopback::to(Service::new(vec![0; 256].leak()).with_store(store, AnyMap))
+    });
+    let store = format!("farwalk store maze --device {port} >/dev/null");
+    let ran = Shell::default().run(&format!(
+        "farwalk pack maze maze-1.in -o maze && {store} &&
+         farwalk portals portals-1.in --device {port} >/dev/null && {store}"
+    ));
+    assert_eq!(ran.status, Some(0));
+    assert!(
+        ran.stderr.ends_with("but a loaded map stands in front of it until a reset\n"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn compact_is_advised_only_where_it_makes_the_image_fit() {
+    let (port, shell) = (port_with_store(1024), Shell::default());
+    let store = |rooms: u32, format: &str| {
+        let pack = format!("farwalk gen maze --size {rooms} | farwalk pack maze {format} -o image");
+        shell.run(&format!("{pack} && farwalk store image --device {port}"))
+    };
+    assert!(store(5000, "").message().ends_with("can store only 992"));
+    assert!(store(5000, "--compact").message().ends_with("can store only 992"));
+    let refused = store(120, "");
+    store(120, "--compact").output();
+    let advice = format!("; `farwalk pack --compact` makes it {} bytes", shell.read("image").len());
+    assert!(refused.message().ends_with(&advice), "{refused:?}");
 }
 
 #[test]

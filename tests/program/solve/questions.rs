@@ -94,7 +94,7 @@ fn long_runs_of_every_question_keep_their_order() {
     let shell = Shell::default();
     for kind in ["portals", "maze"] {
         let made = shell.run(&format!(
-            "farwalk gen {kind} --probing --size 999 --queries 60000 >text &&
+            "farwalk gen {kind} --size 999 --queries 60000 >text &&
              farwalk pack {kind} text --compact -o image && tail -n 60000 text >bare"
         ));
         made.output();

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args};
 
-use crate::args::number;
+use super::number;
 
 #[derive(Args)]
 pub struct Port {
@@ -30,7 +30,8 @@ pub struct Store {
     pub image: PathBuf,
     #[command(flatten)]
     pub port: Port,
-    /// If it does not fit beside the old image, erase that first. A power cut may leave neither
+    /// Erase the old image first if both do not fit, or if the flash cannot be read. A power cut
+    /// may then leave neither
     #[arg(long)]
     pub overwrite: bool,
 }
