@@ -156,6 +156,41 @@ fn a_missing_busy_or_silent_port_gets_advice() {
     assert!(message(&port).ends_with("close the other program that has it open"));
 }
 
+/// Plays another program that has the port open, and takes the first `THEFTS` replies just after
+/// `farwalk` has polled for them. `VMIN` is that program's setting: with 0, an empty read is no error.
+const THIEF: &str = r#"
+    #include <stdlib.h>
+    #include <sys/syscall.h>
+    #include <termios.h>
+    #include <unistd.h>
+
+    ssize_t read(int port, void *buffer, size_t len) {
+        static int thefts;
+        struct termios settings;
+        char stolen[4096];
+        if (tcgetattr(port, &settings) == 0 && thefts++ < atoi(getenv("THEFTS"))) {
+            settings.c_cc[VMIN] = atoi(getenv("VMIN"));
+            tcsetattr(port, TCSANOW, &settings);
+            syscall(SYS_read, port, stolen, sizeof stolen);
+        }
+        return syscall(SYS_read, port, buffer, len);
+    }"#;
+
+#[test]
+fn a_port_that_another_program_reads_is_given_up_and_never_hangs() {
+    let shell = Shell::default();
+    shell.preload("thief", THIEF);
+    let ask = |settings: &str| {
+        let port = port(4096, usize::MAX);
+        let maze = format!("timeout 120 farwalk maze maze-1.in --device {port}");
+        shell.run(&format!("{settings} LD_PRELOAD=./thief.so {maze}"))
+    };
+    assert_eq!(ask("THEFTS=1 VMIN=0").output(), sample("maze-1").1);
+    assert_eq!(ask("THEFTS=1 VMIN=1").output(), sample("maze-1").1);
+    let ran = ask("THEFTS=9999 VMIN=1");
+    assert!(ran.message().contains("12 attempts; does another program have the port open?"));
+}
+
 #[test]
 fn a_port_is_locked_while_a_client_lives_and_free_after_ctrl_c() {
     const NOBODY: u32 = 65_534;

@@ -1,4 +1,4 @@
-//! A serial port as the client's link.
+//! A serial port as the client's link: every read and write ends by a deadline.
 
 use std::io::{self, Read, Write};
 use std::time::{Duration, Instant};
@@ -17,8 +17,9 @@ impl Serial {
     pub fn open(path: &str, baud: u32) -> Outcome<Self> {
         // macOS cannot set the speed of a pseudo-terminal, and `serialport` does not try for 0.
         let is_macos_pty = cfg!(target_os = "macos") && path.starts_with("/dev/ttys");
+        let baud = if is_macos_pty { 0 } else { baud };
         // Many USB boards send nothing until DTR is on, and Windows leaves it off.
-        let settings = serialport::new(path, if is_macos_pty { 0 } else { baud }).dtr_on_open(true);
+        let settings = serialport::new(path, baud).dtr_on_open(true);
         let port = open_locked(settings).map_err(|error| {
             let advice = advice(error.kind());
             Name::new(path).failure(format_args!("cannot open the port: {error}; {advice}"))
@@ -29,9 +30,9 @@ impl Serial {
     /// The port, set to wait no longer than the deadline.
     fn until_deadline(&mut self) -> io::Result<&mut dyn SerialPort> {
         let left = self.deadline.checked_duration_since(Instant::now());
+        let left = left.ok_or(io::ErrorKind::TimedOut)?;
         // Windows counts whole milliseconds, and takes 0 for no limit.
-        self.port
-            .set_timeout(left.ok_or(io::ErrorKind::TimedOut)?.max(Duration::from_millis(1)))?;
+        self.port.set_timeout(left.max(Duration::from_millis(1)))?;
         Ok(&mut *self.port)
     }
 }
@@ -47,6 +48,9 @@ fn open_locked(settings: SerialPortBuilder) -> serialport::Result<Box<dyn Serial
     // SAFETY: `port` keeps the descriptor open for longer than it is borrowed.
     #[expect(unsafe_code, reason = "`serialport` lends its descriptor only as a number")]
     let descriptor = unsafe { BorrowedFd::borrow_raw(port.as_raw_fd()) };
+    // `serialport` polls and then reads. If another program takes the bytes in between, a blocking
+    // read would wait past any deadline.
+    rustix::io::ioctl_fionbio(descriptor, true).map_err(io::Error::from)?;
     // A copy of a descriptor shares its lock, so this turns the port's shared lock into a sole one.
     match File::from(descriptor.try_clone_to_owned()?).try_lock() {
         Ok(()) => Ok(Box::new(port)),
@@ -63,6 +67,7 @@ fn open_locked(settings: SerialPortBuilder) -> serialport::Result<Box<dyn Serial
     settings.open()
 }
 
+/// What to do about a port that does not open.
 fn advice(kind: ErrorKind) -> &'static str {
     match kind {
         ErrorKind::Io(io::ErrorKind::NotFound) => {
@@ -71,7 +76,7 @@ fn advice(kind: ErrorKind) -> &'static str {
         ErrorKind::Io(io::ErrorKind::PermissionDenied) => {
             "join the group that owns it, often dialout"
         }
-        // There `serialport` gives this one kind for a missing port and for a busy one.
+        // On Windows, `serialport` gives this one kind for a missing port and for a busy one.
         ErrorKind::NoDevice if cfg!(windows) => {
             "check the cable and the name, such as COM3, and that no other program has it open"
         }
@@ -86,16 +91,27 @@ impl embedded_io::ErrorType for Serial {
 
 impl embedded_io::Read for Serial {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        Read::read(self.until_deadline()?, buffer)
+        loop {
+            match Read::read(self.until_deadline()?, buffer) {
+                // Another program that has the port open took the bytes first. Its settings decide
+                // which of these two results tells that. A hang-up is an error of the next poll.
+                Ok(0) if !buffer.is_empty() => {}
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                result => return result,
+            }
+        }
     }
 }
 
 impl embedded_io::Write for Serial {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match Write::write(self.until_deadline()?, bytes)? {
-            // This is how a write times out on Windows.
-            0 if !bytes.is_empty() => Err(io::ErrorKind::TimedOut.into()),
-            written => Ok(written),
+        loop {
+            match Write::write(self.until_deadline()?, bytes) {
+                // This is how a write times out on Windows.
+                Ok(0) if !bytes.is_empty() => return Err(io::ErrorKind::TimedOut.into()),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                result => return result,
+            }
         }
     }
 
