@@ -26,6 +26,17 @@ fn a_failed_pack_leaves_the_old_image_and_nothing_else() {
 }
 
 #[test]
+fn so_does_a_rename_that_fails_as_it_does_onto_a_mount_point() {
+    let shell = with_image();
+    shell.preload("busy", "#include <errno.h>\nint renameat(void) { errno = EBUSY; return -1; }");
+    shell.write(".image.theirs", "a file that only looks like the temporary one");
+    let (image, files) = (shell.read("image"), shell.run("ls -A"));
+    let ran = shell.run("LD_PRELOAD=./busy.so farwalk pack portals portals-1.in -o image");
+    assert!(ran.message().starts_with("image: cannot write it: Device or resource busy"));
+    assert_eq!((shell.read("image"), shell.run("ls -A")), (image, files));
+}
+
+#[test]
 fn pack_keeps_a_link_and_the_permissions_of_the_old_image() {
     let listed = with_image().run(
         "chmod 640 image && ln -s image link && farwalk pack portals portals-1.in -o link &&

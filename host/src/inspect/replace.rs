@@ -1,10 +1,11 @@
 //! Replaces a file atomically: a temporary file is written beside it, and then renamed over it.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
+use same_file::Handle;
 
 /// Gives `path` the contents that `fill` writes, or else leaves its folder as it was.
 ///
@@ -15,9 +16,27 @@ pub fn replace(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::R
     }
     without_interrupts(|| {
         let new = AtomicWriteFile::open(path)?;
+        let identity = Handle::from_file(new.as_file().try_clone()?)?;
         fill(new.as_file())?;
-        new.commit()
+        new.commit().inspect_err(|_| remove_temporary(path, &identity))
     })
+}
+
+/// Removes the hidden file `.NAME.XXXXXX` that a failed commit leaves beside `path`, as it does
+/// if `path` is a mount point. `AtomicWriteFile` does not tell the name, so the folder is searched.
+fn remove_temporary(path: &Path, identity: &Handle) {
+    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return };
+    let prefix = [b".", name.as_encoded_bytes(), b"."].concat();
+    let Ok(entries) = fs::read_dir(folder) else { return };
+    for entry in entries.flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(&prefix)
+            && entry.file_type().is_ok_and(|file_type| file_type.is_file())
+            && Handle::from_path(entry.path()).is_ok_and(|found| found == *identity)
+        {
+            // The commit's error is the one to report.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Makes signals wait, so that none ends the run while a file has a temporary name.
