@@ -176,3 +176,21 @@ fn the_largest_pictures_get_a_layout_that_copes() {
         assert!(shell.run(&format!("{draw} | timeout 100 dot -Tsvg")).output().contains("</svg>"));
     }
 }
+
+#[test]
+fn bash_completes_the_value_of_every_path_option_as_a_path() {
+    let shell = Shell::default();
+    shell.run("mkdir 'my cases'").output();
+    let options = ["pack -o", "pack --output", "maze --expect", "query --expect", "store --device"];
+    for words in options {
+        // With the option `filenames`, bash adds a slash to a folder, and quotes what needs it.
+        let ran = shell.run(&format!(
+            r#"source <(farwalk completions bash)
+               compopt() {{ echo "$@"; }}
+               COMP_WORDS=(farwalk {words} my) COMP_CWORD=3
+               _farwalk farwalk my "${{COMP_WORDS[2]}}"
+               printf '%s\n' "${{COMPREPLY[@]}}""#
+        ));
+        assert_eq!(ran.output(), "-o filenames\nmy cases\n", "{words}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args};
+use clap::{ArgGroup, Args, ValueHint};
 
 use super::device::Port;
 use super::number;
@@ -26,7 +26,7 @@ pub struct Asking {
     #[arg(long, group = "question")]
     pub fate: bool,
     /// Judge another program's output instead, naming the first wrong query
-    #[arg(long, value_name = "ANSWERS")]
+    #[arg(long, value_name = "ANSWERS", value_hint = ValueHint::FilePath)]
     pub expect: Option<PathBuf>,
     #[command(flatten)]
     pub port: Port,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
 use super::asking::Asking;
@@ -84,10 +84,10 @@ pub enum Command {
     #[command(after_help = QUERY_FORMAT)]
     Query {
         /// An image from `farwalk pack`
-        #[arg(required_unless_present = "device")]
+        #[arg(required_unless_present = "device", value_hint = ValueHint::FilePath)]
         image: Option<PathBuf>,
         /// The queries [default: standard input]
-        #[arg(conflicts_with = "device")]
+        #[arg(conflicts_with = "device", value_hint = ValueHint::FilePath)]
         file: Option<PathBuf>,
         #[command(flatten)]
         asking: Asking,

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::{Args};
+use clap::{Args, ValueHint};
 
 use super::number;
 
 #[derive(Args)]
 pub struct Port {
     /// Have the device on this serial port do the work
-    #[arg(long, value_name = "PORT")]
+    #[arg(long, value_name = "PORT", value_hint = ValueHint::FilePath)]
     pub device: Option<String>,
     /// The speed of the serial port
     #[arg(long, value_name = "N", default_value_t = 115_200, requires = "device")]
@@ -26,7 +26,7 @@ impl Port {
 #[derive(Args)]
 pub struct Store {
     /// An image from `farwalk pack`
-    #[arg(requires = "device")]
+    #[arg(requires = "device", value_hint = ValueHint::FilePath)]
     pub image: PathBuf,
     #[command(flatten)]
     pub port: Port,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::{Args, ValueEnum, ValueHint};
 use farwalk_core::{Kind, MAX_LINKS};
 
 use super::number;
@@ -12,6 +12,7 @@ const DEFAULT_MAX_SLOTS: u64 = 1 << 24;
 #[derive(Args)]
 pub struct Text {
     /// The input [default: standard input, as is -]
+    #[arg(value_hint = ValueHint::FilePath)]
     pub file: Option<PathBuf>,
 }
 

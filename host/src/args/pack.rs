@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args};
+use clap::{Args, ValueHint};
 
 use super::c_name;
 
@@ -10,7 +10,7 @@ use super::c_name;
 #[group(skip)]
 pub struct Pack {
     /// The image to write, or - for standard output. An old one stays whole if this fails
-    #[arg(short, long, value_name = "IMAGE")]
+    #[arg(short, long, value_name = "IMAGE", value_hint = ValueHint::FilePath)]
     pub output: PathBuf,
     /// Write format 2, which takes about half the bytes and answers more slowly
     #[arg(long)]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args};
+use clap::{Args, ValueHint};
 use farwalk_core::Kind;
 
 use super::map::Map;
@@ -10,7 +10,7 @@ use super::map::Map;
 #[derive(Args)]
 pub struct Subject {
     /// portals or maze, for a text. An image needs none
-    #[arg(value_name = "KIND")]
+    #[arg(value_name = "KIND", value_hint = ValueHint::FilePath)]
     word: Option<PathBuf>,
     /// The kind of map, if the command or its first argument gives one.
     #[arg(skip)]
