@@ -86,9 +86,7 @@ fn info_on_an_image_adds_to_the_facts_of_its_map() {
     let (len, checksum) = (image.len(), crc32fast::hash(&image[16..]));
     assert_eq!(
         shell.run("farwalk info image image").output(),
-        format!(
-            "{of_map}start: 1\nimage_bytes: {len}\nformat_version: 1\nchecksum: {checksum}\nid: {checksum:08x}\n"
-        ),
+        format!("{of_map}start: 1\nimage_bytes: {len}\nformat_version: 1\nid: {checksum:08x}\n"),
     );
 }
 

@@ -69,6 +69,5 @@ fn describe_image(image: &AnyImage<'_>, facts: &mut Facts) {
     }
     facts.number("image_bytes", image.bytes().len() as u64);
     facts.number("format_version", image.version());
-    facts.number("checksum", image.id());
     facts.id("id", image.id());
 }

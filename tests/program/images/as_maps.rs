@@ -76,7 +76,7 @@ fn a_compact_image_is_smaller_and_has_the_same_facts_of_its_map() {
         let (plain, compact) = (facts(""), facts("--compact"));
         assert_eq!((&plain["format_version"], &compact["format_version"]), (&1.into(), &2.into()));
         assert!(compact["image_bytes"].as_u64() < plain["image_bytes"].as_u64());
-        let differ = ["format_version", "image_bytes", "index_bytes", "checksum", "id"];
+        let differ = ["format_version", "image_bytes", "index_bytes", "id"];
         for (key, value) in plain.as_object().unwrap() {
             assert!(differ.contains(&key.as_str()) || compact[key] == *value, "{key}");
         }
