@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use farwalk_core::Kind;
+use farwalk_core::{Kind, Tally};
 use farwalk_tests::program::{Shell, run};
 use farwalk_tests::simulate::{Rotors, Walk, Walker};
 use farwalk_tests::{Map, random, sample};
@@ -19,6 +19,13 @@ fn mazes() -> impl Iterator<Item = (Map, Walk)> {
 
 fn first_visit(walk: &Walk, room: u32) -> usize {
     walk.places.iter().position(|&place| place == room).unwrap()
+}
+
+/// The bytes that the library asks for, which are checked to hold a tally of this map.
+fn tally_bytes(map: &Map) -> usize {
+    let mut arena = vec![0; map.kind.tally_len(map.places(), map.links())];
+    Tally::new(arena.as_mut_slice()).prepare(&map.index().index(), [1]).unwrap();
+    size_of_val(arena.as_slice())
 }
 
 /// The facts as JSON, which must agree with those as lines.
@@ -43,6 +50,7 @@ fn info_gives_the_simulated_facts() {
             "covered_after": (1..=map.places()).map(|room| first_visit(&walk, room)).max(),
             "index_bytes": map.index().index().size_in_bytes(),
             "arena_bytes": 4 * map.arena_len(),
+            "tally_bytes": tally_bytes(&map),
         });
         assert_eq!(facts(&format!("info maze --start {}", map.start), &map), right);
     }
@@ -54,6 +62,7 @@ fn info_gives_the_simulated_facts() {
         "longest_period": map.lists.iter().map(Vec::len).max(),
         "index_bytes": map.index().index().size_in_bytes(),
         "arena_bytes": 4 * map.arena_len(),
+        "tally_bytes": tally_bytes(&map),
     });
     assert_eq!(facts("info portals", &map), right);
 }

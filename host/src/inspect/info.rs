@@ -61,6 +61,7 @@ fn describe_memory(loaded: &Loaded, facts: &mut Facts) {
     let bytes = |words: usize| words as u64 * size_of::<u32>() as u64;
     facts.number("index_bytes", index_bytes as u64);
     facts.number("arena_bytes", bytes(index.kind().arena_len(index.places(), index.links())));
+    facts.number("tally_bytes", bytes(index.kind().tally_len(index.places(), index.links())));
 }
 
 fn describe_image(image: &AnyImage<'_>, facts: &mut Facts) {
