@@ -1,5 +1,7 @@
 //! The manual's examples. Those in Rust are doctests, and the protocol's are library tests.
 
+mod arrivals;
+
 use std::fs;
 
 use farwalk_tests::path;
@@ -13,7 +15,6 @@ const PAGES: &[&str] = &[
     "core/PROTOCOL.md",
     "core/STORE.md",
     "core/c/README.md",
-    "core/STORE.md",
     "host/README.md",
     "host/RECIPES.md",
     "firmware-example/README.md",
@@ -25,6 +26,15 @@ const PYTHON: &str = r#"python3() { /usr/bin/python3 "$@"; }"#;
 
 fn read(page: &str) -> String {
     fs::read_to_string(path(page)).unwrap()
+}
+
+/// A shell in a folder that has the recipes' scripts.
+fn with_recipes() -> Shell {
+    let shell = Shell::default();
+    for script in ["picture.py", "rotor.py", "twins.awk"] {
+        shell.write(script, read(&format!("host/recipes/{script}")));
+    }
+    shell
 }
 
 /// Runs a page's `console` blocks, in one folder. `$` begins a command, `>` goes on with it, and
@@ -58,20 +68,33 @@ fn the_examples_print_what_the_manual_says() {
 
 #[test]
 #[ignore = "needs matplotlib and networkx"]
-fn so_do_the_recipes_and_the_one_for_networkx_walks_every_class_of_graph() {
-    let shell = Shell::default();
-    for script in ["picture.py", "rotor.py"] {
-        shell.write(script, read(&format!("host/recipes/{script}")));
-    }
+fn so_do_the_recipes() {
+    let shell = with_recipes();
     assert_examples_run("host/RECIPES.md", &shell);
 
     shell.write("shown.png", fs::read(path("host/pictures/grid.png")).unwrap());
-    let check = |script| {
-        shell.write("check.py", read(&format!("tests/program/manual/{script}")));
-        shell.run(&format!("{PYTHON}; python3 check.py")).output()
-    };
-    assert_eq!(check("same_picture.py"), "True\n");
-    assert_eq!(check("step_by_step.py"), "True\n".repeat(10));
+    assert_eq!(run_python(&shell, "same_picture.py"), "True\n");
+}
+
+#[test]
+#[ignore = "needs networkx"]
+fn the_networkx_recipe_walks_every_class_of_graph_and_names_nodes_in_its_errors() {
+    assert_eq!(
+        Vec::from_iter(run_python(&with_recipes(), "step_by_step.py").lines()),
+        [
+            "54 walks agree",
+            "node 'c' is not in the graph",
+            "node 'room 1' has no exits",
+            "node (0, 1) has no way back to node 'a'",
+            "balancing this maze needs over 4 exits, which is all that max_slots allows",
+        ],
+    );
+}
+
+/// Runs one of the scripts beside this file, and gives its output.
+fn run_python(shell: &Shell, script: &str) -> String {
+    shell.write("check.py", read(&format!("tests/program/manual/{script}")));
+    shell.run(&format!("{PYTHON}; python3 check.py")).output()
 }
 
 #[test]
