@@ -30,6 +30,8 @@ use solve::output;
 fn main() -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     solve::memory::share_one_heap();
+    #[cfg(target_os = "linux")]
+    solve::pipe::enlarge_stdin();
     let outcome = match args::parse() {
         Parsed::Command(command) => run(*command),
         Parsed::Help(text) => output::write(text.as_bytes()).map(|()| ExitCode::SUCCESS),

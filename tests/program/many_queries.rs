@@ -144,3 +144,13 @@ fn long_trails_and_many_short_ones_are_the_answers_to_one_step_after_another() {
         }
     }
 }
+
+#[test]
+fn a_pipe_on_standard_input_is_enlarged() {
+    // With nobody reading, the write ends only if the pipe holds more than its first 64 KiB.
+    let ran = Shell::default().run(
+        "mkfifo pipe && exec 3<>pipe && farwalk maze maze-1.in <&3 >/dev/null &&
+         timeout 60 head -c 500000 /dev/zero >&3",
+    );
+    assert_eq!(ran.output(), "");
+}

@@ -19,6 +19,8 @@ pub mod input;
 pub mod lines;
 pub mod memory;
 pub mod output;
+#[cfg(target_os = "linux")]
+pub mod pipe;
 pub mod question;
 pub mod relay;
 pub mod source;
