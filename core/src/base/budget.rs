@@ -35,18 +35,32 @@ impl Progress {
     }
 }
 
+/// Whether a build has to be able to stop halfway. If not, a workstation picks methods that are
+/// faster but cannot stop: the maze's tree build, and batches on several cores for portals.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pace {
+    InSteps,
+    AllAtOnce,
+}
+
+impl Pace {
+    /// The pace that a caller asks for with this budget.
+    pub(crate) fn of(budget: u32) -> Self {
+        if budget == Budget::UNLIMITED { Self::AllAtOnce } else { Self::InSteps }
+    }
+}
+
 /// The units of work that a step has left.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget(u32);
 
 impl Budget {
+    /// The budget by which a caller asks for all of the work in one step.
+    pub(crate) const UNLIMITED: u32 = u32::MAX;
+
     /// A budget of 0 is taken for 1, so that a loop of steps always ends.
     pub(crate) fn new(units: u32) -> Self {
         Self(units.max(1))
-    }
-
-    pub(crate) fn is_unlimited(self) -> bool {
-        self.0 == u32::MAX
     }
 
     #[inline(always)]

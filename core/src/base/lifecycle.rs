@@ -1,36 +1,46 @@
-//! The life of a map, from its first number to its index. Everything that builds wraps this.
+//! The state machine that takes a map from its first number to its finished index.
+//!
+//! ```text
+//! Empty → Receiving → Fingerprinting → Preparing → Building → Ready
+//!              └─────────────┴─────────────┴───────────┴────→ Failed
+//! ```
+//!
+//! Every builder, the holder and the map parser wrap a [`Lifecycle`]. It does not borrow the arena,
+//! so it can be stored beside one. An engine plugs in by implementing [`Draft`] and [`Build`].
 
 use core::fmt;
 
 use super::arena::Arena;
-use super::budget::{Budget, Progress};
+use super::budget::{Budget, Pace, Progress};
 use super::error::Error;
 use super::fingerprint::Fingerprint;
 
-/// A map that is arriving. What has arrived is in an arena, which a draft does not borrow.
+/// A map that is still arriving. Its numbers are in the arena, and the draft counts them.
 pub(crate) trait Draft {
     type Build: Build;
 
-    /// One that is to be taken of all that has arrived.
+    /// Starts a fingerprint of all that has arrived.
     fn fingerprint(&self) -> Fingerprint;
 
-    /// Checks that the map is complete, and gives its build: or `None`, while the draft itself has
-    /// work left.
-    fn close(
+    /// Checks that the map is complete, widens it if need be, and chooses its build. Gives `None`
+    /// if the budget runs out first.
+    fn prepare(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
         budget: &mut Budget,
+        pace: Pace,
     ) -> Result<Option<Self::Build>, Error>;
 }
 
-/// A build under way: its pass, a cursor and a few running values.
+/// A build under way: the pass that it is in, and how far that has come.
 pub(crate) trait Build {
-    /// All that it takes to find the finished index in the arena.
+    /// The sizes that locate the finished index's tables in the arena.
     type Layout: Copy;
 
+    /// Gives a finished layout the id of its map.
     fn with_id(layout: Self::Layout, id: u32) -> Self::Layout;
 
-    /// Works until the budget is spent, or the index is finished.
+    /// Works until the index is finished. Gives `None` if the budget runs out first.
     fn run(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
@@ -40,24 +50,22 @@ pub(crate) trait Build {
 
 type LayoutOf<D> = <<D as Draft>::Build as Build>::Layout;
 
-// With the tag spelt out, `Empty` is all zeros. So a static that holds it, and an arena beside it,
-// needs no initial value in flash.
+/// The stage that a map has reached. A `u32` in a stage is the map's id, on its way to the layout.
+// The explicit tag makes `Empty` all zeros, so a static that holds it takes no space in flash.
 #[repr(u32)]
 pub(crate) enum Lifecycle<D: Draft> {
     Empty = 0,
     Receiving(D),
-    /// No more may arrive. What has is given an id, which the later stages hand on.
-    Naming(D, Fingerprint),
-    /// The draft has work of its own to do.
-    Closing(D, u32),
+    Fingerprinting(D, Fingerprint),
+    Preparing(D, u32),
     Building(D::Build, u32),
     Ready(LayoutOf<D>),
-    /// Kept, so that every later call is refused in the same words.
+    /// The error is kept, so that every later call repeats it.
     Failed(Error),
 }
 
 impl<D: Draft> Lifecycle<D> {
-    /// The draft, while it takes more.
+    /// The draft, if the map is still arriving.
     pub(crate) fn draft(&mut self) -> Result<&mut D, Error> {
         match self {
             Self::Receiving(draft) => Ok(draft),
@@ -66,6 +74,7 @@ impl<D: Draft> Lifecycle<D> {
         }
     }
 
+    /// The layout of the index, once that is finished.
     pub(crate) fn layout(&self) -> Option<&LayoutOf<D>> {
         if let Self::Ready(layout) = self { Some(layout) } else { None }
     }
@@ -74,17 +83,17 @@ impl<D: Draft> Lifecycle<D> {
         if let Self::Failed(error) = *self { Some(error) } else { None }
     }
 
-    /// Ends the map's life if `outcome` is an error.
+    /// Moves to `Failed` if `outcome` is an error, and passes `outcome` on.
     pub(crate) fn fail_on<T>(&mut self, outcome: Result<T, Error>) -> Result<T, Error> {
         outcome.inspect_err(|&error| *self = Self::Failed(error))
     }
 
-    /// `Debug` for a type of this `name` that wraps it. It shows nothing of the arena.
+    /// Implements `Debug` for a wrapper type called `name`. It shows only the stage.
     pub(crate) fn describe(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let stage = match self {
             Self::Empty => "empty",
             Self::Receiving(_) => "receiving",
-            Self::Naming(..) | Self::Closing(..) | Self::Building(..) => "building",
+            Self::Fingerprinting(..) | Self::Preparing(..) | Self::Building(..) => "building",
             Self::Ready(_) => "ready",
             Self::Failed(_) => "failed",
         };
@@ -93,8 +102,8 @@ impl<D: Draft> Lifecycle<D> {
 }
 
 impl<D: Draft + Copy> Lifecycle<D> {
-    /// Takes a step of the build. The first ends the receiving.
-    #[inline(never)] // Its locals leave the stack with it.
+    /// Takes a step of the build. After the first step, no more of the map may arrive.
+    #[inline(never)] // Inlined, its locals would add to the servers' deepest stack.
     pub(crate) fn step(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
@@ -103,15 +112,15 @@ impl<D: Draft + Copy> Lifecycle<D> {
         if let Self::Empty = self {
             return Err(Error::NotReceiving);
         }
+        let pace = Pace::of(budget);
+        // The largest maps take more units than a `u32` counts, so even that budget may run out.
         loop {
-            let outcome = self.advance(arena, &mut Budget::new(budget));
+            let outcome = self.advance(arena, &mut Budget::new(budget), pace);
             self.fail_on(outcome)?;
-            // The very largest maps take more units than the largest budget has.
-            if budget != u32::MAX || self.layout().is_some() {
-                break;
+            if pace == Pace::InSteps || self.layout().is_some() {
+                return Ok(Progress::done_if(self.layout().is_some()));
             }
         }
-        Ok(Progress::done_if(self.layout().is_some()))
     }
 
     /// Takes all the steps that are left.
@@ -119,18 +128,20 @@ impl<D: Draft + Copy> Lifecycle<D> {
         &mut self,
         arena: &mut (impl Arena + ?Sized),
     ) -> Result<LayoutOf<D>, Error> {
-        let _ = self.step(arena, u32::MAX)?;
+        let _ = self.step(arena, Budget::UNLIMITED)?;
         self.layout().copied().ok_or(Error::NotReceiving)
     }
 
+    /// Goes through as many stages as the budget pays for.
     fn advance(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
         budget: &mut Budget,
+        pace: Pace,
     ) -> Result<(), Error> {
-        // A parser's `finish` comes here with much on the stack already.
+        // A parser calls this on a finished map with little stack left, so skip the large frame.
         if self.layout().is_none() {
-            self.close(arena, budget)?;
+            self.advance_to_build(arena, budget, pace)?;
         }
         if let Self::Building(build, id) = self
             && let Some(layout) = build.run(arena, budget)?
@@ -140,26 +151,24 @@ impl<D: Draft + Copy> Lifecycle<D> {
         self.error().map_or(Ok(()), Err)
     }
 
-    /// The stages between the receiving and the build.
-    #[inline(never)] // Its copies of the draft are not on the stack during the build.
-    fn close(
+    /// Goes through the stages that come before `Building`.
+    #[inline(never)] // Inlined, its copies of the draft would stay on the stack during the build.
+    fn advance_to_build(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
         budget: &mut Budget,
+        pace: Pace,
     ) -> Result<(), Error> {
         if let Self::Receiving(draft) = *self {
-            *self = Self::Naming(draft, draft.fingerprint());
+            *self = Self::Fingerprinting(draft, draft.fingerprint());
         }
-        // An unlimited budget is still so when the draft picks its build.
-        let mut spare = *budget;
-        let for_naming = if budget.is_unlimited() { &mut spare } else { &mut *budget };
-        if let Self::Naming(draft, fingerprint) = self
-            && let Some(id) = fingerprint.run(arena.words(), for_naming)
+        if let Self::Fingerprinting(draft, fingerprint) = self
+            && let Some(id) = fingerprint.run(arena.words(), budget)
         {
-            *self = Self::Closing(*draft, id);
+            *self = Self::Preparing(*draft, id);
         }
-        if let Self::Closing(draft, id) = self
-            && let Some(build) = draft.close(arena, budget)?
+        if let Self::Preparing(draft, id) = self
+            && let Some(build) = draft.prepare(arena, budget, pace)?
         {
             *self = Self::Building(build, *id);
         }

@@ -32,7 +32,7 @@ pub use limits::MAX_LINKS;
 #[cfg(any(feature = "flash", feature = "wire"))]
 pub use space::{IfFull, Space};
 
-pub(crate) use budget::Budget;
+pub(crate) use budget::{Budget, Pace};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use id::{Id, id};
 pub(crate) use kind::Noun;

@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::options::BuildOptions;
-use crate::base::{Arena, Budget, Error, Fingerprint, Kind, lifecycle};
+use crate::base::{Arena, Budget, Error, Fingerprint, Kind, Pace, lifecycle};
 use crate::{maze, portals};
 
 #[derive(Clone, Copy)]
@@ -133,14 +133,15 @@ impl lifecycle::Draft for Draft {
         }
     }
 
-    fn close(
+    fn prepare(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
         budget: &mut Budget,
+        pace: Pace,
     ) -> Result<Option<Build>, Error> {
         match self {
-            Self::Portals(draft) => Ok(draft.close(arena, budget)?.map(Build::Portals)),
-            Self::Maze(draft) => Ok(draft.close(arena, budget)?.map(Build::Maze)),
+            Self::Portals(draft) => Ok(draft.prepare(arena, budget, pace)?.map(Build::Portals)),
+            Self::Maze(draft) => Ok(draft.prepare(arena, budget, pace)?.map(Build::Maze)),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::layout::{Exit, Room};
 use super::one_way::OneWay;
 use crate::base::arena::{self, saturate};
 use crate::base::{
-    Arena, Budget, Cores, Error, FAST, Fingerprint, Kind, MAX_LINKS, Part, Table, from_1_to,
+    Arena, Budget, Cores, Error, FAST, Fingerprint, Kind, MAX_LINKS, Pace, Part, Table, from_1_to,
     lifecycle, select,
 };
 
@@ -182,18 +182,18 @@ impl lifecycle::Draft for Draft {
         Fingerprint::new(self.exits, self.start.0)
     }
 
-    fn close(
+    fn prepare(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
-        budget: &mut Budget,
+        _: &mut Budget,
+        pace: Pace,
     ) -> Result<Option<Build>, Error> {
         let mut maze = self.outline()?;
         if let Some(one_way) = self.one_way {
             maze.exits = one_way.widen(arena, maze)?;
         }
-        // The tree build runs in one piece.
         if FAST
-            && budget.is_unlimited()
+            && pace == Pace::AllAtOnce
             && let Some(build) = Build::of_a_tree(maze, arena, self.cores)
         {
             return Ok(Some(build));

@@ -9,7 +9,7 @@ use super::shorten::shorten;
 use super::widen::Widening;
 use crate::base::arena::{self, saturate};
 use crate::base::{
-    Arena, Budget, Error, FAST, Fingerprint, Kind, MAX_LINKS, Part, from_1_to, lifecycle,
+    Arena, Budget, Error, FAST, Fingerprint, Kind, MAX_LINKS, Pace, Part, from_1_to, lifecycle,
 };
 
 const KIND: Kind = Kind::Portals;
@@ -275,10 +275,11 @@ impl lifecycle::Draft for Draft {
         Fingerprint::new(self.periods + self.targets, 0)
     }
 
-    fn close(
+    fn prepare(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
         budget: &mut Budget,
+        _: Pace,
     ) -> Result<Option<Build>, Error> {
         self.check_periods()?;
         if self.targets != self.slots {
