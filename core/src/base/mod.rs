@@ -41,6 +41,6 @@ pub(crate) use limits::{FAST, from_1_to};
 pub(crate) use opt_in::OptIn;
 pub(crate) use place_set::PlaceSet;
 pub(crate) use search::last_passing;
-pub(crate) use shared::{Cores, Counter, Pieces, Shared};
+pub(crate) use shared::{Cores, Counter, SharedTable, WorkQueue};
 pub(crate) use table::{Extent, Table, Wide, carve};
 pub(crate) use view::{View, view};

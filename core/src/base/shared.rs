@@ -1,7 +1,8 @@
-//! Work that several cores share: who runs it, the tables that all of them write, and the counters
-//! by which they divide it.
+//! Fork-join parallelism without locks: [`Cores`] runs one closure on several threads, a
+//! [`WorkQueue`] deals the work out, and the results go into a [`SharedTable`].
 //!
-//! Only a workstation has such cores. Elsewhere the same code runs on one, with no atomics.
+//! No two threads write the same record, so relaxed atomics are enough. Without the `fast` feature,
+//! or on bare metal, the same code runs on one core, with `Cell`s in place of atomics.
 
 use core::marker::PhantomData;
 use core::ops::Range;
@@ -14,56 +15,66 @@ use super::table::zeros;
 pub(crate) use word::Cores;
 use word::Word;
 
-/// As a [`Table`](super::Table), for records of one word. A core is sure to see another's writes
-/// only after the [`Cores::run`] in which they were made.
+/// A [`Table`](super::Table) that several cores may write at once. A record has `WORDS` words.
+///
+/// A core is sure to see another's writes only after the [`Cores::run`] that made them has ended.
 #[derive(Clone, Copy)]
-pub(crate) struct Shared<'a, I, T> {
-    words: &'a [Word],
+pub(crate) struct SharedTable<'a, I, T, const WORDS: usize = 1> {
+    records: &'a [[Word; WORDS]],
     types: PhantomData<(I, T)>,
 }
 
-impl<'a, I: Id, T: Pod> Shared<'a, I, T> {
+impl<'a, I: Id, T: Pod, const WORDS: usize> SharedTable<'a, I, T, WORDS> {
     #[inline]
     pub(crate) fn new(words: &'a mut [u32]) -> Self {
-        Self { words: word::share(words), types: PhantomData }
+        Self { records: word::share(words).as_chunks().0, types: PhantomData }
     }
 
     #[inline(always)]
     pub(crate) fn len(self) -> u32 {
-        self.words.len() as u32
+        self.records.len() as u32
     }
 
     #[inline(always)]
     pub(crate) fn at(self, id: I) -> T {
         debug_assert!(id.offset() < self.len(), "a build read outside its table");
-        bytemuck::must_cast(self.word(id).map_or_else(zeros, word::get))
+        self.record(id).map_or_else(zeros, Self::load)
     }
 
-    /// The records from this one on, if there are that many.
+    /// The `LEN` records from `first` on, if the table has that many.
     #[inline(always)]
     pub(crate) fn several<const LEN: usize>(self, first: I) -> Option<[T; LEN]> {
-        let words: &[Word; LEN] = self.words.get(first.offset() as usize..)?.first_chunk()?;
-        Some(words.each_ref().map(|word| bytemuck::must_cast(word::get(word))))
+        let records = self.records.get(first.offset() as usize..)?.first_chunk::<LEN>()?;
+        Some(records.each_ref().map(Self::load))
     }
 
     #[inline(always)]
-    pub(crate) fn put(self, id: I, record: T) {
+    pub(crate) fn put(self, id: I, value: T) {
         debug_assert!(id.offset() < self.len(), "a build wrote outside its table");
-        self.word(id).inspect(|word| word::set(word, bytemuck::must_cast(record)));
+        if let Some(record) = self.record(id) {
+            let values: [u32; WORDS] = bytemuck::must_cast(value);
+            record.iter().zip(values).for_each(|(word, value)| word::set(word, value));
+        }
     }
 
-    /// Starts loading a record that will be used soon. There need be no such record.
+    /// Starts loading a record that will be used soon. An id outside the table is ignored.
     #[inline(always)]
     pub(crate) fn prefetch(self, id: I) {
-        self.word(id).map(cpu::prefetch);
+        self.record(id).map(cpu::prefetch);
     }
 
     #[inline(always)]
-    fn word(self, id: I) -> Option<&'a Word> {
-        self.words.get(id.offset() as usize)
+    fn record(self, id: I) -> Option<&'a [Word; WORDS]> {
+        self.records.get(id.offset() as usize)
+    }
+
+    #[inline(always)]
+    fn load(record: &[Word; WORDS]) -> T {
+        bytemuck::must_cast(record.each_ref().map(word::get))
     }
 }
 
+/// A number that several cores may add to.
 pub(crate) struct Counter(Word);
 
 impl Counter {
@@ -71,7 +82,7 @@ impl Counter {
         Self(Word::new(count))
     }
 
-    /// Gives the count before.
+    /// Adds to the count, and gives what it was before.
     #[inline]
     pub(crate) fn add(&self, more: u32) -> u32 {
         word::add(&self.0, more)
@@ -83,30 +94,31 @@ impl Counter {
 }
 
 /// Cuts `0..len` into ranges, and gives each to the first core that asks.
-pub(crate) struct Pieces {
+pub(crate) struct WorkQueue {
     taken: Counter,
     len: u32,
 }
 
-impl Pieces {
-    /// Long enough that asking costs little, and short enough that the cores end together.
-    const LEN: u32 = 4096;
+impl WorkQueue {
+    /// A range is long enough that asking costs little, and short enough that cores end together.
+    const RANGE_LEN: u32 = 4096;
 
     pub(crate) fn of(len: u32) -> Self {
         Self { taken: Counter::new(0), len }
     }
 }
 
-impl Iterator for &Pieces {
+impl Iterator for &WorkQueue {
     type Item = Range<u32>;
 
     #[inline]
     fn next(&mut self) -> Option<Range<u32>> {
-        let start = self.taken.add(Pieces::LEN);
-        (start < self.len).then(|| start..self.len.min(start + Pieces::LEN))
+        let start = self.taken.add(WorkQueue::RANGE_LEN);
+        (start < self.len).then(|| start..self.len.min(start + WorkQueue::RANGE_LEN))
     }
 }
 
+/// Words and cores on a workstation.
 #[cfg(all(feature = "fast", not(target_os = "none"), target_has_atomic = "32"))]
 mod word {
     use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -118,7 +130,7 @@ mod word {
     /// Calls a function on each of some cores at the same time, and returns when all have ended.
     type OnEachCore = fn(&(dyn Fn() + Sync));
 
-    /// The caller's core, and any others that it has offered.
+    /// The caller's core, and any others that it has offered. The default is the caller's alone.
     #[derive(Clone, Copy, Default)]
     pub(crate) struct Cores(Option<OnEachCore>);
 
@@ -127,11 +139,14 @@ mod word {
             Self(Some(on_each_core))
         }
 
-        /// Each call of `work` must do what no other call has begun, until nothing is left.
+        /// Runs `work` on each core. Each call must take tasks from a queue until that is empty.
         pub(crate) fn run(self, work: impl Fn() + Sync) {
-            self.0.inspect(|on_each_core| on_each_core(&work));
-            // This finds nothing to do, unless no core has called it.
-            (&work as &dyn Fn())();
+            let work: &(dyn Fn() + Sync) = &work;
+            if let Some(on_each_core) = self.0 {
+                on_each_core(work);
+            }
+            // The caller's function may have started no thread. If it did, the queue is empty now.
+            work();
         }
     }
 
@@ -155,7 +170,7 @@ mod word {
     }
 }
 
-/// The plain twin.
+/// The same interface for a single core, with no atomics.
 #[cfg(not(all(feature = "fast", not(target_os = "none"), target_has_atomic = "32")))]
 mod word {
     use core::cell::Cell;

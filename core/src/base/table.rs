@@ -91,6 +91,11 @@ impl<'a, I: Id, T: Pod> Table<'a, I, T> {
         Self { records: records.unwrap_or_default(), id: PhantomData }
     }
 
+    /// The table's memory, as words.
+    pub(crate) fn words_mut(&mut self) -> &mut [u32] {
+        bytemuck::try_cast_slice_mut(self.records).unwrap_or_default()
+    }
+
     /// Gives the memory back, for a table with another meaning.
     pub(crate) fn into_words(self) -> &'a mut [u32] {
         bytemuck::try_cast_slice_mut(self.records).unwrap_or_default()

@@ -32,6 +32,7 @@ impl Draft {
                 if let Some(any_periods) = options.any_periods {
                     draft.allow(any_periods);
                 }
+                draft.cores = options.cores.unwrap_or(draft.cores);
                 Ok(())
             }
             Self::Maze(draft) => {

@@ -9,7 +9,8 @@ use super::shorten::shorten;
 use super::widen::Widening;
 use crate::base::arena::{self, saturate};
 use crate::base::{
-    Arena, Budget, Error, FAST, Fingerprint, Kind, MAX_LINKS, Pace, Part, from_1_to, lifecycle,
+    Arena, Budget, Cores, Error, FAST, Fingerprint, Kind, MAX_LINKS, Pace, Part, from_1_to,
+    lifecycle,
 };
 
 const KIND: Kind = Kind::Portals;
@@ -25,6 +26,7 @@ pub(crate) struct Draft {
     pub(crate) complete_lists: u32,
     chain: Chain,
     harmony: Harmony,
+    pub(crate) cores: Cores,
 }
 
 /// Whether the periods divide each other, and what to do if not.
@@ -43,7 +45,16 @@ impl Draft {
     pub(crate) fn new(cities: u64) -> Result<Self, Error> {
         let (cities, harmony) = (Error::check_places(KIND, cities)?, Harmony::Required);
         let chain = Chain::EMPTY;
-        Ok(Self { cities, periods: 0, slots: 0, targets: 0, complete_lists: 0, chain, harmony })
+        Ok(Self {
+            cities,
+            periods: 0,
+            slots: 0,
+            targets: 0,
+            complete_lists: 0,
+            chain,
+            harmony,
+            cores: Cores::default(),
+        })
     }
 
     /// Applies to the periods that are still to come.
@@ -279,7 +290,7 @@ impl lifecycle::Draft for Draft {
         &mut self,
         arena: &mut (impl Arena + ?Sized),
         budget: &mut Budget,
-        _: Pace,
+        pace: Pace,
     ) -> Result<Option<Build>, Error> {
         self.check_periods()?;
         if self.targets != self.slots {
@@ -302,6 +313,8 @@ impl lifecycle::Draft for Draft {
         let mut periods = self.chain.periods();
         let shortest_period = periods.next().unwrap_or(1);
         let longest_period = periods.next_back().unwrap_or(shortest_period);
-        Ok(Some(Build::new(Layout { cities, slots, longest_period, id: 0 }, shortest_period)))
+        let layout = Layout { cities, slots, longest_period, id: 0 };
+        let batch_cores = (FAST && pace == Pace::AllAtOnce).then_some(self.cores);
+        Ok(Some(Build::new(layout, shortest_period, batch_cores)))
     }
 }

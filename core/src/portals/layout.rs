@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::base::storage::{Encoding, TABLES, bits_for};
-use crate::base::{Extent, MAX_LINKS, Wide, id};
+use crate::base::{Extent, Id, MAX_LINKS, Wide, id};
 
 id! {
     /// A city, counted from 1 as in the text.
@@ -84,6 +84,17 @@ pub(super) struct Slots {
 }
 
 impl Slots {
+    /// The slots of `city`, given where each city's slots end.
+    #[inline(always)]
+    pub(super) fn of(ends: &[Slot], city: City) -> Self {
+        let before = (city - 1).offset() as usize;
+        match ends.get(before..before.wrapping_add(2)) {
+            Some(&[first, end]) => Self::between(first, end),
+            // Only the first city has no city before it.
+            _ => Self::between(Slot(0), ends.first().copied().unwrap_or_default()),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn between(first: Slot, end: Slot) -> Self {
         Self { first, period: end - first }

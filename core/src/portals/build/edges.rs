@@ -1,25 +1,74 @@
-//! Finds where the walk from each slot of a period next meets a period that is at least as long.
+//! Finds the edges of a period's functional graph, in O(L) hops a slot for L distinct periods.
+//!
+//! A slot's *edge* is the walk from that slot to the next city whose period is at least as long. It
+//! is one move, and then a hop over each tree of a shorter period that it enters. Those trees are
+//! finished, so the edges of one period do not depend on each other.
 
 use super::tables::{Forests, Rank};
-use crate::base::{Budget, Busy, FAST, LANES, Wide, select};
-use crate::portals::layout::{Ascent, City, Node, Slot};
+use crate::base::{Budget, Wide, select};
+use crate::portals::layout::{Ascent, City, Node, Slot, Slots};
 use crate::portals::sweep::{Sweep, Swept};
 
 /// The walk from a slot, as far as it has been followed.
 #[derive(Clone, Copy, Default)]
-struct Edge {
-    from: Slot,
+pub(super) struct Edge {
+    pub(super) from: Slot,
     first_day: u32,
-    /// When and where it has got to.
     day: u64,
-    city: City,
-    slot: Slot,
-    period: u32,
+    /// The city that the walk has reached.
+    pub(super) city: City,
+    /// The slot that the walk is in and that slot's period, as of the last [`Edge::locate`].
+    pub(super) slot: Slot,
+    pub(super) period: u32,
+}
+
+impl Edge {
+    /// The edge from a slot, after its first move to `target`.
+    #[inline(always)]
+    pub(super) fn new(Swept { slot, day }: Swept, target: City) -> Self {
+        let next_day = u64::from(day) + 1;
+        Self { from: slot, first_day: day, day: next_day, city: target, ..Self::default() }
+    }
+
+    /// Finds the slot among the `slots` of the city that the walk has reached, and says whether the
+    /// edge goes on from there.
+    ///
+    /// It ends in a period at least as long as its `own_period`. It also ends if a hop has not led
+    /// to a longer period, since the walk is then caught on a cycle for good.
+    #[inline(always)]
+    pub(super) fn locate(&mut self, slots: Slots, own_period: u32) -> bool {
+        let has_risen = slots.period > self.period;
+        self.slot = slots.on(self.day);
+        self.period = slots.period;
+        has_risen & (slots.period < own_period)
+    }
+
+    /// Goes from the `node` of the slot that the walk is in to the outlet of that node's tree.
+    #[inline(always)]
+    pub(super) fn hop(&mut self, node: Node) {
+        self.day += node.days.get();
+        self.city = node.outlet;
+    }
+
+    /// The slot that a finished edge leads to, if that has the same period. Otherwise the edge's
+    /// slot is a root, and so its own parent.
+    #[inline(always)]
+    pub(super) fn parent(&self, own_period: u32) -> Slot {
+        select(self.period == own_period, self.slot, self.from)
+    }
+
+    /// The node of a finished edge's slot, with the days and the outlet of that edge alone.
+    #[inline(always)]
+    pub(super) fn node(&self) -> Node {
+        let days = Wide::new(self.day - u64::from(self.first_day));
+        Node { days, outlet: self.city, ascent: Ascent::default() }
+    }
 }
 
 impl Forests<'_> {
-    /// Finds the edges of the sweep's next slots, lists those in the order from `next` on, and gives
-    /// the rank behind them. A slot and a hop cost a unit each.
+    /// Finds the edges of the sweep's next slots, one by one. A slot and a hop cost a unit each.
+    ///
+    /// The slots are listed in `order` from `next` on, and this gives the rank behind the last.
     #[inline(never)]
     pub(super) fn find_edges(
         &mut self,
@@ -27,85 +76,20 @@ impl Forests<'_> {
         sweep: &mut Sweep,
         budget: &mut Budget,
     ) -> Rank {
-        if FAST {
-            return self.find_edges_together(next, sweep, budget);
-        }
         let period = sweep.period;
         while self.seek_slot(sweep, budget) && budget.try_spend_one() {
-            let mut edge = self.first_move(sweep.take_slot());
-            while edge.period < period && self.hop(&mut edge) {
+            let start = sweep.take_slot();
+            let mut edge = Edge::new(start, self.targets.at(start.slot));
+            while edge.locate(Slots::of(self.ends.records(), edge.city), period) {
+                edge.hop(self.nodes.at(edge.slot));
                 budget.spend(1);
             }
-            self.record(period, &edge, &mut next);
+            self.nodes.put(edge.from, edge.node());
+            self.set_parent(edge.from, edge.parent(period));
+            self.count_child(edge.from, edge.parent(period));
+            self.order.put(next, edge.from);
+            next = next + 1;
         }
         next
-    }
-
-    /// The same in batches, whose cache misses overlap.
-    fn find_edges_together(
-        &mut self,
-        mut next: Rank,
-        sweep: &mut Sweep,
-        budget: &mut Budget,
-    ) -> Rank {
-        let (period, mut edges) = (sweep.period, [Edge::default(); LANES]);
-        while !sweep.has_ended() && !budget.is_spent() {
-            let mut len = 0;
-            while let Some(edge) = edges.get_mut(len)
-                && self.seek_slot(sweep, budget)
-                && budget.try_spend_one()
-            {
-                *edge = self.first_move(sweep.take_slot());
-                len += 1;
-            }
-            let mut open = Busy::first(len);
-            open.retain(&mut edges, |edge| edge.period < period);
-            while open.len() > 0 {
-                budget.spend(open.len());
-                open.retain(&mut edges, |edge| self.hop(edge) & (edge.period < period));
-            }
-            edges.iter().take(len).for_each(|edge| self.record(period, edge, &mut next));
-        }
-        next
-    }
-
-    #[inline(always)]
-    fn first_move(&self, Swept { slot, day }: Swept) -> Edge {
-        let mut edge = Edge { from: slot, first_day: day, day: day.into(), ..Edge::default() };
-        self.advance(&mut edge, 1, self.targets.at(slot));
-        edge
-    }
-
-    #[inline(always)]
-    fn advance(&self, edge: &mut Edge, days: u64, city: City) {
-        let (slots, day) = (self.slots_of(city), edge.day + days);
-        *edge = Edge { day, city, slot: slots.on(day), period: slots.period, ..*edge };
-    }
-
-    /// Crosses the tree of a shorter period, and says whether that led to a longer one. An outlet
-    /// that is not longer means a cycle, so the walk is caught for good. The edge then ends in a
-    /// shorter period than its own, which makes its slot a root.
-    #[inline(always)]
-    fn hop(&self, edge: &mut Edge) -> bool {
-        let (node, period) = (self.nodes.at(edge.slot), edge.period);
-        self.advance(edge, node.days.get(), node.outlet);
-        edge.period > period
-    }
-
-    /// An edge that ends in its own period leads to a parent. Any other leaves the tree.
-    #[inline(always)]
-    fn record(&mut self, period: u32, edge: &Edge, next: &mut Rank) {
-        self.order.put(*next, edge.from);
-        *next = *next + 1;
-        let is_root = edge.period != period;
-        let parent = select(is_root, edge.from, edge.slot);
-        let node = Node {
-            days: Wide::new(edge.day - u64::from(edge.first_day)),
-            outlet: edge.city,
-            ascent: Ascent::default(),
-        };
-        self.nodes.put(edge.from, node);
-        self.set_parent(edge.from, parent);
-        self.set_children_left(parent, self.children_left(parent) + u32::from(parent != edge.from));
     }
 }

@@ -7,6 +7,7 @@
 //! `order` with children first, and gives each its position in the `paths`. Until then the tables
 //! go by slot. At the end it `moves` the records to their positions.
 
+mod edge_batches;
 mod edges;
 mod moves;
 mod order;

@@ -5,12 +5,14 @@ use super::order::Queue;
 use super::tables::{Forests, Rank};
 use crate::base::arena::{self, saturate};
 use crate::base::storage::order_bytes_in_steps;
-use crate::base::{Arena, Budget, Error, Extent, carve, lifecycle};
+use crate::base::{Arena, Budget, Cores, Error, Extent, FAST, carve, lifecycle};
 use crate::portals::layout::{Layout, NodeId};
 use crate::portals::sweep::Sweep;
 
 pub(crate) struct Build {
     layout: Layout,
+    /// The cores that find edges in batches. Without any, edges are found one by one, in steps.
+    batch_cores: Option<Cores>,
     pass: Pass,
     /// How many of its words or slots the pass has dealt with, if it needs no sweep.
     done: u32,
@@ -39,9 +41,14 @@ enum Pass {
 }
 
 impl Build {
-    pub(in crate::portals) fn new(layout: Layout, shortest_period: u32) -> Self {
+    pub(in crate::portals) fn new(
+        layout: Layout,
+        shortest_period: u32,
+        batch_cores: Option<Cores>,
+    ) -> Self {
         Self {
             layout,
+            batch_cores,
             pass: Pass::MoveDraft,
             done: 0,
             sweep: Sweep::new(shortest_period, layout.cities),
@@ -76,7 +83,10 @@ impl Build {
         let forests = &mut Forests::new(tables);
         match self.pass {
             Pass::FindEdges => {
-                self.end = forests.find_edges(end, sweep, budget);
+                self.end = match self.batch_cores {
+                    Some(cores) if FAST => forests.find_edges_in_batches(end, sweep, cores),
+                    _ => forests.find_edges(end, sweep, budget),
+                };
                 self.next_period = sweep.next_period();
                 sweep.has_ended()
             }

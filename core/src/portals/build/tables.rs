@@ -10,8 +10,8 @@
 //!
 //! Each meaning has its own pair of methods. The counts end up as the index's `node_of`.
 
-use crate::base::{Budget, Id, Table, id};
-use crate::portals::layout::{City, Node, NodeId, Slot, Slots};
+use crate::base::{Budget, Table, id};
+use crate::portals::layout::{City, Node, NodeId, Slot};
 use crate::portals::sweep::Sweep;
 
 id! {
@@ -26,7 +26,7 @@ pub(super) struct Forests<'a> {
     pub(super) nodes: Table<'a, Slot, Node>,
     pub(super) order: Table<'a, Rank, Slot>,
     counts: Table<'a, Slot, u32>,
-    relatives: Table<'a, Slot, u32>,
+    pub(super) relatives: Table<'a, Slot, u32>,
 }
 
 impl<'a> Forests<'a> {
@@ -50,16 +50,6 @@ impl<'a> Forests<'a> {
         let len = self.nodes.records().len().min(self.counts.records().len());
         debug_assert!((slot.0 as usize) < len, "a build went outside its tables");
         (slot.0 as usize) < len.min(self.relatives.records().len())
-    }
-
-    #[inline(always)]
-    pub(super) fn slots_of(&self, city: City) -> Slots {
-        let before = (city - 1).offset() as usize;
-        match self.ends.records().get(before..before.wrapping_add(2)) {
-            Some(&[first, end]) => Slots::between(first, end),
-            // The first city's slots begin at 0.
-            _ => Slots::between(Slot(0), self.ends.at(city)),
-        }
     }
 
     /// [`Sweep::seek_slot`].
@@ -87,6 +77,12 @@ impl<'a> Forests<'a> {
     #[inline(always)]
     pub(super) fn set_children_left(&mut self, slot: Slot, children: u32) {
         self.counts.put(slot, children);
+    }
+
+    /// Counts `slot` among its parent's children, unless it is a root.
+    #[inline(always)]
+    pub(super) fn count_child(&mut self, slot: Slot, parent: Slot) {
+        self.counts.edit(parent, |children| *children += u32::from(parent != slot));
     }
 
     /// The slot and its descendants. Those start at 0, as no slot has children left by then.

@@ -9,7 +9,7 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::lists::Lists;
-use crate::base::{Cores, Extent, Id, Pieces, Shared, Table, View, Wide, cpu, id};
+use crate::base::{Cores, Extent, Id, SharedTable, Table, View, Wide, WorkQueue, cpu, id};
 use crate::maze::layout::{Exit, Position, Room};
 
 /// How many exits ahead the tour is prefetched.
@@ -45,11 +45,11 @@ pub(super) const fn extent(exits: u32) -> Extent {
 pub(super) fn lay_out(
     positions: View<'_, Exit, Position>,
     lists: Lists<'_>,
-    tour: Shared<'_, Position, u32>,
+    tour: SharedTable<'_, Position, u32>,
     cores: Cores,
 ) {
-    let pieces = Pieces::of(lists.rooms());
-    cores.run(|| (&pieces).for_each(|rooms| lay_out_rooms(rooms, positions, lists, tour)));
+    let queue = WorkQueue::of(lists.rooms());
+    cores.run(|| (&queue).for_each(|rooms| lay_out_rooms(rooms, positions, lists, tour)));
 }
 
 #[inline(never)]
@@ -57,7 +57,7 @@ fn lay_out_rooms(
     offsets: Range<u32>,
     positions: View<'_, Exit, Position>,
     lists: Lists<'_>,
-    tour: Shared<'_, Position, u32>,
+    tour: SharedTable<'_, Position, u32>,
 ) {
     for room in offsets.map(Room::at_offset) {
         let list = lists.of(room);

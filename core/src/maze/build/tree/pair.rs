@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use super::lists::{List, Lists};
 use super::onward::Onward;
-use crate::base::{Cores, Counter, Id, Pieces, Shared, cpu};
+use crate::base::{Cores, Counter, Id, SharedTable, WorkQueue, cpu};
 use crate::maze::build::listed::Listed;
 use crate::maze::layout::{Exit, Room};
 
@@ -29,7 +29,7 @@ struct Unpaired {
 /// Gives `None` unless every exit finds its reverse.
 pub(super) fn pair(
     draft: &[Listed],
-    onward: Shared<'_, Exit, Onward>,
+    onward: SharedTable<'_, Exit, Onward>,
     lists: Lists<'_>,
     cores: Cores,
 ) -> Option<()> {
@@ -45,7 +45,7 @@ pub(super) fn pair(
 #[derive(Clone, Copy)]
 struct Pairing<'a> {
     draft: &'a [Listed],
-    onward: Shared<'a, Exit, Onward>,
+    onward: SharedTable<'a, Exit, Onward>,
     lists: Lists<'a>,
     paired: &'a Counter,
     /// Those spent on searching long lists. On a tree, the shorter lists at each corridor add up
@@ -57,10 +57,10 @@ impl Pairing<'_> {
     /// Pairs the exits that `picks`, given the rooms at their ends. A core stops at the first sign
     /// that the maze is no tree, which leaves an exit unpaired.
     fn sweep(self, cores: Cores, picks: impl Fn(Room, Room) -> bool + Sync) {
-        let pieces = Pieces::of(self.lists.rooms());
+        let queue = WorkQueue::of(self.lists.rooms());
         cores.run(|| {
             let mut batch = [Unpaired::default(); BATCH];
-            (&pieces).try_for_each(|rooms| self.sweep_rooms(rooms, &picks, &mut batch));
+            (&queue).try_for_each(|rooms| self.sweep_rooms(rooms, &picks, &mut batch));
         });
     }
 

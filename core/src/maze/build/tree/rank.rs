@@ -6,7 +6,7 @@
 //! share the runs.
 
 use super::onward::Onward;
-use crate::base::{Cores, Counter, Extent, Id, Pieces, Shared, Table, View, carve, id};
+use crate::base::{Cores, Counter, Extent, Id, SharedTable, Table, View, WorkQueue, carve, id};
 use crate::maze::layout::{Exit, Position};
 
 /// A prime, so that runs begin at all places of the lists, however regular those are.
@@ -31,9 +31,9 @@ struct Lane {
 #[derive(Clone, Copy)]
 struct Runs<'a> {
     /// The exit after a run's first, whose own word already holds a ticket.
-    second_exits: Shared<'a, RunId, Exit>,
-    lens: Shared<'a, RunId, u32>,
-    next_runs: Shared<'a, RunId, RunId>,
+    second_exits: SharedTable<'a, RunId, Exit>,
+    lens: SharedTable<'a, RunId, u32>,
+    next_runs: SharedTable<'a, RunId, RunId>,
 }
 
 fn first_ticket(run: RunId) -> u32 {
@@ -60,12 +60,12 @@ pub(super) fn rank<'a>(
     first: Exit,
     cores: Cores,
 ) -> Option<Table<'a, Exit, Position>> {
-    let onward = Shared::<Exit, Onward>::new(words);
+    let onward = SharedTable::<Exit, Onward>::new(words);
     let [second_exits, lens, next_runs] =
         carve(runs, [Extent::of::<u32>(most_runs(onward.len())); 3]);
-    let (lens, next_runs) = (Shared::new(lens), Shared::new(next_runs));
+    let (lens, next_runs) = (SharedTable::new(lens), SharedTable::new(next_runs));
     let (runs, mut first_overflow) =
-        (Runs { second_exits: Shared::new(second_exits), lens, next_runs }, RunId(0));
+        (Runs { second_exits: SharedTable::new(second_exits), lens, next_runs }, RunId(0));
     for exit in (first.0 % STRIDE..onward.len()).step_by(STRIDE as usize).map(Exit) {
         runs.second_exits.put(first_overflow, onward.at(exit).next_exit()?);
         onward.put(exit, Onward::with_ticket(first_ticket(first_overflow)));
@@ -86,15 +86,19 @@ pub(super) fn rank<'a>(
     if position.offset() != onward.len() {
         return None;
     }
-    redeem_tickets(Shared::new(words), View::of(starts.records()), cores);
+    redeem_tickets(SharedTable::new(words), View::of(starts.records()), cores);
     Some(Table::new(words))
 }
 
-fn redeem_tickets(words: Shared<'_, u32, u32>, starts: View<'_, RunId, Position>, cores: Cores) {
-    let pieces = Pieces::of(words.len());
+fn redeem_tickets(
+    words: SharedTable<'_, u32, u32>,
+    starts: View<'_, RunId, Position>,
+    cores: Cores,
+) {
+    let queue = WorkQueue::of(words.len());
     cores.run(|| {
         let (words, starts) = (words, starts);
-        for exits in &pieces {
+        for exits in &queue {
             for exit in exits {
                 let ticket = words.at(exit);
                 words.put(exit, (starts.at(run_of(ticket)) + ticket % RUN_LEN).0);
@@ -108,7 +112,7 @@ impl Runs<'_> {
     #[inline(never)]
     fn follow(
         self,
-        onward: Shared<'_, Exit, Onward>,
+        onward: SharedTable<'_, Exit, Onward>,
         take_run: impl Fn() -> Option<RunId>,
         next_overflow: &Counter,
     ) {

@@ -4,7 +4,7 @@ use bytemuck::{must_cast_slice, must_cast_slice_mut};
 
 use super::lists::Lists;
 use super::{loops, pair, rank};
-use crate::base::{Cores, Extent, Shared, Table, View, carve};
+use crate::base::{Cores, Extent, SharedTable, Table, View, carve};
 use crate::maze::build::listed::Listed;
 use crate::maze::build::tables::Outline;
 
@@ -29,12 +29,12 @@ pub(in crate::maze::build) fn build(words: &mut [u32], maze: Outline, cores: Cor
     let [tour, work, firsts, runs, marks] = carve(words, extents(maze.rooms, maze.exits));
     let draft: &[Listed] = must_cast_slice(tour);
     let lists = Lists::new(firsts, draft, must_cast_slice_mut(work));
-    pair::pair(draft, Shared::new(work), lists, cores)?;
+    pair::pair(draft, SharedTable::new(work), lists, cores)?;
     // A tour through all the corridors makes the maze connected, and it has one corridor fewer
     // than rooms.
     let positions = rank::rank(work, runs, lists.of(maze.start).first_taken(), cores)?;
 
-    loops::lay_out(View::of(positions.records()), lists, Shared::new(tour), cores);
+    loops::lay_out(View::of(positions.records()), lists, SharedTable::new(tour), cores);
     let marks = loops::take_marks(tour, marks);
     Some(loops::sort(&marks, Table::new(firsts), Table::new(work)))
 }
