@@ -4,7 +4,7 @@
 
 use core::ops::Range;
 
-use super::tables::{Forests, Rank};
+use super::tables::{Direction, Forests, Rank};
 use crate::base::{Budget, Id};
 use crate::portals::layout::Slot;
 use crate::portals::sweep::Sweep;
@@ -67,6 +67,7 @@ impl Queue {
     /// Tells the parent of the front slot that this child is in order.
     #[inline(always)]
     fn pop(&mut self, forests: &mut Forests<'_>) {
+        forests.prefetch_ahead(self.front, Direction::ChildrenFirst);
         let parent = forests.parent(forests.order.at(self.front));
         self.front = self.front + 1;
         // A root is its own parent, and has no children left by now.

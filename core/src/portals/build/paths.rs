@@ -6,18 +6,16 @@
 
 use core::ops::Range;
 
-use super::tables::{Forests, Rank};
-use crate::base::{FAST, Wide, select};
+use super::tables::{Direction, Forests, Rank};
+use crate::base::{Wide, select};
 use crate::portals::layout::{Ascent, Node, NodeId, Slot};
-
-/// How many slots ahead their records are prefetched.
-const AHEAD: u32 = 32;
 
 impl Forests<'_> {
     /// For the slots at these offsets in the order from `first` on, where children come before their parents.
     #[inline(never)]
     pub(super) fn count_descendants(&mut self, first: Rank, offsets: Range<u32>) {
         for onward in offsets {
+            self.prefetch_ahead(first + onward, Direction::ChildrenFirst);
             let slot = self.order.at(first + onward);
             let parent = self.parent(slot);
             self.add_descendants(parent, self.size(slot) * u32::from(parent != slot));
@@ -29,9 +27,7 @@ impl Forests<'_> {
     #[inline(never)]
     pub(super) fn place(&mut self, last: Rank, offsets: Range<u32>, mut unused: NodeId) -> NodeId {
         for back in offsets {
-            if FAST {
-                self.prefetch(self.order.at_or_zero(last - back - AHEAD));
-            }
+            self.prefetch_ahead(last - back, Direction::ParentsFirst);
             unused = self.place_one(self.order.at(last - back), unused);
         }
         unused

@@ -10,7 +10,7 @@
 //!
 //! Each meaning has its own pair of methods. The counts end up as the index's `node_of`.
 
-use crate::base::{Budget, Table, id};
+use crate::base::{Budget, FAST, Table, id};
 use crate::portals::layout::{City, Node, NodeId, Slot};
 use crate::portals::sweep::Sweep;
 
@@ -116,13 +116,35 @@ impl<'a> Forests<'a> {
         self.relatives.put(slot, end.0);
     }
 
-    /// Starts loading all that there is of a slot.
+    /// Starts loading the counts and relatives that a pass through the order will need, if it
+    /// is at `rank` and goes on in `direction`: of a slot far ahead, and of a nearer one's parent.
     #[inline(always)]
-    pub(super) fn prefetch(&self, slot: Slot) {
-        if self.has(slot) {
+    pub(super) fn prefetch_ahead(&self, rank: Rank, direction: Direction) {
+        const DISTANCE: u32 = 16;
+        if !FAST {
+            return;
+        }
+        let (near, far) = match direction {
+            Direction::ChildrenFirst => (rank + DISTANCE, rank + 2 * DISTANCE),
+            Direction::ParentsFirst => (rank - DISTANCE, rank - 2 * DISTANCE),
+        };
+        // Near the order's ends these are no slots of the period, which does no harm.
+        let slot = self.order.at_or_zero(far);
+        let parent = Slot(self.relatives.at_or_zero(self.order.at_or_zero(near)));
+        self.relatives.prefetch(slot);
+        self.counts.prefetch(slot);
+        self.counts.prefetch(parent);
+        if direction == Direction::ParentsFirst {
             self.nodes.prefetch(slot);
-            self.counts.prefetch(slot);
-            self.relatives.prefetch(slot);
+            self.nodes.prefetch(parent);
+            self.relatives.prefetch(parent);
         }
     }
+}
+
+/// The way in which a pass goes through the order.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Direction {
+    ChildrenFirst,
+    ParentsFirst,
 }
