@@ -7,14 +7,15 @@ use super::error::Error;
 ///
 /// What it held before never matters. The finished index stands at its front.
 pub trait Arena {
-    /// All the memory there is now. Between calls, it must keep its contents and not shrink.
+    /// All the memory that the arena has now. Between calls, it must keep its contents and must not
+    /// shrink.
     fn words(&mut self) -> &mut [u32];
 
     /// Makes [`words`](Self::words) at least `len` long, if this is an arena that grows.
     ///
     /// # Errors
     ///
-    /// [`Error::OutOfMemory`], if it tried and could not. The default does not try.
+    /// [`Error::OutOfMemory`], if the arena tried to grow and could not. The default does not try.
     fn grow(&mut self, len: usize) -> Result<(), Error> {
         let _ = len;
         Ok(())
@@ -33,7 +34,7 @@ impl<const LEN: usize> Arena for [u32; LEN] {
     }
 }
 
-/// For a [`Holder`](crate::Holder) or a [`Tally`](crate::Tally) that borrows its memory.
+/// Lets a [`Holder`](crate::Holder) or a [`Tally`](crate::Tally) borrow its memory.
 impl Arena for &mut [u32] {
     fn words(&mut self) -> &mut [u32] {
         self
@@ -67,17 +68,18 @@ pub(crate) fn reserve(arena: &mut (impl Arena + ?Sized), len: usize) -> Result<&
     })
 }
 
-/// The error for an arena that filled up while the map was still arriving.
+/// The error for an arena of `len` words that filled up while the map was still arriving.
 pub(crate) fn overflowed(len: usize, least_len: usize) -> Error {
     let (needed_bytes, available_bytes) = (bytes(least_len), bytes(len));
     Error::ArenaTooSmall { needed_bytes, available_bytes, at_least: true }
 }
 
-/// A length that may not fit a 32-bit target, where no arena has `usize::MAX` words.
+/// Converts a length to `usize`. One that does not fit becomes `usize::MAX`, which no arena has.
 pub(crate) const fn saturate(len: u64) -> usize {
     if len > usize::MAX as u64 { usize::MAX } else { len as usize }
 }
 
+/// The bytes in `len` words.
 pub(crate) const fn bytes(len: usize) -> u64 {
     (len as u64).saturating_mul(size_of::<u32>() as u64)
 }

@@ -1,4 +1,4 @@
-//! Work that is done a step at a time.
+//! Cooperative work: each step gets a budget, and returns when that is spent.
 
 use core::ops::Range;
 
@@ -11,21 +11,21 @@ use core::ops::Range;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use = "the work may need more steps"]
-#[repr(u32)] // As for `Kind`.
+#[repr(u32)] // A Cortex-M0 copies whole words in less code than bytes.
 pub enum Progress {
-    /// It needs another step.
+    /// The work needs another step.
     Pending,
-    /// It has ended, and further steps do nothing.
+    /// The work has ended, and further steps do nothing.
     Done,
 }
 
 impl Progress {
-    /// Whether it needs another step.
+    /// Whether the work needs another step.
     pub fn is_pending(self) -> bool {
         self == Self::Pending
     }
 
-    /// Whether it has ended.
+    /// Whether the work has ended.
     pub fn is_done(self) -> bool {
         self == Self::Done
     }
@@ -74,7 +74,7 @@ impl Budget {
         self.0 = self.0.saturating_sub(units);
     }
 
-    /// Pays for one unit ahead, if it can.
+    /// Pays for one unit of work that is still to be done, and says whether the budget had it.
     #[inline(always)]
     pub(crate) fn try_spend_one(&mut self) -> bool {
         let Some(left) = self.0.checked_sub(1) else { return false };
@@ -82,10 +82,12 @@ impl Budget {
         true
     }
 
-    /// Pays for as much of `*done..len` as it can, at a unit each, and counts that as done.
+    /// For a loop over `0..len` that has got to `done`: pays a unit each for as many more turns as
+    /// the budget allows, advances `done` past them, and gives their range.
     #[inline]
-    pub(crate) fn stretch(&mut self, done: &mut u32, len: u32) -> Range<u32> {
-        let (start, units) = (*done, self.0.min(len.saturating_sub(*done)));
+    pub(crate) fn pay_for_range(&mut self, done: &mut u32, len: u32) -> Range<u32> {
+        let start = *done;
+        let units = self.0.min(len.saturating_sub(start));
         self.0 -= units;
         *done += units;
         start..*done

@@ -1,8 +1,9 @@
-//! What the `fast` feature asks of the processor: early loads, and vector comparisons.
+//! Prefetching and SIMD, for the `fast` feature. Other targets get plain code, or nothing.
 //!
 //! SSE2 is part of every x86-64 processor, so there is nothing to detect at run time.
 
-/// Asks for the second-level cache: some processors drop most of a burst that asks for the first.
+/// Starts loading `record` into the second-level cache. Some processors drop most of a burst of
+/// prefetches into the first level.
 #[inline(always)]
 pub(crate) fn prefetch<T>(record: &T) {
     #[cfg(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))]
@@ -10,7 +11,7 @@ pub(crate) fn prefetch<T>(record: &T) {
     let _ = record;
 }
 
-/// A bit for each byte of `block` that is in `low..=high`.
+/// A mask with a bit for each byte of `block`, which is set if the byte is in `low..=high`.
 #[inline]
 pub(crate) fn bytes_within(block: &[u8; 64], low: u8, high: u8) -> u64 {
     #[cfg(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))]
@@ -30,14 +31,14 @@ pub(crate) fn bytes_within(block: &[u8; 64], low: u8, high: u8) -> u64 {
     bytes_within_portable(block, low, high)
 }
 
-/// A bit for each of `words` that is equal to `wanted`.
+/// A mask with a bit for each of `words`, which is set if the word is equal to `wanted`.
 #[inline]
 pub(crate) fn which_equal<T: PartialEq>(words: &[T; 4], wanted: T) -> u32 {
     (0..).zip(words).fold(0, |bits, (bit, word)| bits | u32::from(*word == wanted) << bit)
 }
 
-/// For each of two words of eight decimal digits, with the first in the lowest byte: the number
-/// that they spell. The upper half of each byte is ignored.
+/// Parses two numbers of eight decimal digits at once. A word has its first digit in its lowest
+/// byte, and the upper half of each byte is ignored.
 #[inline(always)]
 #[cfg(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) fn decimal_pair(words: [u64; 2]) -> [u64; 2] {
@@ -52,7 +53,7 @@ pub(crate) fn decimal_pair(words: [u64; 2]) -> [u64; 2] {
     safe_arch::unpack_low_i32_m128i(eights, m128i::default()).into()
 }
 
-/// Compilers vectorise the comparisons, and one multiplication gathers eight of them.
+/// The plain twin of [`bytes_within`]. One multiplication gathers eight flags into eight bits.
 #[inline]
 #[cfg(any(test, not(all(feature = "fast", target_arch = "x86_64", target_feature = "sse2"))))]
 fn bytes_within_portable(block: &[u8; 64], low: u8, high: u8) -> u64 {

@@ -1,4 +1,4 @@
-//! What the builders and the queries refuse.
+//! The errors of the builders and the queries, and their messages.
 
 use core::fmt;
 
@@ -12,7 +12,7 @@ use super::limits::{MAX_LINKS, from_1_to};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
-#[repr(u32)] // As for `Kind`.
+#[repr(u32)] // A Cortex-M0 copies whole words in less code than bytes.
 pub enum Error {
     /// The arena cannot hold the build. If `at_least` is set, the map was still arriving, and the
     /// rest of it may need more.
@@ -61,7 +61,7 @@ pub enum Error {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-#[repr(u32)] // As for `Kind`.
+#[repr(u32)] // A Cortex-M0 copies whole words in less code than bytes.
 pub enum Part {
     /// The periods of a portal map, one for each city.
     Periods,
@@ -80,7 +80,7 @@ impl Error {
         Self::Miscount { part, expected: expected.into(), given: given.into() }
     }
 
-    /// Checks a count that the caller controls.
+    /// Checks that the caller has given as many of some `part` as expected.
     pub(crate) fn count(part: Part, expected: usize, given: usize) -> Result<(), Self> {
         if given == expected {
             return Ok(());
@@ -165,6 +165,7 @@ impl fmt::Display for Error {
     }
 }
 
+/// Writes the message of [`Error::TooWide`].
 fn too_wide(f: &mut fmt::Formatter<'_>, periods: [u32; 3], others: u8, slots: u64) -> fmt::Result {
     let [first, second, third] = periods;
     f.write_str("periods ")?;
@@ -175,10 +176,14 @@ fn too_wide(f: &mut fmt::Formatter<'_>, periods: [u32; 3], others: u8, slots: u6
         0 => write!(f, "{second} and {third}")?,
         others => write!(f, "{second}, {third} and {others} more")?,
     }
-    let (over, slots) = if slots == u64::MAX { ("over ", MAX_LINKS.into()) } else { ("", slots) };
-    write!(f, " do not divide each other, and widening them needs {over}{slots} slots")
+    f.write_str(" do not divide each other, and widening them needs ")?;
+    match slots {
+        u64::MAX => write!(f, "over {MAX_LINKS} slots"),
+        _ => write!(f, "{slots} slots"),
+    }
 }
 
+/// Writes the end of a message, such as "room 7, but there are only 5 rooms".
 fn no_such_place(f: &mut fmt::Formatter<'_>, noun: Noun, place: u64, places: u32) -> fmt::Result {
     write!(f, "{} {place}, but ", noun.one)?;
     match (place, places) {

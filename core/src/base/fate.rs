@@ -1,6 +1,7 @@
-//! How a walk ends up.
+//! The cycle that every walk ends in.
 
-/// How a walk goes on from some moment: it comes to a state that it then meets again and again.
+/// How a walk goes on from some moment: after a `lead`, it repeats a `cycle` of states for ever.
+/// These are also known as the pre-period or tail length, and the period.
 ///
 /// A maze's state is the room and all pointers. A portal walk's is the city, and the day modulo
 /// the least common multiple of all periods.

@@ -1,10 +1,11 @@
-//! Numbers that name things, with a type for each kind of thing.
+//! Typed indices, so that a city cannot be used where a slot is meant.
 
-/// Names one record of a table.
+/// An index into a table.
 pub(crate) trait Id: Copy {
     /// How many records come before this one.
     fn offset(self) -> u32;
 
+    /// The id that has `offset` records before it.
     fn at_offset(offset: u32) -> Self;
 }
 
@@ -22,8 +23,8 @@ impl Id for u32 {
 
 /// Declares an [`Id`] that counts from 0 or from 1.
 ///
-/// An id plus or minus a count is an id. That wraps, since an id may come from a corrupt image;
-/// a build's tables catch one that went astray.
+/// An id plus or minus a count is an id. That arithmetic wraps, since an id may come from a corrupt
+/// image. During a build, the tables' debug assertions catch an id that is out of range.
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident, from $first:literal) => {
         $(#[$doc])*
@@ -62,7 +63,7 @@ macro_rules! id {
             }
         }
 
-        /// The count from one id on to a later one.
+        /// The distance from an earlier id to this one.
         impl core::ops::Sub for $name {
             type Output = u32;
 

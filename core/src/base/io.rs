@@ -1,4 +1,4 @@
-//! What `embedded-io` does not do, or not without a panic.
+//! Helpers for `embedded-io`, whose own `write_all` can panic and does not retry.
 
 use embedded_io::{Error, ErrorKind, Write};
 

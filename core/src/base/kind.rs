@@ -6,7 +6,7 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
-#[repr(u32)] // A Cortex-M0 copies what holds it by words, in less code.
+#[repr(u32)] // A Cortex-M0 copies whole words in less code than bytes.
 pub enum Kind {
     /// Cities that forward by the day: see [`Portals`](crate::Portals).
     Portals,
@@ -15,6 +15,7 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// What this kind of map calls a vertex.
     pub(crate) const fn place(self) -> Noun {
         match self {
             Self::Portals => Noun { one: "city", many: "cities" },
@@ -22,6 +23,7 @@ impl Kind {
         }
     }
 
+    /// What this kind of map calls an edge.
     pub(crate) const fn link(self) -> Noun {
         match self {
             Self::Portals => Noun { one: "slot", many: "slots" },
@@ -40,6 +42,7 @@ impl fmt::Display for Kind {
     }
 }
 
+/// A word in the singular and the plural.
 #[derive(Clone, Copy)]
 pub(crate) struct Noun {
     pub(crate) one: &'static str,
@@ -47,7 +50,7 @@ pub(crate) struct Noun {
 }
 
 impl Noun {
-    /// "1 city", "5 cities".
+    /// The noun behind a number, as in "1 city" or "5 cities".
     pub(crate) fn counted(self, count: impl Into<u64>) -> impl fmt::Display {
         Counted(count.into(), self)
     }

@@ -1,7 +1,8 @@
-//! Advances a batch of independent jobs a turn at a time.
+//! Batches of independent jobs, to hide the latency of memory (also known as group prefetching).
 //!
-//! A turn that has no branch lets the processor work on many jobs at once, so their cache misses
-//! overlap, and no job's last turn is mispredicted.
+//! Each job has a *lane*, and all lanes take the same turn before any takes the next. If a turn has
+//! no branch, the processor works on many lanes at once: their cache misses overlap, and the end of
+//! a job is never mispredicted.
 
 use core::hint::select_unpredictable;
 use core::mem;
@@ -10,11 +11,11 @@ use super::limits::FAST;
 
 /// How many jobs make a batch. A microcontroller has no cache to wait for, and little stack.
 pub(crate) const LANES: usize = if FAST { 256 } else { 1 };
-/// How many of them share a word of [`Busy`].
+/// How many lanes share a word of [`ActiveLanes`].
 const GROUP: usize = if FAST { usize::BITS as usize } else { 1 };
 
-/// One of two values, by a condition that is as good as random. A workstation must not branch on
-/// that, while a microcontroller has no prediction to lose, and is better off with a branch.
+/// Picks one of two values by a condition that is as good as random. A workstation does so without
+/// a branch, which it would mispredict. A microcontroller predicts nothing, so a branch is cheaper.
 #[inline(always)]
 pub(crate) fn select<T>(condition: bool, if_true: T, if_false: T) -> T {
     match (FAST, condition) {
@@ -24,12 +25,12 @@ pub(crate) fn select<T>(condition: bool, if_true: T, if_false: T) -> T {
     }
 }
 
-/// The jobs of a batch that are not finished, a bit each.
+/// The set of lanes whose jobs are not finished, as a bit for each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct Busy([usize; LANES / GROUP]);
+pub(crate) struct ActiveLanes([usize; LANES / GROUP]);
 
-impl Busy {
-    /// The first `len` jobs.
+impl ActiveLanes {
+    /// The first `len` lanes.
     #[inline(always)]
     pub(crate) fn first(len: usize) -> Self {
         let idle = |group| usize::MAX.unbounded_shl(len.saturating_sub(group * GROUP) as u32);
@@ -37,10 +38,11 @@ impl Busy {
     }
 
     #[inline(always)]
-    pub(crate) fn len(self) -> u32 {
-        self.0.into_iter().map(usize::count_ones).sum()
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == [0; _]
     }
 
+    /// Takes a turn of each active job.
     #[inline(always)]
     pub(crate) fn for_each<T>(mut self, jobs: &mut [T; LANES], mut turn: impl FnMut(&mut T)) {
         self.retain(jobs, |job| {
@@ -49,7 +51,8 @@ impl Busy {
         });
     }
 
-    /// Takes a turn of each job, which says whether the job goes on. Says whether any does.
+    /// Takes a turn of each active job, and keeps those for which `turn` gives true. Says whether
+    /// any is kept.
     #[inline(always)]
     pub(crate) fn retain<T>(
         &mut self,
@@ -60,10 +63,10 @@ impl Busy {
             let mut waiting = mem::take(kept);
             while waiting != 0 {
                 let lane = waiting.trailing_zeros() as usize;
-                waiting &= waiting - 1;
+                waiting &= waiting - 1; // Clears that lane's bit.
                 *kept |= usize::from(jobs.get_mut(lane).is_some_and(&mut turn)) << lane;
             }
         }
-        self.0 != [0; _]
+        !self.is_empty()
     }
 }

@@ -1,4 +1,4 @@
-//! The lowest layer: what both engines stand on, and what knows nothing of either.
+//! The lowest layer: arenas, tables, ids, budgets and errors. It knows nothing of either engine.
 
 pub(crate) mod arena;
 pub(crate) mod cpu;
@@ -36,11 +36,11 @@ pub(crate) use budget::{Budget, Pace};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use id::{Id, id};
 pub(crate) use kind::Noun;
-pub(crate) use lanes::{Busy, LANES, select};
+pub(crate) use lanes::{ActiveLanes, LANES, select};
 pub(crate) use limits::{FAST, from_1_to};
 pub(crate) use opt_in::OptIn;
 pub(crate) use place_set::PlaceSet;
 pub(crate) use search::last_passing;
 pub(crate) use shared::{Cores, Counter, SharedTable, WorkQueue};
-pub(crate) use table::{Extent, Table, Wide, carve};
+pub(crate) use table::{Extent, SplitU64, Table, carve};
 pub(crate) use view::{View, view};

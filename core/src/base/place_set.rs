@@ -1,18 +1,19 @@
-//! A set of cities or rooms, as a bit for each.
+//! A bit set of cities or rooms.
 
 use super::id::Id;
 use super::table::Extent;
 
-/// Borrows the words of a set.
+/// A set of places, in borrowed words. Bit n stands for place n + 1.
 #[derive(Clone, Copy)]
 pub(crate) struct PlaceSet<'a>(pub(crate) &'a [u32]);
 
 impl PlaceSet<'_> {
+    /// The size of a set for a map of this many places.
     pub(crate) const fn extent(places: u32) -> Extent {
         Extent::of::<u32>(places.div_ceil(u32::BITS))
     }
 
-    /// Adds the place with this many before it to the set in `words`.
+    /// Sets the bit at `offset`, in the set that `words` holds.
     pub(crate) fn insert(words: &mut [u32], offset: u32) {
         if let Some(word) = words.get_mut((offset / u32::BITS) as usize) {
             *word |= 1 << (offset % u32::BITS);

@@ -1,10 +1,10 @@
-//! Binary search.
+//! Binary search, with a branchless variant for workstations.
 
 use super::id::Id;
 use super::lanes::select;
 
-/// The last of `first..=last` that passes a test which `first` is known to pass, and which
-/// nothing passes after a failure. If tests `are_cheap`, it takes more of them to save branches.
+/// Finds the last id of `first..=last` that `passes`. `first` must pass, and all that pass must come
+/// before all that fail. If tests `are_cheap`, the search makes a few more of them and no branches.
 #[inline(always)]
 pub(crate) fn last_passing<I: Id>(
     first: I,
@@ -14,7 +14,8 @@ pub(crate) fn last_passing<I: Id>(
 ) -> I {
     let (mut passed, mut last) = (first.offset(), last.offset());
     if are_cheap {
-        // Most searches are short, and rounds to spare cost less than a mispredicted end.
+        // Most searches are short, so all take at least four rounds: the loop's end is then
+        // predicted, which saves more than the spare rounds cost.
         let mut stride = 1 << (last.saturating_sub(passed) | 8).ilog2();
         while stride > 0 {
             let probe = last.min(passed.wrapping_add(stride));

@@ -1,4 +1,4 @@
-//! The tables that a build cuts from its arena, and indexing that cannot panic.
+//! Typed tables that a build cuts from its arena. Their indexing cannot panic.
 
 use core::marker::PhantomData;
 
@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::cpu;
 use super::id::Id;
 
-/// The size of a table: its records, and the fields of a word each that a record has.
+/// The size of a table: how many records it has, and how many one-word fields each record has.
 #[derive(Clone, Copy)]
 pub(crate) struct Extent {
     pub(crate) records: u32,
@@ -15,6 +15,7 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
+    /// The size of a table that an engine does not have.
     pub(crate) const NONE: Self = Self::of::<u32>(0);
 
     pub(crate) const fn of<Record>(records: u32) -> Self {
@@ -25,7 +26,7 @@ impl Extent {
         self.records as u64 * self.fields as u64
     }
 
-    /// The words of tables that lie one behind another.
+    /// The words that all these tables take together.
     #[inline]
     pub(crate) const fn total(mut tables: &[Self]) -> u64 {
         let mut words = 0;
@@ -44,7 +45,8 @@ pub(crate) fn carve<const N: usize>(words: &mut [u32], tables: [Extent; N]) -> [
     carved
 }
 
-#[inline(never)] // One copy serves any number of tables.
+/// The loop of [`carve`], which is not generic so that firmware has one copy of it.
+#[inline(never)]
 fn cut<'a>(mut words: &'a mut [u32], tables: &[Extent], carved: &mut [&'a mut [u32]]) {
     for (table, &Extent { records, fields }) in carved.iter_mut().zip(tables) {
         let front = words.split_off_mut(..(records as usize).wrapping_mul(fields as usize));
@@ -53,15 +55,15 @@ fn cut<'a>(mut words: &'a mut [u32], tables: &[Extent], carved: &mut [&'a mut [u
     }
 }
 
-/// A `u64` in a record, which is aligned only as a word is.
+/// A `u64` as two words, for a record in an arena, which is aligned only for `u32`.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Wide {
+pub(crate) struct SplitU64 {
     pub(crate) low: u32,
     pub(crate) high: u32,
 }
 
-impl Wide {
+impl SplitU64 {
     #[inline(always)]
     pub(crate) const fn new(value: u64) -> Self {
         Self { low: value as u32, high: (value >> 32) as u32 }
@@ -73,9 +75,9 @@ impl Wide {
     }
 }
 
-/// Records of type `T`, which only an id of type `I` names.
+/// A slice of records of type `T` that is indexed by ids of type `I`.
 ///
-/// To go outside it is a bug, which debug builds assert. Other builds must not panic, so there a
+/// An id out of range is a bug, which debug builds assert. Other builds must not panic, so there a
 /// read gives zeros and a write does nothing.
 pub(crate) struct Table<'a, I, T> {
     records: &'a mut [T],
@@ -83,7 +85,7 @@ pub(crate) struct Table<'a, I, T> {
 }
 
 impl<'a, I: Id, T: Pod> Table<'a, I, T> {
-    /// Of as many records as `words` holds.
+    /// A table of as many records as `words` holds.
     #[inline]
     pub(crate) fn new(words: &'a mut [u32]) -> Self {
         let records = bytemuck::try_cast_slice_mut(words);
@@ -116,7 +118,7 @@ impl<'a, I: Id, T: Pod> Table<'a, I, T> {
         self.records
     }
 
-    /// For the few readers that look past the end on purpose.
+    /// Like [`at`](Self::at), for the few callers that read past the end on purpose.
     #[inline(always)]
     pub(crate) fn at_or_zero(&self, id: I) -> T {
         self.records.get(id.offset() as usize).copied().unwrap_or_else(zeros)
@@ -139,14 +141,15 @@ impl<'a, I: Id, T: Pod> Table<'a, I, T> {
         self.edit(id, |old| *old = record);
     }
 
-    /// Starts loading a record that will be read soon. There need be no such record.
+    /// Starts loading a record that will be read soon. An id outside the table is ignored.
     #[inline(always)]
     pub(crate) fn prefetch(&self, id: I) {
         self.records.get(id.offset() as usize).map(cpu::prefetch);
     }
 }
 
-/// Being cold, this makes a range check a branch that is never taken, which is the cheapest kind.
+/// The result of a read out of range. `cold` makes the range check a branch that is never taken,
+/// which is cheaper than a conditional move.
 #[cold]
 #[inline]
 pub(super) fn zeros<T: Zeroable>() -> T {

@@ -1,4 +1,4 @@
-//! Tables that are finished, and only read.
+//! Read-only tables, for a finished index or tally.
 
 use core::marker::PhantomData;
 
@@ -8,7 +8,7 @@ use super::cpu;
 use super::id::Id;
 use super::table::{Extent, zeros};
 
-/// Cuts tables off the front of `words`. One that is not all there is left empty.
+/// Cuts tables off the front of `words`. A table that `words` is too short for is left empty.
 #[inline(always)]
 pub(crate) fn view(mut words: &[u32], [first, second, third, fourth]: [Extent; 4]) -> [&[u32]; 4] {
     let mut next = |Extent { records, fields }| {
@@ -17,8 +17,8 @@ pub(crate) fn view(mut words: &[u32], [first, second, third, fourth]: [Extent; 4
     [next(first), next(second), next(third), next(fourth)]
 }
 
-/// Records of type `T` that belong to an index. An id from a corrupt index may name none of them,
-/// so a read out of range is no bug here, and gives zeros.
+/// A read-only [`Table`](super::Table). Its ids may come from a corrupt image, so a read out of range
+/// is no bug here, and gives zeros.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a, I, T> {
     records: &'a [T],

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::base::storage::{Encoding, TABLES, bits_for};
-use crate::base::{Extent, Wide, id};
+use crate::base::{Extent, SplitU64, id};
 
 id! {
     /// A room, counted from 1 as in the text.
@@ -86,11 +86,11 @@ impl Layout {
     /// From the three words that an image's header has for the engine.
     #[inline]
     pub(crate) fn from_details(rooms: u32, exits: u32, [skips, low, high]: [u32; 3]) -> Self {
-        Self::new(rooms, exits, skips, Wide { low, high }.get())
+        Self::new(rooms, exits, skips, SplitU64 { low, high }.get())
     }
 
     pub(crate) fn details(&self) -> [u32; 3] {
-        let Wide { low, high } = Wide::new(self.settles_after);
+        let SplitU64 { low, high } = SplitU64::new(self.settles_after);
         [self.skips, low, high]
     }
 

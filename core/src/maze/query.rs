@@ -5,7 +5,7 @@
 use super::index::Maze;
 use super::layout::{DIRECTORY, Position, SKIPS, SkipId, TOUR};
 use crate::base::storage::Storage;
-use crate::base::{Busy, Error, Fate, LANES, Part, select};
+use crate::base::{ActiveLanes, Error, Fate, LANES, Part, select};
 
 /// A moment of the walk, from which on it follows the tour until the next skip.
 #[derive(Clone, Copy, Default)]
@@ -82,7 +82,7 @@ impl<S: Storage> Maze<'_, S> {
         let mut moments = [Moment::default(); LANES];
         for (moves, answers) in moves.chunks(LANES).zip(answers.chunks_mut(LANES)) {
             moments.iter_mut().zip(moves).for_each(|(moment, &moves)| moment.moves = moves);
-            let mut unsettled = Busy::first(moves.len());
+            let mut unsettled = ActiveLanes::first(moves.len());
             unsettled.retain(&mut moments, |moment| {
                 *moment = self.settled_moment_or_start(moment.moves);
                 prefetch(moment);
@@ -97,7 +97,7 @@ impl<S: Storage> Maze<'_, S> {
                 self.storage.prefetch::<2>(SKIPS, moment.last_candidate.0);
                 moment.has_several_candidates()
             });
-            while searching.len() > 0 {
+            while !searching.is_empty() {
                 searching.retain(&mut moments, |moment| {
                     self.narrow(moment);
                     moment.has_several_candidates()

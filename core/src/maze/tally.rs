@@ -11,7 +11,9 @@ use super::layout::{Layout, Position, SkipId};
 use super::query::Moment;
 use crate::base::arena::saturate;
 use crate::base::storage::Storage;
-use crate::base::{Budget, Extent, FAST, PlaceSet, Table, View, Wide, carve, last_passing, view};
+use crate::base::{
+    Budget, Extent, FAST, PlaceSet, SplitU64, Table, View, carve, last_passing, view,
+};
 
 /// How many skips ahead an arrival is looked for one by one, before all are searched.
 const NEAR: u32 = 3;
@@ -28,8 +30,8 @@ struct Ranks {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 struct SoFar {
-    time: Wide,
-    visits: Wide,
+    time: SplitU64,
+    visits: SplitU64,
 }
 
 /// The watched rooms, their ranks, the walk up to each skip, and the watched positions in order.
@@ -73,7 +75,7 @@ impl Counting {
         let [rooms, ranks, so_far, positions] = carve(words, maze.layout.tally());
         let (mut ranks, mut positions) = (Table::<u32, Ranks>::new(ranks), Table::new(positions));
         let mut watched = self.watched;
-        for position in budget.stretch(&mut self.positions_done, maze.exits()) {
+        for position in budget.pay_for_range(&mut self.positions_done, maze.exits()) {
             if position % 32 == 0 {
                 ranks.put(position / 32, Ranks { watched: 0, before: watched });
             }
@@ -133,8 +135,10 @@ impl Tour<'_> {
         let before = maze.skip(id - 1);
         let moves = maze.moves_since(before, maze.skip(id).time);
         SoFar {
-            time: Wide::new(earlier.time.get().wrapping_add(moves.into())),
-            visits: Wide::new(earlier.visits.get().wrapping_add(self.visits(before.resume, moves))),
+            time: SplitU64::new(earlier.time.get().wrapping_add(moves.into())),
+            visits: SplitU64::new(
+                earlier.visits.get().wrapping_add(self.visits(before.resume, moves)),
+            ),
         }
     }
 }

@@ -7,12 +7,12 @@ use super::index::Portals;
 use super::layout::{City, LEVELS, Node, NodeId, phase};
 use super::sweep::{Sweep, Swept};
 use crate::base::storage::Storage;
-use crate::base::{Budget, PlaceSet, Table, Wide, carve};
+use crate::base::{Budget, PlaceSet, SplitU64, Table, carve};
 
 /// Marks a count that covers only the node's own edge, and still lacks that of its parent.
 const OWN_EDGE_ONLY: u64 = 1 << 63;
 
-type Visits<'a> = Table<'a, NodeId, Wide>;
+type Visits<'a> = Table<'a, NodeId, SplitU64>;
 
 /// The making of a tally, once the watched cities are in its arena.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ struct Edge {
     city: City,
     /// Right modulo the edge's period.
     day: u32,
-    days_left: Wide,
+    days_left: SplitU64,
     /// An edge hops at most once for each shorter period.
     hops_left: u32,
 }
@@ -59,8 +59,8 @@ impl Counting {
     ) -> bool {
         let [cities, visits, ..] = carve(words, portals.layout.tally());
         let mut visits = Visits::new(visits);
-        for id in budget.stretch(&mut self.cleared, portals.slots()) {
-            visits.put(NodeId(id), Wide::default());
+        for id in budget.pay_for_range(&mut self.cleared, portals.slots()) {
+            visits.put(NodeId(id), SplitU64::default());
         }
         while !budget.is_spent() {
             if self.swept > portals.slots() {
@@ -103,9 +103,9 @@ impl Counting {
         }
         let (node, city) = (portals.node(from), portals.target(from));
         let beyond = parent(from, &node).map_or(0, |parent| portals.node(parent).days.get());
-        let days_left = Wide::new(node.days.get().wrapping_sub(beyond).wrapping_sub(1));
+        let days_left = SplitU64::new(node.days.get().wrapping_sub(beyond).wrapping_sub(1));
         self.edge = Edge { from, city, day: day.wrapping_add(1), days_left, hops_left: self.level };
-        visits.put(from, Wide::new(u64::from(watched.count(city)) | OWN_EDGE_ONLY));
+        visits.put(from, SplitU64::new(u64::from(watched.count(city)) | OWN_EDGE_ONLY));
         (self.first, self.end) = (self.first.min(from), self.end.max(from + 1));
     }
 }
@@ -121,10 +121,10 @@ impl Edge {
     fn hop(&mut self, portals: &Portals<'_, impl Storage>, visits: &mut Visits<'_>, period: u32) {
         let id = portals.node_of(portals.slots_of(self.city).on(self.day.into()));
         let (node, more) = (portals.node(id), visits.at_or_zero(id).get());
-        visits.edit(self.from, |count| *count = Wide::new(count.get().wrapping_add(more)));
+        visits.edit(self.from, |count| *count = SplitU64::new(count.get().wrapping_add(more)));
         self.city = node.outlet;
         self.day = phase(node.days.get().wrapping_add(self.day.into()), period);
-        self.days_left = Wide::new(self.days_left.get().wrapping_sub(node.days.get()));
+        self.days_left = SplitU64::new(self.days_left.get().wrapping_sub(node.days.get()));
         self.hops_left -= 1;
     }
 }
@@ -134,7 +134,7 @@ impl Edge {
 fn add_parent(portals: &Portals<'_, impl Storage>, visits: &mut Visits<'_>, id: NodeId) {
     if let Some(own) = visits.at(id).get().checked_sub(OWN_EDGE_ONLY) {
         let beyond = parent(id, &portals.node(id)).map_or(0, |parent| visits.at(parent).get());
-        visits.put(id, Wide::new(own.wrapping_add(beyond) & !OWN_EDGE_ONLY));
+        visits.put(id, SplitU64::new(own.wrapping_add(beyond) & !OWN_EDGE_ONLY));
     }
 }
 

@@ -7,7 +7,7 @@ use super::layout::{Ascent, City, Layout, Node, NodeId, Slot, Slots};
 use super::layout::{ENDS, NODE_OF, NODES, TARGETS};
 use crate::base::arena::saturate;
 use crate::base::storage::{Plain, Storage, bits_for};
-use crate::base::{Error, Id, Kind, Wide};
+use crate::base::{Error, Id, Kind, SplitU64};
 
 /// The index of a portal map, where a walker in a city on day `t` moves to the city's target
 /// number `t mod period`.
@@ -92,7 +92,7 @@ impl<'a, S: Storage> Portals<'a, S> {
     #[inline(always)]
     pub(super) fn node(&self, id: NodeId) -> Node {
         let [low, high, outlet, ascent] = self.storage.record(NODES, id.0);
-        Node { days: Wide { low, high }, outlet: City(outlet), ascent: Ascent(ascent) }
+        Node { days: SplitU64 { low, high }, outlet: City(outlet), ascent: Ascent(ascent) }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::base::storage::{Encoding, TABLES, bits_for};
-use crate::base::{Extent, Id, MAX_LINKS, Wide, id};
+use crate::base::{Extent, Id, MAX_LINKS, SplitU64, id};
 
 id! {
     /// A city, counted from 1 as in the text.
@@ -38,7 +38,7 @@ pub(super) const LEVELS: u32 = MAX_LINKS.ilog2() + 1;
 #[repr(C)]
 pub(super) struct Node {
     /// From this node to its outlet.
-    pub(super) days: Wide,
+    pub(super) days: SplitU64,
     /// The city that the walk is in when it has left this tree. Its period is longer than the
     /// node's if the walk goes up, the same if it has gone round a cycle, and shorter if it is
     /// caught among shorter periods for good.

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::chain::common_multiple;
 use super::index::Portals;
-use crate::base::{MAX_LINKS, Wide};
+use crate::base::{MAX_LINKS, SplitU64};
 
 impl Portals<'_> {
     /// The slots of a map with these periods, once it is widened so that they divide each other,
@@ -37,7 +37,7 @@ pub(super) struct Plan {
     cities: u32,
     /// Those that have no period of the chain yet, and the slots of the others.
     left: u32,
-    slots: Wide,
+    slots: SplitU64,
     /// The chain's shortest period so far. In the first round it is 0, which every period divides.
     period: u32,
     /// The factor that is on trial, and the period without it and those before it.
@@ -85,7 +85,7 @@ impl Cut {
 
 impl Plan {
     pub(super) const fn new(cities: u32) -> Self {
-        let (left, slots, trial, best) = (cities, Wide::new(0), Cut::NEW, Cut::NEW);
+        let (left, slots, trial, best) = (cities, SplitU64::new(0), Cut::NEW, Cut::NEW);
         Self { cities, left, slots, period: 0, factor: 1, untried: 1, seen: 0, trial, best }
     }
 
@@ -147,7 +147,7 @@ impl Plan {
         let (period, next) = (self.period, self.best.next);
         // Period 1 has no factor to take out, so all that are left stay.
         let staying = if period == 1 { self.left } else { self.best.staying };
-        self.slots = Wide::new(self.slots.get() + staying as u64 * period as u64);
+        self.slots = SplitU64::new(self.slots.get() + staying as u64 * period as u64);
         self.left -= staying;
         (self.period, self.factor, self.untried, self.best) = (next, 1, next, Cut::NEW);
         if period == 0 { Next::Think } else { Next::Insert(period) }

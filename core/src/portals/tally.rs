@@ -9,11 +9,11 @@ use super::layout::{City, Layout, Node, NodeId};
 use super::walk::{Meter, Stop, Walker};
 use crate::base::arena::saturate;
 use crate::base::storage::Storage;
-use crate::base::{Error, Extent, LANES, PlaceSet, View, Wide, view};
+use crate::base::{Error, Extent, LANES, PlaceSet, SplitU64, View, view};
 
 /// The watched cities, and each node's visits.
 const fn extents(cities: u32, slots: u32) -> [Extent; 4] {
-    [PlaceSet::extent(cities), Extent::of::<Wide>(slots), Extent::NONE, Extent::NONE]
+    [PlaceSet::extent(cities), Extent::of::<SplitU64>(slots), Extent::NONE, Extent::NONE]
 }
 
 impl Portals<'_> {
@@ -34,7 +34,7 @@ impl Layout {
 #[derive(Clone, Copy)]
 struct Visits<'a> {
     watched: PlaceSet<'a>,
-    visits: View<'a, NodeId, Wide>,
+    visits: View<'a, NodeId, SplitU64>,
 }
 
 impl Meter for Visits<'_> {

@@ -9,7 +9,7 @@
 use super::index::Portals;
 use super::layout::{City, LEVELS, NODES, Node, NodeId, TARGETS};
 use crate::base::storage::Storage;
-use crate::base::{Busy, LANES, last_passing};
+use crate::base::{ActiveLanes, LANES, last_passing};
 
 /// A search lowers the longest period in reach, and so does a hop down. Between two of those, each
 /// hop but one leads to a longer period.
@@ -112,7 +112,7 @@ impl<S: Storage> Portals<'_, S> {
         walkers: &mut [Walker<M::Count>; LANES],
         len: usize,
     ) {
-        let mut moving = Busy::first(len);
+        let mut moving = ActiveLanes::first(len);
         for _ in 0..LEVELS {
             self.hop_on_together(meter, walkers, moving);
             if !moving.retain(walkers, |walker| self.leave_period(meter, walker)) {
@@ -126,7 +126,7 @@ impl<S: Storage> Portals<'_, S> {
         &self,
         meter: &M,
         walkers: &mut [Walker<M::Count>; LANES],
-        mut hopping: Busy,
+        mut hopping: ActiveLanes,
     ) {
         hopping.for_each(walkers, |walker| self.locate(meter, walker));
         for _ in 0..MAX_HOPS {

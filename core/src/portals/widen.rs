@@ -48,7 +48,8 @@ impl Widening {
             let given = Slots::between(ends.at_or_zero(self.city - 1), ends.at(self.city));
             let period = chain.widened(given.period);
             let first = self.written_from - period;
-            for day in budget.stretch(&mut self.written, period).map(|back| period - 1 - back) {
+            for day in budget.pay_for_range(&mut self.written, period).map(|back| period - 1 - back)
+            {
                 targets.put(first + day, targets.at(given.on(day.into())));
             }
             // The search of the chain.

@@ -1,7 +1,8 @@
-//! An index in memory whose fields may have any number of bits.
+//! A bit-packed index in memory.
 //!
-//! [`field`] reads any field. Nearly all can be read faster: a field of up to 25 bits lies
-//! within the four bytes from its first on, and so takes one load, a shift and a mask.
+//! There are two ways to read a field. The *slow path* is [`field`], which reads any. The *fast
+//! path* is for fields of up to 25 bits, which nearly all are: such a field lies within four bytes,
+//! so it takes one unaligned load, a shift and a mask.
 
 use core::fmt;
 
@@ -16,12 +17,12 @@ use crate::base::limits::FAST;
 #[derive(Clone, Copy)]
 pub struct AnyWidth<'a> {
     words: &'a [u32],
-    /// The same memory for the fast way, or none if that would not do for every table.
+    /// The same memory, for the fast path. It is empty if some table needs the slow path.
     bytes: &'a [u8],
     tables: [Table; TABLES],
-    /// For the first field of each table.
+    /// The mask of each table's first field.
     first_masks: [u32; TABLES],
-    /// For the other fields of the one table that has several.
+    /// The masks of the other fields. Only one table of an index has several.
     later_masks: [u32; 3],
 }
 
@@ -38,7 +39,7 @@ impl<'a> AnyWidth<'a> {
             for (later_mask, width) in this.later_masks.iter_mut().zip(later) {
                 *later_mask |= mask(width);
             }
-            // The fast way counts bits in a `usize`.
+            // The fast path counts bits in a `usize`.
             if !encoding.has_narrow_fields() || size_of_val(words) > usize::MAX / 8 {
                 this.bytes = &[];
             }
@@ -56,7 +57,7 @@ impl<'a> AnyWidth<'a> {
         self.tables.get(table).unwrap_or(first)
     }
 
-    /// The bytes from a record's first on, if they are there for the fast way.
+    /// The `LEN` bytes from a record's first on, or `None` if the record needs the slow path.
     #[inline(always)]
     fn window<const LEN: usize>(
         &self,
@@ -69,21 +70,22 @@ impl<'a> AnyWidth<'a> {
         Some(Window { bytes, bit: bit as u32 % 8 })
     }
 
+    /// Reads a record of one field, and fills it up with zeros.
     #[inline(always)]
     fn one_field(&self, number: usize, offset: u32) -> [u32; 4] {
-        let (table @ (_, encoding), first_mask) =
-            (self.table(number), self.first_field_mask(number));
+        let table @ (_, encoding) = self.table(number);
+        let first_mask = self.first_field_mask(number);
         match self.window::<4>(table, offset) {
             Some(window) => [window.narrow() & first_mask, 0, 0, 0],
             None => [self.any_field(table, offset, 0, encoding.stride() as u8), 0, 0, 0],
         }
     }
 
-    /// The compiler drops the fields that a caller does not use.
+    /// Reads a record that lies within `LEN` bytes. The compiler drops the fields that go unused.
     #[inline(always)]
     fn several_fields<const LEN: usize>(&self, number: usize, offset: u32) -> [u32; 4] {
-        let (table @ (_, encoding), first_mask) =
-            (self.table(number), self.first_field_mask(number));
+        let table @ (_, encoding) = self.table(number);
+        let first_mask = self.first_field_mask(number);
         let [first, second, third, fourth] = encoding.widths();
         let Some(mut window) = self.window::<LEN>(table, offset) else {
             let [one, two, three] = [u32::from(first), u32::from(second), u32::from(third)];
@@ -104,10 +106,9 @@ impl<'a> AnyWidth<'a> {
         ]
     }
 
-    /// The field of `width` bits that has `before` bits before it in its record. With no loop and no
-    /// effect, a call is dropped if its result is.
+    /// The slow path: reads the field of `width` bits that has `before` bits before it in its record.
     #[cold]
-    #[inline(never)]
+    #[inline(never)] // Inlined, every read in every query would have a copy in flash.
     fn any_field(
         &self,
         (first_word, encoding): &Table,
@@ -131,10 +132,11 @@ struct Window<'a, const LEN: usize> {
 }
 
 impl<const LEN: usize> Window<'_, LEN> {
-    /// The next [`NARROW_BITS`] at least. `LEN` is 3 more than a power of two, so the remainder below
-    /// changes nothing, but shows the compiler that the load stays within the window.
+    /// A word whose lowest [`NARROW_BITS`] bits are the next ones of the record.
     #[inline(always)]
     fn narrow(&self) -> u32 {
+        // `LEN - 3` is a power of two. The remainder changes no value, but lets the compiler drop
+        // the bounds check.
         let from_first = self.bytes.get(self.bit as usize / 8 % (LEN - 3)..);
         let word = from_first.and_then(<[u8]>::first_chunk).copied().unwrap_or_default();
         u32::from_le_bytes(word) >> (self.bit % 8)
@@ -147,6 +149,7 @@ impl<const LEN: usize> Window<'_, LEN> {
         self.narrow() | u32::from(fifth_byte) << 24 << (8 - self.bit % 8)
     }
 
+    /// Moves on past a field.
     #[inline(always)]
     fn skip(&mut self, width: u8) -> &Self {
         self.bit += u32::from(width);
@@ -169,8 +172,8 @@ impl Tables for AnyWidth<'_> {
 
     #[inline(always)]
     fn neighbours(&self, number: usize, offset: u32) -> [u32; 2] {
-        let (table @ (_, encoding), first_mask) =
-            (self.table(number), self.first_field_mask(number));
+        let table @ (_, encoding) = self.table(number);
+        let first_mask = self.first_field_mask(number);
         let [width, ..] = encoding.widths();
         let Some(mut window) = self.window::<11>(table, offset) else {
             return [

@@ -7,9 +7,11 @@ use super::tables::{TABLES, Tables};
 
 /// Fetches the words of an index.
 pub(crate) trait ReadWords {
-    /// Leaves those words alone that lie past the index, and all once a read has failed.
+    /// Fills `words` with the index's words from `first_word` on. It leaves alone those that lie
+    /// past the index, and all of them once a read has failed.
     fn read(&self, first_word: u32, words: &mut [u32]);
 
+    /// Whether any read has failed.
     fn has_failed(&self) -> bool {
         false
     }
@@ -41,12 +43,12 @@ impl<'a> Dynamic<'a> {
         self.tables.get(table).unwrap_or(first)
     }
 
-    /// The fields that begin with the record at `offset`, if they are encoded like this.
-    #[inline(never)] // One copy serves every table.
+    /// Reads fields of the `wanted` widths, from the start of the record at `offset` on.
+    #[inline(never)] // Inlined, every read in every query would have a copy in flash.
     fn fields(&self, table: usize, offset: u32, wanted: &Encoding) -> [u32; 4] {
         let (first_word, encoding) = self.table(table);
-        let (Bit { word, within }, mut buffer) =
-            (encoding.start_of(offset), [0; Encoding::MOST_WORDS]);
+        let Bit { word, within } = encoding.start_of(offset);
+        let mut buffer = [0; Encoding::MOST_WORDS];
         let words = buffer.get_mut(..(within + wanted.stride()).div_ceil(32) as usize);
         self.words.read(first_word.saturating_add(word), words.unwrap_or_default());
         wanted.fields(&buffer, within)

@@ -1,4 +1,4 @@
-//! Records whose fields have any number of bits, with no gap between them.
+//! Bit-packed records: each field has any number of bits, with no gap between fields or records.
 //!
 //! A table is a string of bits, from the lowest of its first word on. Fields of 32 bits each make
 //! a plain table, so this describes both formats of an image.
@@ -25,7 +25,7 @@ pub(crate) struct Encoding {
     rotation: u8,
 }
 
-/// A bit of a table.
+/// The position of a bit in a table: a word, and a bit `within` it.
 #[derive(Clone, Copy)]
 pub(super) struct Bit {
     pub(super) word: u32,
@@ -41,21 +41,23 @@ impl Encoding {
         Self { widths, stride: first + second + third + fourth, rotation: 0 }
     }
 
+    /// The encoding of records that have one field.
     pub(crate) fn single(width: u8) -> Self {
         Self::new([width, 0, 0, 0])
     }
 
-    /// For a fourth field whose top bit is a flag, which is then stored as its lowest.
+    /// Says that the fourth field's top bit is a flag. It is stored as the field's lowest bit.
     pub(crate) fn with_flag(self) -> Self {
         Self { rotation: 1, ..self }
     }
 
+    /// The encoding that gives each field a whole word.
     pub(crate) fn plain(table: Extent) -> Self {
         let width = |field| if field < table.fields { 32 } else { 0 };
         Self::new([width(0), width(1), width(2), width(3)])
     }
 
-    /// By value, all four take one load.
+    /// The bits of each field. Returned by value, all four take one load.
     #[inline(always)]
     pub(super) fn widths(&self) -> [u8; 4] {
         self.widths
@@ -75,21 +77,24 @@ impl Encoding {
         are_whole_bytes || widest <= NARROW_BITS
     }
 
+    /// Moves a flag in the stored fourth field back to its top bit.
     #[inline(always)]
     pub(super) fn unrotated(&self, fourth_field: u32) -> u32 {
         fourth_field.rotate_right(self.rotation.into())
     }
 
-    /// The words of a table of this many records.
+    /// How many words a table of this many records takes.
     pub(crate) fn words(&self, records: u32) -> u64 {
         (u64::from(records) * u64::from(self.stride)).div_ceil(32)
     }
 
-    /// Where a record starts. Every 32 records fill whole words, which keeps this within 32 bits.
+    /// Where a record starts. It counts in groups of 32 records, which fill whole words, so that no
+    /// product needs more than 32 bits.
     #[inline(always)]
     pub(super) fn start_of(&self, offset: u32) -> Bit {
         let stride = u32::from(self.stride);
-        let (words, bits) = ((offset / 32).wrapping_mul(stride), offset % 32 * stride);
+        let words = (offset / 32).wrapping_mul(stride);
+        let bits = offset % 32 * stride;
         Bit { word: words.wrapping_add(bits / 32), within: bits % 32 }
     }
 
@@ -120,8 +125,8 @@ impl Encoding {
     }
 }
 
-/// The `width` bits from `start` on, whose `within` may run on past its `word`. Past the last word
-/// there are zeros.
+/// Reads `width` bits from `start` on, where `start.within` may be 32 or more. Past the last word
+/// it reads zeros.
 #[inline(always)]
 pub(super) fn field(words: &[u32], start: Bit, width: u8) -> u32 {
     let (low, high) = match words.get(start.word.wrapping_add(start.within / 32) as usize..) {
@@ -133,7 +138,7 @@ pub(super) fn field(words: &[u32], start: Bit, width: u8) -> u32 {
     (both >> (start.within % 32)) as u32 & mask(width)
 }
 
-/// The lowest 0 to 32 bits.
+/// A mask of the lowest `width` bits, from 0 to 32.
 #[inline(always)]
 pub(super) fn mask(width: u8) -> u32 {
     !u32::MAX.unbounded_shl(width.into())

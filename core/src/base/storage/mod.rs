@@ -1,4 +1,4 @@
-//! Where a finished index lies, and how its records are laid out there.
+//! The ways to store a finished index: as plain words, bit-packed, or behind a flash driver.
 //!
 //! Each query is written once, over [`Storage`]. An image that was opened unchecked may hold
 //! anything, so here a read out of range is no bug: it gives some value, from within the image.

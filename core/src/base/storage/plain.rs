@@ -13,13 +13,14 @@ use crate::base::view::view;
 /// [`Image`](crate::Image): a word for each field. It is the default, and the fastest.
 #[derive(Clone, Copy)]
 pub struct Plain<'a> {
-    /// Little-endian on every target, so that the same bytes serve in RAM, in a file and in flash.
+    /// The whole index. It is little-endian on every target, so that the same bytes serve in RAM,
+    /// in a file and in flash.
     words: &'a [u32],
     tables: [&'a [u32]; TABLES],
 }
 
 impl<'a> Plain<'a> {
-    /// Borrows tables from the front of `words`. One that is not all there is left empty.
+    /// Borrows tables from the front of `words`. A table that `words` is too short for is left empty.
     #[inline(always)]
     pub(crate) fn new(words: &'a [u32], tables: [Extent; TABLES]) -> Self {
         let tables @ [first, second, third, fourth] = view(words, tables);
@@ -82,8 +83,8 @@ pub(crate) fn to_little_endian(words: &mut [u32]) {
     }
 }
 
-/// The last pass of a build: puts the `len` words of its index in the byte order of an image. Says
-/// whether all are `done`.
+/// The last pass of a build, which makes the `len` words of its index little-endian. `done` counts
+/// the words so far, and the result says whether that is all of them.
 #[inline(always)]
 pub(crate) fn order_bytes_in_steps(
     words: &mut [u32],
@@ -94,9 +95,7 @@ pub(crate) fn order_bytes_in_steps(
     if cfg!(target_endian = "little") {
         return true;
     }
-    let stretch = budget.stretch(done, len);
-    to_little_endian(
-        words.get_mut(stretch.start as usize..stretch.end as usize).unwrap_or_default(),
-    );
+    let paid = budget.pay_for_range(done, len);
+    to_little_endian(words.get_mut(paid.start as usize..paid.end as usize).unwrap_or_default());
     *done == len
 }

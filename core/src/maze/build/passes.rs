@@ -71,7 +71,7 @@ impl Build {
             Pass::Time(_) => self.loops,
             _ => exits,
         };
-        let range = budget.stretch(&mut self.done, len);
+        let range = budget.pay_for_range(&mut self.done, len);
         let range_ends_pass = self.done == len;
 
         let behind_tour = words.get_mut(exits as usize..).unwrap_or_default();

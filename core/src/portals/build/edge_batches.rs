@@ -5,7 +5,9 @@
 
 use super::edges::Edge;
 use super::tables::{Forests, Rank};
-use crate::base::{Budget, Busy, Cores, Id, LANES, SharedTable, View, WorkQueue, cpu, select};
+use crate::base::{
+    ActiveLanes, Budget, Cores, Id, LANES, SharedTable, View, WorkQueue, cpu, select,
+};
 use crate::portals::layout::{City, Node, Slot, Slots};
 use crate::portals::sweep::{Sweep, Swept};
 
@@ -87,7 +89,7 @@ impl EdgeFinder<'_> {
             self.nodes.prefetch(select(goes_on, edge.slot, Slot(0)));
             goes_on
         };
-        let mut unfinished = Busy::first(slots.len());
+        let mut unfinished = ActiveLanes::first(slots.len());
         while unfinished.retain(edges, locate) {
             unfinished.for_each(edges, |edge| {
                 edge.hop(self.nodes.at(edge.slot));

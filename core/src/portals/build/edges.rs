@@ -5,7 +5,7 @@
 //! finished, so the edges of one period do not depend on each other.
 
 use super::tables::{Forests, Rank};
-use crate::base::{Budget, Wide, select};
+use crate::base::{Budget, SplitU64, select};
 use crate::portals::layout::{Ascent, City, Node, Slot, Slots};
 use crate::portals::sweep::{Sweep, Swept};
 
@@ -60,7 +60,7 @@ impl Edge {
     /// The node of a finished edge's slot, with the days and the outlet of that edge alone.
     #[inline(always)]
     pub(super) fn node(&self) -> Node {
-        let days = Wide::new(self.day - u64::from(self.first_day));
+        let days = SplitU64::new(self.day - u64::from(self.first_day));
         Node { days, outlet: self.city, ascent: Ascent::default() }
     }
 }

@@ -70,7 +70,8 @@ impl Build {
             // These have no range. They pay as they go, and say themselves when they have ended.
             Pass::FindEdges | Pass::OrderParents | Pass::OrderBytes => 0,
         };
-        let (range, tables) = (budget.stretch(&mut self.done, len), carve(words, layout.arena()));
+        let (range, tables) =
+            (budget.pay_for_range(&mut self.done, len), carve(words, layout.arena()));
         let range_ends_pass = self.done == len;
         if let Pass::MoveDraft = self.pass {
             moves::move_draft(tables, range);

@@ -7,7 +7,7 @@
 use core::ops::Range;
 
 use super::tables::{Direction, Forests, Rank};
-use crate::base::{Wide, select};
+use crate::base::{SplitU64, select};
 use crate::portals::layout::{Ascent, Node, NodeId, Slot};
 
 impl Forests<'_> {
@@ -55,7 +55,7 @@ impl Forests<'_> {
         let head = select(above.ascent.is_from_head(), start, above.ascent.node());
         let ascent = select(continues_path, Ascent::to_head(head), Ascent::to_parent(start));
         let days = edge.days.get() + select(is_root, 0, above.days.get());
-        self.nodes.put(slot, Node { days: Wide::new(days), outlet: above.outlet, ascent });
+        self.nodes.put(slot, Node { days: SplitU64::new(days), outlet: above.outlet, ascent });
         self.set_position(slot, position);
         self.set_free_end(slot, position + size);
         select(is_root, end, unused)

@@ -9,7 +9,7 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::lists::Lists;
-use crate::base::{Cores, Extent, Id, SharedTable, Table, View, Wide, WorkQueue, cpu, id};
+use crate::base::{Cores, Extent, Id, SharedTable, SplitU64, Table, View, WorkQueue, cpu, id};
 use crate::maze::layout::{Exit, Position, Room};
 
 /// How many exits ahead the tour is prefetched.
@@ -33,8 +33,8 @@ id! {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Marks {
-    starts: Wide,
-    ends: Wide,
+    starts: SplitU64,
+    ends: SplitU64,
 }
 
 pub(super) const fn extent(exits: u32) -> Extent {
@@ -84,7 +84,7 @@ pub(super) fn take_marks<'a>(tour: &mut [u32], marks: &'a mut [u32]) -> Table<'a
         }
         let with = |flag: u32| (flag >> FLAGS) as u8;
         let [starts, ends] = [with(STARTS_LOOP), with(ENDS_LOOP)]
-            .map(|flag| Wide::new(cpu::bytes_within(&flags, flag, flag)));
+            .map(|flag| SplitU64::new(cpu::bytes_within(&flags, flag, flag)));
         *marks = Marks { starts, ends };
     }
     marks
