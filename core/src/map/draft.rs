@@ -104,8 +104,8 @@ impl Draft {
             let (words, rest) = (arena.words(), numbers.get(taken..).unwrap_or_default());
             let rest_fits = |offset, begins_record| fits(taken + offset, begins_record);
             taken += match self {
-                Self::Portals(draft) => draft.take_while_plain(words, rest, rest_fits),
-                Self::Maze(draft) => draft.take_while_plain(words, rest, rest_fits),
+                Self::Portals(draft) => draft.take_while_ordinary(words, rest, rest_fits),
+                Self::Maze(draft) => draft.take_while_ordinary(words, rest, rest_fits),
             };
             let next = numbers.get(taken).filter(|_| fits(taken, self.left_of_record(words) == 0));
             if next.is_none_or(|&number| self.take(arena, number).is_err()) {

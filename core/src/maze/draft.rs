@@ -88,7 +88,7 @@ impl Draft {
     /// Which of the two comes next is as good as random, so no branch asks: a length is written
     /// to the next word as an exit would be, but not counted, and so the next exit overwrites it.
     #[inline]
-    pub(crate) fn take_while_plain(
+    pub(crate) fn take_while_ordinary(
         &mut self,
         words: &mut [u32],
         numbers: &[u64],

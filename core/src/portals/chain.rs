@@ -1,16 +1,18 @@
-//! The distinct periods of a map, each of which divides the next.
+//! A *chain*: the distinct periods of a map, each of which divides the next.
+//!
+//! Scheduling theory calls such periods *harmonic*, and the longest one the *hyperperiod*.
 
 use super::layout::LEVELS;
 
-/// Each period stands at its logarithm, with zeros between them. Periods that divide each other
-/// at least double, so no two share a place.
+/// A set of periods. Each is stored at its [level](Self::level), and the other levels hold 0.
+/// Each period is at least twice the one before, so no two share a level.
 #[derive(Clone, Copy)]
 pub(super) struct Chain([u32; LEVELS as usize]);
 
 impl Chain {
     pub(super) const EMPTY: Self = Self([0; _]);
 
-    /// The number of the place that a period has, or would have.
+    /// The level of a period: its binary logarithm, rounded down.
     #[inline(always)]
     pub(super) fn level(period: u32) -> usize {
         (period | 1).ilog2() as usize
@@ -22,18 +24,18 @@ impl Chain {
     }
 
     pub(super) fn insert(&mut self, period: u32) {
-        if let Some(place) = self.0.get_mut(Self::level(period)) {
-            *place = period;
+        if let Some(entry) = self.0.get_mut(Self::level(period)) {
+            *entry = period;
         }
     }
 
     pub(super) fn remove(&mut self, period: u32) {
-        if let Some(place) = self.0.get_mut(Self::level(period)) {
-            *place = 0;
+        if let Some(entry) = self.0.get_mut(Self::level(period)) {
+            *entry = 0;
         }
     }
 
-    /// From short to long.
+    /// The periods, from short to long.
     pub(super) fn periods(&self) -> impl DoubleEndedIterator<Item = u32> {
         self.0.iter().copied().filter(|&period| period != 0)
     }
@@ -50,7 +52,7 @@ pub(super) fn clash(one: u32, other: u32) -> bool {
     !one.max(other).is_multiple_of(one.min(other))
 }
 
-/// The least common multiple, or `u64::MAX` if it is more than that.
+/// The least common multiple, by Euclid's algorithm. It saturates at `u64::MAX`.
 pub(super) const fn common_multiple(long: u64, short: u32) -> u64 {
     let Some(rest) = long.checked_rem(short as u64) else { return 0 };
     let (mut divisor, mut rest) = (short, rest as u32);

@@ -1,11 +1,14 @@
-//! Makes a portal map's tally: each node's visits up to its outlet.
+//! Makes a portal map's tally: for each node, the visits to watched cities on the way to its
+//! outlet. These are prefix sums down each tree, and take O(slots × L) time for L distinct periods.
 //!
-//! It goes through the periods from short to long, since an edge is one move and then hops through
-//! shorter periods. Arithmetic wraps and loops are bounded only for the sake of corrupt images.
+//! An edge is one move and then hops through shorter periods, so the periods are done from short to
+//! long. For each, a sweep counts the visits on every edge, and then each node adds its parent's.
+//!
+//! Arithmetic wraps and loops are bounded only for the sake of corrupt images.
 
 use super::index::Portals;
 use super::layout::{City, LEVELS, Node, NodeId, phase};
-use super::sweep::{Sweep, Swept};
+use super::sweep::{SlotAndDay, Sweep};
 use crate::base::storage::Storage;
 use crate::base::{Budget, PlaceSet, SplitU64, Table, carve};
 
@@ -17,16 +20,17 @@ type Visits<'a> = Table<'a, NodeId, SplitU64>;
 /// The making of a tally, once the watched cities are in its arena.
 #[derive(Clone, Copy)]
 pub(crate) struct Counting {
+    /// How many counts have been set to 0.
     cleared: u32,
     sweep: Sweep,
-    /// The periods before that of the sweep.
+    /// How many periods are shorter than the sweep's.
     level: u32,
-    /// That of the sweep's latest slot.
+    /// The edge of the sweep's latest slot.
     edge: Edge,
-    /// The nodes that the sweep has met lie within these. Once it has ended, `first` runs through them.
+    /// The sweep's nodes lie in `first..end`. After the sweep, `first` runs through that range.
     first: NodeId,
     end: NodeId,
-    /// The slots that all sweeps have met, which only a corrupt image makes too many.
+    /// How many slots all sweeps have met. Only a corrupt image makes that more than the map has.
     swept: u32,
 }
 
@@ -35,7 +39,7 @@ pub(crate) struct Counting {
 struct Edge {
     from: NodeId,
     city: City,
-    /// Right modulo the edge's period.
+    /// The day, which is right only modulo the edge's period.
     day: u32,
     days_left: SplitU64,
     /// An edge hops at most once for each shorter period.
@@ -45,12 +49,20 @@ struct Edge {
 impl Counting {
     pub(crate) fn new(cities: u32) -> Self {
         // No city has period 0, so the first sweep only finds the shortest.
-        let (sweep, first, end) = (Sweep::new(0, cities), NodeId(u32::MAX), NodeId(0));
-        Self { cleared: 0, sweep, level: 0, edge: Edge::default(), first, end, swept: 0 }
+        let sweep = Sweep::new(0, cities);
+        Self {
+            cleared: 0,
+            sweep,
+            level: 0,
+            edge: Edge::default(),
+            first: NodeId(u32::MAX),
+            end: NodeId(0),
+            swept: 0,
+        }
     }
 
-    /// Says whether the tally is finished.
-    #[inline(never)] // Alone, its loops keep more in registers.
+    /// Works until the budget is spent, and says whether the tally is finished.
+    #[inline(never)] // Inlined, its loops would run short of registers.
     pub(crate) fn run(
         &mut self,
         portals: &Portals<'_, impl Storage>,
@@ -79,7 +91,9 @@ impl Counting {
                 budget.spend(1);
             } else if let Some(period) = self.sweep.next_period().filter(|_| self.level < LEVELS) {
                 self.sweep = Sweep::new(period, portals.cities());
-                (self.level, self.first, self.end) = (self.level + 1, NodeId(u32::MAX), NodeId(0));
+                self.level += 1;
+                self.first = NodeId(u32::MAX);
+                self.end = NodeId(0);
             } else {
                 return true;
             }
@@ -95,18 +109,20 @@ impl Counting {
         watched: PlaceSet<'_>,
         visits: &mut Visits<'_>,
     ) {
-        let Swept { slot, day } = self.sweep.take_slot();
+        let SlotAndDay { slot, day } = self.sweep.take_slot();
         self.swept += 1;
         let from = portals.node_of(slot);
         if from.0 >= visits.len() {
             return;
         }
-        let (node, city) = (portals.node(from), portals.target(from));
+        let node = portals.node(from);
+        let city = portals.target(from);
         let beyond = parent(from, &node).map_or(0, |parent| portals.node(parent).days.get());
         let days_left = SplitU64::new(node.days.get().wrapping_sub(beyond).wrapping_sub(1));
         self.edge = Edge { from, city, day: day.wrapping_add(1), days_left, hops_left: self.level };
         visits.put(from, SplitU64::new(u64::from(watched.count(city)) | OWN_EDGE_ONLY));
-        (self.first, self.end) = (self.first.min(from), self.end.max(from + 1));
+        self.first = self.first.min(from);
+        self.end = self.end.max(from + 1);
     }
 }
 
@@ -120,7 +136,8 @@ impl Edge {
     #[inline]
     fn hop(&mut self, portals: &Portals<'_, impl Storage>, visits: &mut Visits<'_>, period: u32) {
         let id = portals.node_of(portals.slots_of(self.city).on(self.day.into()));
-        let (node, more) = (portals.node(id), visits.at_or_zero(id).get());
+        let node = portals.node(id);
+        let more = visits.at_or_zero(id).get();
         visits.edit(self.from, |count| *count = SplitU64::new(count.get().wrapping_add(more)));
         self.city = node.outlet;
         self.day = phase(node.days.get().wrapping_add(self.day.into()), period);
@@ -129,7 +146,8 @@ impl Edge {
     }
 }
 
-/// Completes a node's count, if it is of the period at hand. A parent comes before its children.
+/// Adds the parent's count to that of a node which lacks it. A parent's id is lower than its
+/// children's, so its own count is complete by then.
 #[inline]
 fn add_parent(portals: &Portals<'_, impl Storage>, visits: &mut Visits<'_>, id: NodeId) {
     if let Some(own) = visits.at(id).get().checked_sub(OWN_EDGE_ONLY) {
@@ -138,6 +156,7 @@ fn add_parent(portals: &Portals<'_, impl Storage>, visits: &mut Visits<'_>, id: 
     }
 }
 
+/// A node's parent, unless it is a root. Within a heavy path, that is the node before it.
 #[inline(always)]
 fn parent(id: NodeId, node: &Node) -> Option<NodeId> {
     let parent = if node.ascent.is_from_head() { node.ascent.node() } else { id - 1 };

@@ -1,5 +1,7 @@
-//! Checks a portal map as it arrives, and appends it to the arena: where each city's slots end,
-//! then each slot's target.
+//! Checks a portal map as it arrives, and appends it to the arena.
+//!
+//! The draft has a word for each city, which is the prefix sum of the periods: the *end* of that
+//! city's slots. Behind those it has each slot's target.
 
 use super::build::Build;
 use super::chain::{Chain, clash};
@@ -15,76 +17,79 @@ use crate::base::{
 
 const KIND: Kind = Kind::Portals;
 
+/// How much of a portal map has arrived.
 #[derive(Clone, Copy)]
 pub(crate) struct Draft {
     pub(crate) cities: u32,
-    /// The periods so far, and their sum.
+    /// How many periods have arrived.
     periods: u32,
+    /// The sum of those periods.
     slots: u32,
+    /// How many targets have arrived.
     targets: u32,
-    /// The cities that have all their targets.
+    /// How many cities have all their targets.
     pub(crate) complete_lists: u32,
     chain: Chain,
-    harmony: Harmony,
+    chain_state: ChainState,
+    /// The cores that the build may use.
     pub(crate) cores: Cores,
 }
 
-/// Whether the periods divide each other, and what to do if not.
+/// Whether the periods so far divide each other, and what to do if they do not.
 #[derive(Clone, Copy)]
-enum Harmony {
-    Required,
-    /// They do so far, but need not.
-    Optional(AnyPeriods),
-    /// They do not, so the chain is void until the planning has ended.
-    Broken(Planning),
-    /// They will once the map is widened to the chain.
+enum ChainState {
+    /// The periods divide each other, and one that does not is an error.
+    MustDivide,
+    /// The periods divide each other so far, but the caller accepts any.
+    MayClash(AnyPeriods),
+    /// Two periods clash, so the draft's chain means nothing until the planning has ended.
+    Clashing(Planning),
+    /// The chain is chosen, and the map must be widened to it before the build.
     Planned(Widening),
 }
 
 impl Draft {
     pub(crate) fn new(cities: u64) -> Result<Self, Error> {
-        let (cities, harmony) = (Error::check_places(KIND, cities)?, Harmony::Required);
-        let chain = Chain::EMPTY;
         Ok(Self {
-            cities,
+            cities: Error::check_places(KIND, cities)?,
             periods: 0,
             slots: 0,
             targets: 0,
             complete_lists: 0,
-            chain,
-            harmony,
+            chain: Chain::EMPTY,
+            chain_state: ChainState::MustDivide,
             cores: Cores::default(),
         })
     }
 
-    /// Applies to the periods that are still to come.
+    /// Accepts any periods from now on.
     pub(crate) fn allow(&mut self, any_periods: AnyPeriods) {
-        self.harmony = match self.harmony {
-            Harmony::Required | Harmony::Optional(_) => Harmony::Optional(any_periods),
-            Harmony::Broken(planning) => Harmony::Broken(planning.with(any_periods)),
-            planned @ Harmony::Planned(_) => planned,
+        self.chain_state = match self.chain_state {
+            ChainState::MustDivide | ChainState::MayClash(_) => ChainState::MayClash(any_periods),
+            ChainState::Clashing(planning) => ChainState::Clashing(planning.with(any_periods)),
+            planned @ ChainState::Planned(_) => planned,
         };
     }
 
-    /// Has a complete map widened to fewer periods, if this many queries look like making up for it
-    /// and the arena has the space.
+    /// Plans to widen a complete map to fewer periods, if this many queries are likely to make up
+    /// for the larger build and the arena has the space.
     pub(crate) fn shorten_chain_for(&mut self, queries: u64, arena: &mut (impl Arena + ?Sized)) {
         let mut chain = self.chain;
-        if !matches!(self.harmony, Harmony::Planned(_))
+        if !matches!(self.chain_state, ChainState::Planned(_))
             && let Some(draft) = arena.words().get(..self.len())
             && let Some((ends, targets)) = draft.split_at_checked(self.cities as usize)
             && let Some(widening) = shorten(&mut chain, ends, targets, queries)
             && arena::reserve(arena, saturate(Layout::arena_len(self.cities, widening.slots)))
                 .is_ok()
         {
-            (self.chain, self.harmony) = (chain, Harmony::Planned(widening));
+            self.chain = chain;
+            self.chain_state = ChainState::Planned(widening);
         }
     }
 
     /// At least this many numbers are still to come.
     pub(crate) fn wanted(&self) -> u32 {
-        let (periods, targets) = (self.cities - self.periods, self.slots - self.targets);
-        periods + targets
+        (self.cities - self.periods) + (self.slots - self.targets)
     }
 
     /// The city whose period comes next, unless all have come.
@@ -96,7 +101,8 @@ impl Draft {
         self.targets > 0
     }
 
-    /// The numbers that the periods, or a city's targets, lack if they have begun.
+    /// How many numbers the current record lacks, or 0 between records. All the periods are one
+    /// record, and so are each city's targets.
     pub(crate) fn left_of_record(&self, words: &[u32]) -> u32 {
         let end_of = |city: u32| self.ends(words).get(city as usize).copied().unwrap_or(0);
         if !self.has_targets() {
@@ -108,23 +114,23 @@ impl Draft {
         }
     }
 
-    /// The words of the arena that it has taken.
+    /// How many words of the arena the draft takes.
     pub(crate) fn len(&self) -> usize {
         (self.periods + self.targets) as usize
     }
 
     /// The periods so far, as they were given.
     pub(crate) fn periods<'w>(&self, words: &'w [u32]) -> impl Iterator<Item = u32> + use<'w> {
-        let period =
-            |first: &mut u32, &end: &u32| Some(end.wrapping_sub(core::mem::replace(first, end)));
-        self.ends(words).iter().scan(0, period)
+        let ends = self.ends(words);
+        let firsts = [&0].into_iter().chain(ends);
+        ends.iter().zip(firsts).map(|(end, &first)| end.wrapping_sub(first))
     }
 
     fn ends<'w>(&self, words: &'w [u32]) -> &'w [u32] {
         words.get(..self.periods as usize).unwrap_or_default()
     }
 
-    /// Takes a number of the text.
+    /// Takes the next number of the map's text: a period or a target.
     pub(crate) fn take(&mut self, words: &mut [u32], number: u64) -> Result<(), Error> {
         match self.awaited_period() {
             Some(_) => self.period(words, number),
@@ -132,10 +138,10 @@ impl Draft {
         }
     }
 
-    /// Does as [`take`](Self::take) for as long as each number `fits` and calls for nothing
-    /// unusual, and says how many it took.
+    /// The fast path of [`take`](Self::take), for many numbers. It stops before the first that is
+    /// not valid, needs special care, or fails `fits`, and says how many it took.
     #[inline]
-    pub(crate) fn take_while_plain(
+    pub(crate) fn take_while_ordinary(
         &mut self,
         words: &mut [u32],
         numbers: &[u64],
@@ -147,15 +153,16 @@ impl Draft {
         }
     }
 
-    /// Takes periods that have come before, and so never the first. It also leaves the last, which
-    /// may call for a plan.
+    /// Takes periods that are already in the chain. It leaves the last city's period to
+    /// [`period`](Self::period), since that one may start the planning.
     fn take_known_periods(
         &mut self,
         words: &mut [u32],
         numbers: &[u64],
         fits: impl Fn(usize, bool) -> bool,
     ) -> usize {
-        let (before, mut slots) = (self.periods, self.slots);
+        let before = self.periods;
+        let mut slots = self.slots;
         let wanted = (self.cities - before).saturating_sub(1);
         let free = words.iter_mut().skip(before as usize).take(wanted as usize);
         let mut taken = 0;
@@ -166,9 +173,11 @@ impl Draft {
                 break;
             };
             slots += period;
-            (*end, taken) = (slots, taken + 1);
+            *end = slots;
+            taken += 1;
         }
-        (self.periods, self.slots) = (before + taken, slots);
+        self.periods = before + taken;
+        self.slots = slots;
         taken as usize
     }
 
@@ -180,21 +189,25 @@ impl Draft {
     ) -> usize {
         let mut begins_list = self.left_of_record(words) == 0;
         let (ends, targets) = words.split_at_mut_checked(self.cities as usize).unwrap_or_default();
-        let (mut lists, mut taken) = (self.complete_lists as usize, 0);
+        let mut lists = self.complete_lists as usize;
+        let mut taken = 0;
         for (word, &number) in targets.iter_mut().skip(self.targets as usize).zip(numbers) {
-            let (Some(city), Some(&end), true) =
-                (from_1_to(self.cities, number), ends.get(lists), fits(taken, begins_list))
-            else {
+            let Some(city) = from_1_to(self.cities, number) else { break };
+            let Some(&end) = ends.get(lists) else { break };
+            if !fits(taken, begins_list) {
                 break;
-            };
-            (*word, taken) = (city, taken + 1);
+            }
+            *word = city;
+            taken += 1;
             begins_list = self.targets + taken as u32 == end;
             lists += usize::from(begins_list);
         }
-        (self.targets, self.complete_lists) = (self.targets + taken as u32, lists as u32);
+        self.targets += taken as u32;
+        self.complete_lists = lists as u32;
         taken
     }
 
+    /// Takes the next city's period.
     #[inline]
     pub(crate) fn period(&mut self, words: &mut [u32], period: u64) -> Result<(), Error> {
         let Some(place) = self.awaited_period() else {
@@ -205,17 +218,18 @@ impl Draft {
         }
         let period = from_1_to(MAX_LINKS - self.slots, period)
             .ok_or(Error::TooManyLinks { kind: KIND, place })?;
-        let is_new = !self.chain.contains(period) && !matches!(self.harmony, Harmony::Broken(_));
+        let is_new =
+            !self.chain.contains(period) && !matches!(self.chain_state, ChainState::Clashing(_));
         if is_new {
-            self.check_harmony(words, period)?;
+            self.check_new_period(words, period)?;
         }
         self.append(words, self.slots + period)?;
-        if let Harmony::Broken(planning) = self.harmony {
-            // A workstation refuses too wide a map before its targets come. Firmware has no budget
-            // for that here, and leaves it to the build.
+        if let ChainState::Clashing(planning) = self.chain_state {
+            // A workstation plans at once, to refuse too wide a map before its targets come.
+            // Firmware must keep each call short, so it plans during the steps of the build.
             if FAST && place == self.cities {
                 let ends = words.get(..self.cities as usize).unwrap_or_default();
-                self.harmony = Harmony::Planned(planning.finish(ends, &mut self.chain)?);
+                self.chain_state = ChainState::Planned(planning.finish(ends, &mut self.chain)?);
             }
         } else if is_new {
             self.chain.insert(period);
@@ -225,13 +239,14 @@ impl Draft {
         Ok(())
     }
 
+    /// Checks that a period which is not in the chain yet can join it, or else may clash.
     #[cold]
-    fn check_harmony(&mut self, words: &[u32], period: u32) -> Result<(), Error> {
+    fn check_new_period(&mut self, words: &[u32], period: u32) -> Result<(), Error> {
         let Some(other) = self.chain.periods().find(|&other| clash(period, other)) else {
             return Ok(());
         };
-        if let Harmony::Optional(any_periods) = self.harmony {
-            self.harmony = Harmony::Broken(Planning::new(any_periods, [other, period]));
+        if let ChainState::MayClash(any_periods) = self.chain_state {
+            self.chain_state = ChainState::Clashing(Planning::new(any_periods, [other, period]));
             return Ok(());
         }
         let mut earlier = (1..).zip(self.periods(words));
@@ -240,6 +255,7 @@ impl Draft {
         Err(Error::PeriodsClash { city: self.periods + 1, period, earlier_city, earlier_period })
     }
 
+    /// Takes the next slot's target.
     #[inline]
     pub(crate) fn target(&mut self, words: &mut [u32], to: u64) -> Result<(), Error> {
         self.check_periods()?;
@@ -259,6 +275,7 @@ impl Draft {
         Ok(())
     }
 
+    /// Checks that all periods have arrived.
     #[inline]
     fn check_periods(&self) -> Result<(), Error> {
         match self.awaited_period() {
@@ -296,14 +313,15 @@ impl lifecycle::Draft for Draft {
         if self.targets != self.slots {
             return Err(Error::miscount(Part::Targets, self.slots, self.targets));
         }
-        let (cities, mut slots) = (self.cities, self.slots);
-        if let Harmony::Broken(planning) = &mut self.harmony {
+        let cities = self.cities;
+        let mut slots = self.slots;
+        if let ChainState::Clashing(planning) = &mut self.chain_state {
             arena.grow((cities + slots) as usize + Planning::STATE_LEN)?;
             let planned = planning.step(arena.words(), cities, &mut self.chain, budget)?;
             let Some(widening) = planned else { return Ok(None) };
-            self.harmony = Harmony::Planned(widening);
+            self.chain_state = ChainState::Planned(widening);
         }
-        if let Harmony::Planned(widening) = &mut self.harmony {
+        if let ChainState::Planned(widening) = &mut self.chain_state {
             slots = widening.slots;
             let words = arena::reserve(arena, saturate(Layout::arena_len(cities, slots)))?;
             if !widening.run(words, cities, &self.chain, budget) {

@@ -12,8 +12,8 @@ use crate::base::{Error, Id, Kind, SplitU64};
 /// The index of a portal map, where a walker in a city on day `t` moves to the city's target
 /// number `t mod period`.
 ///
-/// It takes 4 bytes a city and 24 a slot. Make one with a
-/// [`PortalsBuilder`](crate::PortalsBuilder), or open an [`Image`](crate::Image).
+/// A *slot* is one entry of a city's list of targets. The index takes 4 bytes a city and 24 a slot.
+/// Make one with a [`PortalsBuilder`](crate::PortalsBuilder), or open an [`Image`](crate::Image).
 #[derive(Clone, Copy)]
 pub struct Portals<'a, S = Plain<'a>> {
     pub(crate) layout: Layout,
@@ -66,7 +66,7 @@ impl<'a, S: Storage> Portals<'a, S> {
         self.layout.slots
     }
 
-    /// The longest period, which every other divides.
+    /// The longest period, which every other divides: the hyperperiod.
     #[inline(always)]
     pub fn longest_period(&self) -> u32 {
         self.layout.longest_period
@@ -95,6 +95,7 @@ impl<'a, S: Storage> Portals<'a, S> {
         Node { days: SplitU64 { low, high }, outlet: City(outlet), ascent: Ascent(ascent) }
     }
 
+    /// The slot behind a city's last.
     #[inline(always)]
     pub(super) fn end_of(&self, city: City) -> Slot {
         let [end] = self.storage.record(ENDS, city.offset());
@@ -110,6 +111,7 @@ impl<'a, S: Storage> Portals<'a, S> {
         Slots::between(Slot(first), Slot(end))
     }
 
+    /// The city that one move from a node leads to.
     #[inline(always)]
     pub(super) fn target(&self, id: NodeId) -> City {
         let [target] = self.storage.record(TARGETS, id.0);

@@ -10,11 +10,11 @@ id! {
     City, from 1
 }
 id! {
-    /// A city and a day modulo its period, among those of all cities in the order of the text.
+    /// A city together with a day modulo its period. Slots are numbered in the order of the text.
     Slot, from 0
 }
 id! {
-    /// A slot by its position in the forests, where each path is laid out from its head down.
+    /// A slot's position in the index, where each heavy path is laid out from its head down.
     NodeId, from 0
 }
 
@@ -37,7 +37,7 @@ pub(super) const LEVELS: u32 = MAX_LINKS.ilog2() + 1;
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Node {
-    /// From this node to its outlet.
+    /// The days that the walk takes from this node to its outlet.
     pub(super) days: SplitU64,
     /// The city that the walk is in when it has left this tree. Its period is longer than the
     /// node's if the walk goes up, the same if it has gone round a cycle, and shorter if it is
@@ -46,8 +46,8 @@ pub(super) struct Node {
     pub(super) ascent: Ascent,
 }
 
-/// A node's way up its tree: to the head of its path, or from a head to its parent. A root is a
-/// head that is its own parent.
+/// A node's link up its tree. The *head* of a heavy path, its node nearest to the root, links to
+/// its parent. Every other node links to its path's head. A root is a head that is its own parent.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(transparent)]
 pub(super) struct Ascent(pub(super) u32);
@@ -70,6 +70,7 @@ impl Ascent {
         self.0 & Self::FROM_HEAD != 0
     }
 
+    /// The node that the link leads to.
     #[inline(always)]
     pub(super) fn node(self) -> NodeId {
         NodeId(self.0 & !Self::FROM_HEAD)
@@ -100,6 +101,7 @@ impl Slots {
         Self { first, period: end - first }
     }
 
+    /// The slot that the city uses on this day.
     #[inline(always)]
     pub(super) fn on(self, day: u64) -> Slot {
         self.first + phase(day, self.period)
@@ -125,26 +127,31 @@ pub(crate) struct Layout {
     pub(crate) cities: u32,
     pub(crate) slots: u32,
     pub(super) longest_period: u32,
-    /// Tells it from other maps of these sizes: its image's checksum, or its draft's fingerprint.
+    /// Tells the map from others of these sizes: its image's checksum, or its draft's fingerprint.
     pub(crate) id: u32,
 }
 
 impl Layout {
-    /// From the three words that an image's header has for the engine.
+    /// Reads the three words that an image's header keeps for the engine.
     #[inline]
     pub(crate) fn from_details(cities: u32, slots: u32, [longest_period, ..]: [u32; 3]) -> Self {
         Self { cities, slots, longest_period, id: 0 }
     }
 
+    /// The three words for an image's header.
     pub(crate) fn details(&self) -> [u32; 3] {
         [self.longest_period, 0, 0]
     }
 
-    /// [`NODES`], [`ENDS`], [`TARGETS`] and [`NODE_OF`].
+    /// The sizes of [`NODES`], [`ENDS`], [`TARGETS`] and [`NODE_OF`].
     #[inline(always)]
     pub(crate) const fn tables(&self) -> [Extent; TABLES] {
-        let (nodes, ends) = (Extent::of::<Node>(self.slots), Extent::of::<Slot>(self.cities));
-        [nodes, ends, Extent::of::<City>(self.slots), Extent::of::<NodeId>(self.slots)]
+        [
+            Extent::of::<Node>(self.slots),
+            Extent::of::<Slot>(self.cities),
+            Extent::of::<City>(self.slots),
+            Extent::of::<NodeId>(self.slots),
+        ]
     }
 
     /// The arena of a build: the tables of the index, and two spare words for each slot.
@@ -158,9 +165,10 @@ impl Layout {
         Extent::total(&Self { cities, slots, longest_period: 1, id: 0 }.arena())
     }
 
-    /// The tables in a compact image, unless no map has days of this many bits.
+    /// How a compact image packs the tables, or `None` if `day_bits` is out of range.
     pub(crate) fn encodings(&self, day_bits: u32) -> Option<[Encoding; TABLES]> {
-        let (city, slot) = (bits_for(self.cities), bits_for(self.slots));
+        let city = bits_for(self.cities);
+        let slot = bits_for(self.slots);
         (1..=64).contains(&day_bits).then(|| {
             let low_bits = day_bits.min(32) as u8;
             let nodes = Encoding::new([low_bits, day_bits as u8 - low_bits, city, slot + 1]);

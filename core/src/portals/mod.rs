@@ -1,4 +1,14 @@
-//! Portals: a forest for each period. `ALGORITHMS.md` says why it works.
+//! The portals engine: a functional graph for each period, cut into a forest of heavy paths.
+//! `ALGORITHMS.md` says why it works.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `draft` | Takes a map in, and checks it |
+//! | `chain`, `plan`, `planning`, `shorten`, `widen` | Make the periods divide each other |
+//! | `build`, `sweep` | Make the index |
+//! | `layout`, `index` | Say where its tables lie, and read them |
+//! | `walk`, `query`, `trail`, `fate` | Answer where a walk is |
+//! | `counting`, `tally` | Answer how often and when it visits some cities |
 
 mod build;
 mod chain;

@@ -1,4 +1,23 @@
-//! Picks a chain for periods that do not divide each other, and counts the slots that it takes.
+//! A greedy choice of a chain for periods that do not divide each other. It reads all the periods
+//! once for each prime factor of each period that it chooses.
+//!
+//! The long end of a chain decides how many slots the widened map has, so the choice starts there.
+//! As plain loops, it is this:
+//!
+//! ```text
+//! period = the least common multiple of all periods
+//! while some city has no period of the chain yet:
+//!     for each prime factor of period:
+//!         for each city:                                      // a "round"
+//!             if its period divides period / factor: it can go on to a shorter period
+//!             else if its period divides period:     it stays with this one
+//!     take the factor that widens the fewest staying cities for each day that it saves
+//!     add period to the chain, for the cities that stay
+//!     period = the least common multiple of the periods that go on
+//! ```
+//!
+//! [`Plan`] is those loops as a state machine, so that one copy serves both a `const fn` and a
+//! build that must stop when its budget is spent.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -13,83 +32,92 @@ impl Portals<'_> {
     pub const fn widened_slots(periods: &[u32]) -> u32 {
         let mut plan = Plan::new(periods.len() as u32);
         loop {
-            match plan.next() {
-                Next::See(city) => match periods.split_at_checked(city as usize) {
-                    Some((_, [period, ..])) => plan.see(*period),
+            match plan.next_action() {
+                Action::ReadPeriod(city) => match periods.split_at_checked(city as usize) {
+                    Some((_, [period, ..])) => plan.read_period(*period),
                     _ => return u32::MAX,
                 },
-                Next::Think | Next::Insert(_) => {}
-                Next::End if plan.slots() > MAX_LINKS as u64 => return u32::MAX,
-                Next::End => return plan.slots() as u32,
+                Action::Continue | Action::AddToChain(_) => {}
+                Action::Finish if plan.slots() > MAX_LINKS as u64 => return u32::MAX,
+                Action::Finish => return plan.slots() as u32,
             }
         }
     }
 }
 
-/// Builds a chain from its long end, which decides the cost.
-///
-/// Its first period is the least common multiple of all. Each next one lacks a prime factor of the
-/// one before: the factor for which the fewest cities must stay behind, for the length that it
-/// saves. To find that, it sees all the cities once for each factor, in a *round*.
+/// The variables of the loops above.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Plan {
     cities: u32,
-    /// Those that have no period of the chain yet, and the slots of the others.
+    /// How many cities have no period of the chain yet.
     left: u32,
+    /// The widened slots of the cities that have one.
     slots: SplitU64,
-    /// The chain's shortest period so far. In the first round it is 0, which every period divides.
+    /// The period at hand. The first round only finds the least common multiple of all periods.
+    /// There this is 0, which every period divides.
     period: u32,
-    /// The factor that is on trial, and the period without it and those before it.
+    /// The prime factor of `period` that this round tries to take out.
     factor: u32,
+    /// What is left of `period` without that factor and the smaller ones.
     untried: u32,
-    /// The cities of this round so far.
+    /// How many cities this round has read.
     seen: u32,
-    trial: Cut,
-    best: Cut,
+    trial: Trial,
+    best: Trial,
 }
 
-/// What comes of taking a factor out of a period of the chain.
+/// The result of a round: what would come of taking one factor out of the period at hand.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Cut {
-    /// The cities that need it, and those of them that are widened for it.
+struct Trial {
+    /// How many cities need the factor, and so stay with the period at hand.
     staying: u32,
+    /// How many of those have a shorter period of their own, and so are widened.
     widened: u32,
-    /// The least common multiple of the other cities' periods.
+    /// The least common multiple of the periods that go on.
     next: u32,
 }
 
-/// What a plan needs of its caller.
-pub(super) enum Next {
-    /// To [`see`](Plan::see) the period of this city, counted from 0.
-    See(u32),
-    /// Only to be asked again.
-    Think,
-    /// To put this period into the chain.
-    Insert(u32),
-    End,
+/// What a [`Plan`] asks its caller to do.
+pub(super) enum Action {
+    /// Give [`Plan::read_period`] the period of this city, counted from 0.
+    ReadPeriod(u32),
+    /// Only ask for the next action.
+    Continue,
+    AddToChain(u32),
+    Finish,
 }
 
-impl Cut {
+impl Trial {
     const NEW: Self = Self { staying: 0, widened: 0, next: 1 };
 
-    /// Compares the widened cities for each day that is saved. A cut that nobody stays for is none.
+    /// Whether this trial widens fewer cities than `other` for each day that it takes off `period`.
+    /// Any trial beats [`Trial::NEW`].
     const fn beats(self, other: Self, period: u32) -> bool {
-        let (saved, other_saved) =
-            (period.wrapping_sub(self.next), period.wrapping_sub(other.next));
-        other.staying == 0
-            || self.widened as u64 * (other_saved as u64) < other.widened as u64 * saved as u64
+        let saved = period.wrapping_sub(self.next) as u64;
+        let other_saved = period.wrapping_sub(other.next) as u64;
+        other.staying == 0 || self.widened as u64 * other_saved < other.widened as u64 * saved
     }
 }
 
 impl Plan {
     pub(super) const fn new(cities: u32) -> Self {
-        let (left, slots, trial, best) = (cities, SplitU64::new(0), Cut::NEW, Cut::NEW);
-        Self { cities, left, slots, period: 0, factor: 1, untried: 1, seen: 0, trial, best }
+        Self {
+            cities,
+            left: cities,
+            slots: SplitU64::new(0),
+            period: 0,
+            factor: 1,
+            untried: 1,
+            seen: 0,
+            trial: Trial::NEW,
+            best: Trial::NEW,
+        }
     }
 
-    /// Once it has ended. It is `u64::MAX` if the longest period alone passes [`MAX_LINKS`].
+    /// The slots of the widened map, once the plan has finished. They are `u64::MAX` if the longest
+    /// period alone passes [`MAX_LINKS`].
     pub(super) const fn slots(&self) -> u64 {
         if self.trial.next > MAX_LINKS { u64::MAX } else { self.slots.get() }
     }
@@ -99,20 +127,21 @@ impl Plan {
         (self.period == 0).then_some(self.trial.next)
     }
 
-    pub(super) const fn next(&mut self) -> Next {
+    pub(super) const fn next_action(&mut self) -> Action {
         if self.left == 0 || self.trial.next > MAX_LINKS {
-            Next::End
+            Action::Finish
         } else if self.seen < self.cities {
-            Next::See(self.seen)
+            Action::ReadPeriod(self.seen)
         } else if self.untried > 1 {
             self.try_next_factor();
-            Next::Think
+            Action::Continue
         } else {
-            self.take_best_cut()
+            self.take_best_trial()
         }
     }
 
-    pub(super) const fn see(&mut self, period: u32) {
+    /// The body of the innermost loop, for a city with this period.
+    pub(super) const fn read_period(&mut self, period: u32) {
         let Some(without_factor) = self.period.checked_div(self.factor) else { return };
         if period != 0 && without_factor.is_multiple_of(period) {
             let next = common_multiple(self.trial.next as u64, period);
@@ -127,14 +156,15 @@ impl Plan {
         }
     }
 
-    /// Begins a round, if the next number is a prime factor.
+    /// A step of trial division: begins a round if the next number is a prime factor.
     const fn try_next_factor(&mut self) {
         self.factor += 1;
         if self.factor.saturating_mul(self.factor) > self.untried {
             self.factor = self.untried;
         }
         if self.untried.is_multiple_of(self.factor) {
-            (self.seen, self.trial) = (0, Cut::NEW);
+            self.seen = 0;
+            self.trial = Trial::NEW;
         }
         while self.untried.is_multiple_of(self.factor)
             && let Some(rest) = self.untried.checked_div(self.factor)
@@ -143,13 +173,17 @@ impl Plan {
         }
     }
 
-    const fn take_best_cut(&mut self) -> Next {
-        let (period, next) = (self.period, self.best.next);
+    /// Ends a turn of the outermost loop.
+    const fn take_best_trial(&mut self) -> Action {
+        let period = self.period;
         // Period 1 has no factor to take out, so all that are left stay.
         let staying = if period == 1 { self.left } else { self.best.staying };
         self.slots = SplitU64::new(self.slots.get() + staying as u64 * period as u64);
         self.left -= staying;
-        (self.period, self.factor, self.untried, self.best) = (next, 1, next, Cut::NEW);
-        if period == 0 { Next::Think } else { Next::Insert(period) }
+        self.period = self.best.next;
+        self.factor = 1;
+        self.untried = self.period;
+        self.best = Trial::NEW;
+        if period == 0 { Action::Continue } else { Action::AddToChain(period) }
     }
 }

@@ -1,4 +1,4 @@
-//! Answers trips: the walk that spends days, and counts nothing.
+//! Says where a trip ends, by the walk of `walk.rs`.
 
 use super::index::{Portals, Trip};
 use super::layout::phase;
@@ -6,6 +6,7 @@ use super::walk::{Meter, Walker};
 use crate::base::storage::Storage;
 use crate::base::{Error, LANES, Part};
 
+/// The meter of a plain trip: it spends days, and counts nothing.
 pub(super) struct Days;
 
 impl Meter for Days {
@@ -34,8 +35,10 @@ impl<S: Storage> Portals<'_, S> {
     pub fn cities_after(&self, trips: &[Trip], cities: &mut [u32]) -> Result<(), Error> {
         Error::count(Part::Elements, trips.len(), cities.len())?;
         if !S::HAS_CHEAP_READS {
-            let mut pairs = trips.iter().zip(cities);
-            return pairs.try_for_each(|(&trip, to)| self.city_after(trip).map(|city| *to = city));
+            for (&trip, city) in trips.iter().zip(cities) {
+                *city = self.city_after(trip)?;
+            }
+            return Ok(());
         }
         self.walk_each(&Days, trips, cities, |walker| walker.city.0)
     }
@@ -73,8 +76,8 @@ impl<S: Storage> Portals<'_, S> {
     }
 
     /// A trip that starts where this one ends, and has `moves` to spend.
-    #[inline(always)] // It saves a frame where the stack is deepest.
-    pub(super) fn onward(&self, trip: Trip, moves: u64) -> Result<Trip, Error> {
+    #[inline(always)] // A frame of its own would add to the servers' deepest stack.
+    pub(super) fn continuation(&self, trip: Trip, moves: u64) -> Result<Trip, Error> {
         Ok(Trip { city: self.city_after(trip)?, day: self.last_day(trip).into(), moves })
     }
 }

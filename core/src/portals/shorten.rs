@@ -1,4 +1,8 @@
-//! Picks a shorter chain for a map that will only answer, since queries hop less through one.
+//! Chooses a shorter chain for a map whose index is only used for answers.
+//!
+//! A query takes O(L²) hops for L distinct periods. Widening some cities to the next longer period
+//! removes a period, at the price of more slots. Dynamic programming finds the fewest slots for each
+//! length of chain in O(L³), and a model of the costs picks among those.
 
 use super::chain::Chain;
 use super::layout::LEVELS;
@@ -7,12 +11,12 @@ use crate::base::MAX_LINKS;
 
 /// The search in a period takes about as long as this many hops.
 const HOPS_FOR_A_SEARCH: u64 = 4;
-/// A slot is worth this many: its build has one core, and a query is in only some of the periods.
+/// What one more slot costs, in hops. Most of a build runs on one core, while queries run on all.
 const HOPS_FOR_A_SLOT: u64 = 12;
-/// One in this many of a city's slots is looked at.
+/// The survey samples one in this many of a city's slots.
 const STRIDE: usize = 7;
-/// Shares are counted in parts of this.
-const ALL: u64 = 256;
+/// The number that stands for 1 in fixed-point fractions.
+const ONE: u64 = 256;
 
 /// Drops periods from the chain of a complete draft, so that its slots and its queries' hops cost
 /// least together. That adds at most three quarters to the map.
@@ -27,13 +31,14 @@ pub(super) fn shorten(
     }
     let Survey { cities_by_level, fall } = Survey::of(chain, ends, targets)?;
     // A query must fall to search a shorter period, and fall far to hop back through it.
-    let falling_queries = queries.min(u32::MAX.into()) * fall * fall / (ALL * ALL);
+    let falling_queries = queries.min(u32::MAX.into()) * fall * fall / (ONE * ONE);
     let cost = |choice: &Choice| {
         let periods = u64::from(choice.levels.count_ones());
         let hops = periods * HOPS_FOR_A_SEARCH + periods * (periods - 1) / 2;
         choice.slots * HOPS_FOR_A_SLOT + falling_queries * hops
     };
-    let (full, given) = (*chain, targets.len() as u64);
+    let full = *chain;
+    let given = targets.len() as u64;
     let max_slots = (given + given * 3 / 4).min(MAX_LINKS.into());
     let choices = Choice::best_of_each_length(&full, &cities_by_level);
     let best = choices.filter(|choice| choice.slots <= max_slots).min_by_key(cost)?;
@@ -42,24 +47,27 @@ pub(super) fn shorten(
     (best.slots > given).then(|| Widening::new(ends.len(), best.slots as u32))
 }
 
-/// Some of a chain's periods, for the cities whose own is at most the longest of them.
+/// A subset of a chain's periods. It covers the cities whose period is at most its longest.
 #[derive(Clone, Copy)]
 struct Choice {
-    /// A bit for each period.
+    /// A bit for the level of each period in the subset.
     levels: u32,
+    /// How many cities it covers.
     cities: u64,
+    /// The slots of those cities, once they are widened.
     slots: u64,
 }
 
 impl Choice {
     const NONE: Self = Self { levels: 0, cities: 0, slots: 0 };
 
-    /// For all the cities, the choices with the fewest slots: of one period, of two, and so on.
+    /// The choices that cover all cities with the fewest slots: the best of one period, the best of
+    /// two, and so on.
     fn best_of_each_length(chain: &Chain, cities_by_level: &[u64]) -> impl Iterator<Item = Self> {
-        // By the level of its longest period.
+        // The best choice so far, by the level of its longest period.
         let mut best = [Self::NONE; LEVELS as usize];
         chain.periods().filter_map(move |_| {
-            // From the long end, so that each extends a choice of the round before.
+            // Going from long to short, each entry extends one that this round has not changed.
             for period in chain.periods().rev() {
                 let level = Chain::level(period);
                 let cities = cities_by_level.get(..=level)?.iter().sum();
@@ -75,18 +83,21 @@ impl Choice {
     }
 }
 
+/// The facts of a map that the model of the costs needs.
 struct Survey {
     cities_by_level: [u64; LEVELS as usize],
-    /// How far a move falls towards the shortest period, as a share of the most that it could.
+    /// How far an average move falls towards the shortest period: [`ONE`] if all the way.
     fall: u64,
 }
 
 impl Survey {
     fn of(chain: &Chain, ends: &[u32], targets: &[u32]) -> Option<Self> {
-        // The first city's slots begin at 0.
+        // For city 0, the offset wraps out of range, which gives the 0 that is wanted.
         let end_of = |city: u32| ends.get(city.wrapping_sub(1) as usize).copied().unwrap_or(0);
         let period_of = |city: u32| end_of(city) - end_of(city - 1);
-        let (mut cities_by_level, mut fallen, mut most) = ([0; _], 0, 0);
+        let mut cities_by_level = [0; _];
+        let mut fallen = 0;
+        let mut most = 0;
         let lowest = Chain::level(chain.periods().next()?);
         for city in 1..=ends.len() as u32 {
             let level = Chain::level(period_of(city));
@@ -97,6 +108,6 @@ impl Survey {
                 most += (level - lowest) as u64;
             }
         }
-        Some(Self { cities_by_level, fall: (ALL * fallen).checked_div(most)? })
+        Some(Self { cities_by_level, fall: (ONE * fallen).checked_div(most)? })
     }
 }

@@ -1,39 +1,41 @@
-//! Goes through the slots of one period, in as many steps as it takes.
+//! An iterator over the slots of one period that can stop when a budget is spent. A whole sweep
+//! looks at every city once.
 
 use super::layout::{City, Slot};
 use crate::base::{Budget, Id};
 
 /// A slot, and the day modulo the period that it stands for.
 #[derive(Clone, Copy)]
-pub(super) struct Swept {
+pub(super) struct SlotAndDay {
     pub(super) slot: Slot,
     pub(super) day: u32,
 }
 
+/// Call [`seek_slot`](Self::seek_slot), and if that finds one, [`take_slot`](Self::take_slot).
 #[derive(Clone, Copy)]
 pub(super) struct Sweep {
     pub(super) period: u32,
-    /// The shortest of the longer periods that it has passed, or `u32::MAX`.
+    /// The shortest of the longer periods that the sweep has passed, or `u32::MAX`.
     next_period: u32,
     cities: u32,
     cities_passed: u32,
-    /// What is left of the latest *run*: the slots of neighbouring cities that all have the period.
-    /// Its end is also that of the last city passed.
-    next: Swept,
+    /// The next slot of the current *run*: the slots of neighbouring cities that all have the period.
+    next: SlotAndDay,
+    /// The end of that run, which is also the end of the last city passed.
     end: Slot,
 }
 
 impl Sweep {
     pub(super) fn new(period: u32, cities: u32) -> Self {
-        let (next, end) = (Swept { slot: Slot(0), day: 0 }, Slot(0));
-        Self { period, next_period: u32::MAX, cities, cities_passed: 0, next, end }
+        let next = SlotAndDay { slot: Slot(0), day: 0 };
+        Self { period, next_period: u32::MAX, cities, cities_passed: 0, next, end: Slot(0) }
     }
 
     pub(super) fn has_ended(&self) -> bool {
         self.cities_passed == self.cities && self.next.slot == self.end
     }
 
-    /// Once it has ended, the next longer period, if there is one.
+    /// The map's next longer period, if it has one. This is known once the sweep has ended.
     pub(super) fn next_period(&self) -> Option<u32> {
         (self.next_period != u32::MAX).then_some(self.next_period)
     }
@@ -47,16 +49,19 @@ impl Sweep {
 
     /// Takes the slot that is at hand.
     #[inline(always)]
-    pub(super) fn take_slot(&mut self) -> Swept {
-        let swept @ Swept { slot, day } = self.next;
-        self.next = Swept { slot: slot + 1, day: if day + 1 == self.period { 0 } else { day + 1 } };
-        swept
+    pub(super) fn take_slot(&mut self) -> SlotAndDay {
+        let taken @ SlotAndDay { slot, day } = self.next;
+        self.next =
+            SlotAndDay { slot: slot + 1, day: if day + 1 == self.period { 0 } else { day + 1 } };
+        taken
     }
 
-    #[inline(never)] // All the passes of a build share one copy.
+    /// Passes cities until a run has been found to its end, and says whether a slot is at hand.
+    #[inline(never)] // Inlined, each pass of the build would have a copy in flash.
     fn find_run(&mut self, budget: &mut Budget, end_of: impl Fn(City) -> Slot) -> bool {
-        // Copies stay in registers.
-        let (mut this, mut left) = (*self, *budget);
+        // Local copies stay in registers.
+        let mut this = *self;
+        let mut left = *budget;
         while this.cities_passed < this.cities && left.try_spend_one() {
             let end = end_of(City::at_offset(this.cities_passed));
             let period = end - this.end;
@@ -71,9 +76,11 @@ impl Sweep {
                     this.next_period = this.next_period.min(period);
                 }
             }
-            (this.end, this.cities_passed) = (end, this.cities_passed + 1);
+            this.end = end;
+            this.cities_passed += 1;
         }
-        (*self, *budget) = (this, left);
+        *self = this;
+        *budget = left;
         self.next.slot != self.end
     }
 }

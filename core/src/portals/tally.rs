@@ -6,12 +6,12 @@
 
 use super::index::{Portals, Trip};
 use super::layout::{City, Layout, Node, NodeId};
-use super::walk::{Meter, Stop, Walker};
+use super::walk::{LoadedNode, Meter, Walker};
 use crate::base::arena::saturate;
 use crate::base::storage::Storage;
 use crate::base::{Error, Extent, LANES, PlaceSet, SplitU64, View, view};
 
-/// The watched cities, and each node's visits.
+/// The tables of a tally: the set of watched cities, and each node's visits.
 const fn extents(cities: u32, slots: u32) -> [Extent; 4] {
     [PlaceSet::extent(cities), Extent::of::<SplitU64>(slots), Extent::NONE, Extent::NONE]
 }
@@ -30,7 +30,7 @@ impl Layout {
     }
 }
 
-/// Spends days, and counts visits.
+/// The meter that spends days, and counts visits.
 #[derive(Clone, Copy)]
 struct Visits<'a> {
     watched: PlaceSet<'a>,
@@ -46,7 +46,7 @@ impl Meter for Visits<'_> {
     }
 
     #[inline(always)]
-    fn count_ascent(&self, visits: &mut u64, from: &Stop, to: &Stop, city: City) {
+    fn count_ascent(&self, visits: &mut u64, from: &LoadedNode, to: &LoadedNode, city: City) {
         let between = self.visits.at(from.id).get().wrapping_sub(self.visits.at(to.id).get());
         *visits = visits.wrapping_add(between).wrapping_add(self.watched.count(city).into());
     }
@@ -57,10 +57,10 @@ impl Meter for Visits<'_> {
     }
 }
 
-/// Spends visits, and counts days.
+/// The meter that spends visits, and counts days.
 struct Arrival<'a>(Visits<'a>);
 
-/// Days, which may pass 2^64 − 1 on the way to a distant arrival.
+/// A count of days, which may pass 2^64 − 1 on the way to a distant arrival.
 #[derive(Clone, Copy, Default)]
 struct Elapsed {
     days: u64,
@@ -72,8 +72,8 @@ impl Elapsed {
     fn add(&mut self, days: u64, times: u64) {
         let (more, product_overflows) = days.overflowing_mul(times);
         let (days, sum_overflows) = self.days.overflowing_add(more);
-        *self =
-            Self { days, has_overflowed: self.has_overflowed | product_overflows | sum_overflows };
+        self.days = days;
+        self.has_overflowed |= product_overflows | sum_overflows;
     }
 
     /// The days that a walker took to spend all its visits, if it did.
@@ -102,7 +102,7 @@ impl Meter for Arrival<'_> {
     }
 
     #[inline(always)]
-    fn count_ascent(&self, elapsed: &mut Elapsed, from: &Stop, to: &Stop, _: City) {
+    fn count_ascent(&self, elapsed: &mut Elapsed, from: &LoadedNode, to: &LoadedNode, _: City) {
         elapsed.add(from.node.days.get().wrapping_sub(to.node.days.get()).wrapping_add(1), 1);
     }
 
@@ -129,9 +129,9 @@ impl<'a, S: Storage> Counts<'a, S> {
         Ok(self.portals.walk(&self.meter, self.portals.walker(trip)?).count)
     }
 
-    /// `nth` is not 0.
+    /// The moves from the trip's end until its `nth` next visit, where `nth` is at least 1.
     pub(crate) fn arrival(&self, trip: Trip, nth: u64) -> Result<Option<u64>, Error> {
-        let walker = self.portals.walker(self.portals.onward(trip, nth)?)?;
+        let walker = self.portals.walker(self.portals.continuation(trip, nth)?)?;
         Ok(Elapsed::of(&self.portals.walk(&Arrival(self.meter), walker)))
     }
 
@@ -144,14 +144,16 @@ impl<'a, S: Storage> Counts<'a, S> {
         trips: &[Trip],
         arrivals: &mut [Option<u64>],
     ) -> Result<(), Error> {
-        let (mut cities, mut onward) = ([0; LANES], [Trip::default(); LANES]);
+        let mut cities = [0; LANES];
+        // Each of these starts where a trip ends, and has one visit to spend.
+        let mut waits = [Trip::default(); LANES];
         for (trips, arrivals) in trips.chunks(LANES).zip(arrivals.chunks_mut(LANES)) {
             self.portals.cities_after(trips, cities.get_mut(..trips.len()).unwrap_or_default())?;
-            for ((onward, &trip), city) in onward.iter_mut().zip(trips).zip(cities) {
-                *onward = Trip { city, day: self.portals.last_day(trip).into(), moves: 1 };
+            for ((wait, &trip), city) in waits.iter_mut().zip(trips).zip(cities) {
+                *wait = Trip { city, day: self.portals.last_day(trip).into(), moves: 1 };
             }
-            let onward = onward.get(..trips.len()).unwrap_or_default();
-            self.portals.walk_each(&Arrival(self.meter), onward, arrivals, Elapsed::of)?;
+            let waits = waits.get(..trips.len()).unwrap_or_default();
+            self.portals.walk_each(&Arrival(self.meter), waits, arrivals, Elapsed::of)?;
         }
         Ok(())
     }

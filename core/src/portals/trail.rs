@@ -7,12 +7,12 @@ use super::layout::{City, phase};
 use crate::base::Error;
 use crate::base::storage::{Plain, Storage};
 
-/// The cities of a walk, without end, at constant cost each.
+/// An endless iterator over the cities of a walk, from [`Portals::trail`]. Each costs O(1).
 #[derive(Clone, Debug)]
 pub struct PortalsTrail<'a, S = Plain<'a>> {
     portals: Portals<'a, S>,
     city: City,
-    /// Modulo the longest period.
+    /// The day of the next move, modulo the longest period.
     day: u32,
 }
 
@@ -33,7 +33,9 @@ impl<S: Storage> Iterator for PortalsTrail<'_, S> {
 
     #[inline]
     fn next(&mut self) -> Option<u32> {
-        let (portals, city, day) = (&self.portals, self.city, u64::from(self.day));
+        let portals = &self.portals;
+        let city = self.city;
+        let day = u64::from(self.day);
         self.city = portals.target(portals.node_of(portals.slots_of(city).on(day)));
         self.day = phase(day + 1, portals.longest_period());
         Some(city.0)

@@ -1,7 +1,12 @@
-//! The one walk behind every question: it hops from tree to tree for as long as it can pay.
+//! The walk behind every question: hops from tree to tree, and a weighted level-ancestor search.
 //!
-//! What it pays with is up to a [`Meter`]. A trip spends days, and may count visits on the way. The
-//! search for an arrival spends visits, and counts days.
+//! A walker *hops* from its node to the outlet of that node's tree for as long as it can pay. When
+//! it cannot, it searches for the last ancestor that it can reach, and makes one move from there.
+//! What it has left is then too little for that period, so L distinct periods take at most L
+//! searches of O(log slots), and O(L²) hops.
+//!
+//! A [`Meter`] says what the walker pays with. A trip spends days, and may count visits on the way.
+//! The search for an arrival spends visits, and counts days.
 //!
 //! Arithmetic wraps and loops are bounded only for the sake of corrupt images: a true index
 //! never overflows or reaches a bound.
@@ -11,18 +16,19 @@ use super::layout::{City, LEVELS, NODES, Node, NodeId, TARGETS};
 use crate::base::storage::Storage;
 use crate::base::{ActiveLanes, LANES, last_passing};
 
-/// A search lowers the longest period in reach, and so does a hop down. Between two of those, each
-/// hop but one leads to a longer period.
+/// The most hops of any walk. A search lowers the longest period in reach, and so does a hop down.
+/// Between two of those, each hop but one leads to a longer period.
 pub(super) const MAX_HOPS: u32 = LEVELS * (LEVELS + 3) / 2;
-/// From this many edges on, a guess is worth its two divisions.
+/// On a path of at least this many edges, a search starts with a guess, which takes two divisions.
 const LONG_PATH: u32 = 32;
 
 /// What a stretch of a walk costs, and what is counted on it: by default its days, and nothing.
 pub(super) trait Meter {
+    /// What the meter adds up on the way.
     type Count: Copy + Default;
 
-    /// What a walker must have left after a hop. One that looks for its last visit must not spend
-    /// that within a hop, where it would miss the day.
+    /// What a walker must have left after a hop. A walker that spends visits must not spend its
+    /// last one within a hop, or it would not learn the day of that visit.
     const RESERVE: u64 = 0;
 
     /// The cost from a node to its outlet.
@@ -43,16 +49,16 @@ pub(super) trait Meter {
 
     /// Counts the way from a node to an ancestor, and then one move to a city.
     #[inline(always)]
-    fn count_ascent(&self, _: &mut Self::Count, _from: &Stop, _to: &Stop, _: City) {}
+    fn count_ascent(&self, _: &mut Self::Count, _from: &LoadedNode, _to: &LoadedNode, _: City) {}
 
-    /// Starts loading what it will need of a node.
+    /// Starts loading what the meter will read of a node.
     #[inline(always)]
     fn prefetch(&self, _: NodeId) {}
 }
 
-/// A node that has been read.
+/// A node that has been read, with its id.
 #[derive(Clone, Copy)]
-pub(super) struct Stop {
+pub(super) struct LoadedNode {
     pub(super) id: NodeId,
     pub(super) node: Node,
 }
@@ -60,21 +66,21 @@ pub(super) struct Stop {
 /// A walk under way.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Walker<Count> {
-    /// Right modulo every period that the walker can still meet.
+    /// The day, which is right only modulo the periods that the walker can still meet.
     day: u64,
-    /// What it has left to spend.
+    /// What the walker has left to spend.
     pub(super) left: u64,
     pub(super) count: Count,
     pub(super) city: City,
-    /// The node that it is in and that node's period, once it is located.
+    /// The node that the walker is in and that node's period, as of the last `locate`.
     pub(super) node: NodeId,
     period: u32,
-    /// Whether its last hop came back into the tree that it left.
+    /// Whether the last hop came back into the tree that it left.
     pub(super) is_on_cycle: bool,
 }
 
 impl<Count: Default> Walker<Count> {
-    /// `day` must be reduced, so that it has room to grow.
+    /// A walker in `city`. `day` must be reduced modulo the longest period, to leave it room to grow.
     #[inline(always)]
     pub(super) fn new(city: City, day: u32, left: u64) -> Self {
         Self { city, day: day.into(), left, ..Self::default() }
@@ -121,7 +127,8 @@ impl<S: Storage> Portals<'_, S> {
         }
     }
 
-    #[inline(never)] // Alone, its loops keep all that they need in registers.
+    /// [`hop_on`](Self::hop_on) for the walkers in the `hopping` lanes.
+    #[inline(never)] // Inlined, its loops would run short of registers.
     fn hop_on_together<M: Meter>(
         &self,
         meter: &M,
@@ -155,6 +162,7 @@ impl<S: Storage> Portals<'_, S> {
         }
     }
 
+    /// Finds the node for the walker's city and day.
     #[inline(always)]
     fn locate<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>) {
         let slots = self.slots_of(walker.city);
@@ -178,12 +186,11 @@ impl<S: Storage> Portals<'_, S> {
         walker.advance(node.days.get(), meter.cost(walker.node, node), node.outlet);
     }
 
-    /// Takes a walker that cannot hop as far up its tree as it gets with something left, and one
-    /// move on. Says whether it has more to spend, which is then too little to reach this period
-    /// again.
+    /// For a walker that cannot hop: skips whole laps if it is on a cycle, goes to the last ancestor
+    /// that it reaches with something left, and makes one move. Says whether it has more to spend.
     #[inline(always)]
     fn leave_period<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>) -> bool {
-        let from = self.stop(walker.node);
+        let from = self.load(walker.node);
         let cost = meter.cost(from.id, &from.node);
         if walker.is_on_cycle {
             let Some(laps) = walker.left.wrapping_sub(M::RESERVE).checked_div(cost) else {
@@ -210,46 +217,59 @@ impl<S: Storage> Portals<'_, S> {
     }
 
     #[inline(always)]
-    fn stop(&self, id: NodeId) -> Stop {
-        Stop { id, node: self.node(id) }
+    fn load(&self, id: NodeId) -> LoadedNode {
+        LoadedNode { id, node: self.node(id) }
     }
 
-    /// Of a node and its ancestors, the last whose way to the outlet costs at least `least`.
+    /// The weighted level ancestor: of a node and its ancestors, the one nearest to the root whose
+    /// way to the outlet still costs at least `least`.
     #[inline]
-    fn last_ancestor_costing(&self, meter: &impl Meter, mut here: Stop, least: u64) -> Stop {
+    fn last_ancestor_costing(
+        &self,
+        meter: &impl Meter,
+        mut here: LoadedNode,
+        least: u64,
+    ) -> LoadedNode {
         // Each path takes two ascents: to its head, and on to the head's parent.
         for _ in 0..2 * LEVELS {
-            let above = self.stop(here.node.ascent.node());
+            let above = self.load(here.node.ascent.node());
             if above.id < here.id && meter.cost(above.id, &above.node) >= least {
                 here = above;
             } else if here.node.ascent.is_from_head() {
                 break;
             } else {
-                return self.stop(self.first_costing(meter, least, &above, &here));
+                return self.load(self.first_costing(meter, least, &above, &here));
             }
         }
         here
     }
 
-    /// The first node that costs at least `least`, on a path where `end` does and `head` does not.
+    /// Binary search along a heavy path, for the first node whose way to the outlet costs at least
+    /// `least`. That of `end` does, and that of `head` does not.
     #[inline(always)]
-    fn first_costing(&self, meter: &impl Meter, least: u64, head: &Stop, end: &Stop) -> NodeId {
-        // With `<=`, a read out of range would be known to pass, and the search would get a branch.
-        let is_within = |id| meter.cost(id, &self.node(id)) < least;
+    fn first_costing(
+        &self,
+        meter: &impl Meter,
+        least: u64,
+        head: &LoadedNode,
+        end: &LoadedNode,
+    ) -> NodeId {
+        // Keep this `<`. With `<=`, the compiler knows that a read out of range passes, and branches.
+        let costs_less = |id| meter.cost(id, &self.node(id)) < least;
         let (mut first, mut last) = (head.id, end.id - 1);
         if let edges @ LONG_PATH.. = end.id.0.saturating_sub(head.id.0) {
-            // Guess that all edges cost the same, as they do round a ring.
+            // One step of interpolation search, which is exact if all edges cost the same.
             let of_head = meter.cost(head.id, &head.node);
             let each = meter.cost(end.id, &end.node).wrapping_sub(of_head) / u64::from(edges);
             let passed = least.wrapping_sub(of_head).wrapping_sub(1).checked_div(each).unwrap_or(0);
             let guess = first + passed.min((edges - 1).into()) as u32;
             self.storage.prefetch::<1>(TARGETS, (guess + 1).0);
-            match (is_within(guess), is_within(guess + 1)) {
+            match (costs_less(guess), costs_less(guess + 1)) {
                 (true, true) => first = guess + 1,
                 (true, false) => return guess + 1,
                 (false, _) => last = guess,
             }
         }
-        last_passing(first, last, S::HAS_CHEAP_READS, is_within) + 1
+        last_passing(first, last, S::HAS_CHEAP_READS, costs_less) + 1
     }
 }

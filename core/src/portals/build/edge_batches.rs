@@ -9,7 +9,7 @@ use crate::base::{
     ActiveLanes, Budget, Cores, Id, LANES, SharedTable, View, WorkQueue, cpu, select,
 };
 use crate::portals::layout::{City, Node, Slot, Slots};
-use crate::portals::sweep::{Sweep, Swept};
+use crate::portals::sweep::{SlotAndDay, Sweep};
 
 /// With fewer slots, a period is done before another core has started.
 const SLOTS_WORTH_SHARING: u32 = 16_384;
@@ -66,7 +66,7 @@ impl Forests<'_> {
     /// Lists the sweep's slots in `order`, and notes each one's day where its parent will be.
     fn list_slots(&mut self, mut next: Rank, sweep: &mut Sweep) -> Rank {
         while self.seek_slot(sweep, &mut Budget::new(Budget::UNLIMITED)) {
-            let Swept { slot, day } = sweep.take_slot();
+            let SlotAndDay { slot, day } = sweep.take_slot();
             self.relatives.put(slot, day);
             self.order.put(next, slot);
             next = next + 1;
@@ -79,7 +79,8 @@ impl EdgeFinder<'_> {
     /// Finds and stores the edges of up to [`LANES`] slots. `edges` is scratch space.
     fn find(self, slots: &[Slot], edges: &mut [Edge; LANES]) {
         for (edge, &slot) in edges.iter_mut().zip(slots) {
-            *edge = Edge::new(Swept { slot, day: self.relatives.at(slot) }, self.targets.at(slot));
+            *edge =
+                Edge::new(SlotAndDay { slot, day: self.relatives.at(slot) }, self.targets.at(slot));
             self.prefetch_slots_of(edge.city);
         }
 

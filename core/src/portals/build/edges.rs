@@ -7,7 +7,7 @@
 use super::tables::{Forests, Rank};
 use crate::base::{Budget, SplitU64, select};
 use crate::portals::layout::{Ascent, City, Node, Slot, Slots};
-use crate::portals::sweep::{Sweep, Swept};
+use crate::portals::sweep::{SlotAndDay, Sweep};
 
 /// The walk from a slot, as far as it has been followed.
 #[derive(Clone, Copy, Default)]
@@ -25,7 +25,7 @@ pub(super) struct Edge {
 impl Edge {
     /// The edge from a slot, after its first move to `target`.
     #[inline(always)]
-    pub(super) fn new(Swept { slot, day }: Swept, target: City) -> Self {
+    pub(super) fn new(SlotAndDay { slot, day }: SlotAndDay, target: City) -> Self {
         let next_day = u64::from(day) + 1;
         Self { from: slot, first_day: day, day: next_day, city: target, ..Self::default() }
     }

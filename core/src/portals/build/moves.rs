@@ -1,8 +1,9 @@
-//! Moves records within the arena: the draft to its tables at the start, and at the end the nodes
-//! and the targets from their slots to their positions.
+//! Moves records within the arena, in O(slots): the draft to its tables at the start of the build,
+//! and the nodes and targets from their slots to their positions at its end.
 //!
-//! For that, each column is scattered into the spare table and then copied back. Moving records in
-//! place, round the cycles of the permutation, would make each load wait for the one before.
+//! The second is a permutation. The spare table has two words a slot, so the records go through it
+//! a column at a time: scattered there, and then copied back. Following the permutation's cycles in
+//! place would need no spare table, but each load would wait for the one before.
 
 use core::ops::Range;
 
@@ -11,72 +12,106 @@ use bytemuck::Pod;
 use crate::base::Table;
 use crate::portals::layout::{NodeId, Slot};
 
-/// The spare table holds half a node. So columns 0 and 1 are the halves, and this is the last.
-pub(super) const TARGETS: u32 = 2;
+/// A part of each slot's records that fits the spare table.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Column {
+    /// The first two words of the node.
+    Days,
+    /// The other two.
+    OutletAndAscent,
+    Target,
+}
 
-/// Copies these words of the draft from the front of the arena, where the nodes will be, to the
-/// tables behind those. On the way it sets every slot's count of children to 0.
-#[inline(never)]
-pub(super) fn move_draft([nodes, ends, targets, counts, _]: [&mut [u32]; 5], range: Range<u32>) {
-    let (first, len) = (range.start as usize, range.len());
-    let (first_slot, draft) = (first.saturating_sub(ends.len()), nodes.get(first..first + len));
-    let (ends, draft) = (ends.get_mut(first..).unwrap_or_default(), draft.unwrap_or_default());
-    ends.iter_mut().zip(draft).for_each(|(end, &word)| *end = word);
+impl Column {
+    pub(super) const FIRST: Self = Self::Days;
 
-    let draft = draft.get(ends.len()..).unwrap_or_default();
-    let [targets, counts] =
-        [targets, counts].map(|to| to.get_mut(first_slot..).unwrap_or_default());
-    for ((target, count), &word) in targets.iter_mut().zip(counts).zip(draft) {
-        (*target, *count) = (word, 0);
+    pub(super) fn next(self) -> Option<Self> {
+        match self {
+            Self::Days => Some(Self::OutletAndAscent),
+            Self::OutletAndAscent => Some(Self::Target),
+            Self::Target => None,
+        }
     }
 }
 
-/// Scatters a column of the records in `range` into the spare table, or copies it back.
+/// One half of a column's permutation.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Move {
+    /// Writes each slot's field at the slot's position in the spare table.
+    Scatter,
+    CopyBack,
+}
+
+/// Copies these `words` of the draft from the front of the arena, where the nodes will be, to the
+/// tables of ends and targets. On the way it sets each slot's count of children to 0.
+#[inline(never)]
+pub(super) fn move_draft([nodes, ends, targets, counts, _]: [&mut [u32]; 5], words: Range<u32>) {
+    let first = words.start as usize;
+    let draft = nodes.get(first..words.end as usize).unwrap_or_default();
+    let first_slot = first.saturating_sub(ends.len());
+
+    let ends = ends.get_mut(first..).unwrap_or_default();
+    ends.iter_mut().zip(draft).for_each(|(end, &word)| *end = word);
+
+    let draft_targets = draft.get(ends.len()..).unwrap_or_default();
+    let targets = targets.get_mut(first_slot..).unwrap_or_default();
+    let counts = counts.get_mut(first_slot..).unwrap_or_default();
+    for ((target, count), &word) in targets.iter_mut().zip(counts).zip(draft_targets) {
+        *target = word;
+        *count = 0;
+    }
+}
+
+/// Makes one move of a column, for the records in `range`.
 #[inline(never)]
 pub(super) fn permute(
     [nodes, _, targets, positions, spare]: [&mut [u32]; 5],
-    column: u32,
-    is_back: bool,
+    column: Column,
+    kind: Move,
     range: Range<u32>,
 ) {
-    let positions = Table::<Slot, NodeId>::new(positions);
-    let this = Permutation { positions, is_back, range: range.start as usize..range.end as usize };
+    let range = range.start as usize..range.end as usize;
+    let permutation = Permutation { positions: Table::new(positions), kind, range };
     match column {
-        TARGETS => this.run::<u32, 1>(targets, 0, spare),
-        half => this.run::<[u32; 2], 2>(nodes, half as usize, spare),
+        Column::Target => permutation.run::<u32, 1>(targets, 0, spare),
+        half => permutation.run::<[u32; 2], 2>(nodes, usize::from(half != Column::Days), spare),
     }
 }
 
 struct Permutation<'a> {
     positions: Table<'a, Slot, NodeId>,
-    is_back: bool,
+    kind: Move,
     range: Range<usize>,
 }
 
 impl Permutation<'_> {
+    /// Moves the field with this `number`, of records that have `FIELDS` fields of one type.
     #[inline(always)]
     fn run<Field: Pod, const FIELDS: usize>(
         &self,
         records: &mut [u32],
-        column: usize,
+        number: usize,
         spare: &mut [u32],
     ) {
         let mut records = Table::<u32, [Field; FIELDS]>::new(records);
         let mut spare = Table::<NodeId, Field>::new(spare);
         let records = records.records_mut().get_mut(self.range.clone()).unwrap_or_default();
-        // The remainder changes nothing, but lets the compiler drop the bounds check.
-        let column = column % FIELDS;
-        if self.is_back {
-            let moved = spare.records().get(self.range.clone()).unwrap_or_default();
-            for (record, &moved) in records.iter_mut().zip(moved) {
-                if let Some(field) = record.get_mut(column) {
-                    *field = moved;
+        match self.kind {
+            Move::Scatter => {
+                let positions = self.positions.records().get(self.range.clone());
+                for (record, &position) in records.iter().zip(positions.unwrap_or_default()) {
+                    if let Some(&field) = record.get(number) {
+                        spare.put(position, field);
+                    }
                 }
             }
-        } else {
-            let positions = self.positions.records().get(self.range.clone()).unwrap_or_default();
-            for (record, &position) in records.iter().zip(positions) {
-                record.get(column).inspect(|&&field| spare.put(position, field));
+            Move::CopyBack => {
+                let moved = spare.records().get(self.range.clone());
+                for (record, &moved) in records.iter_mut().zip(moved.unwrap_or_default()) {
+                    if let Some(field) = record.get_mut(number) {
+                        *field = moved;
+                    }
+                }
             }
         }
     }

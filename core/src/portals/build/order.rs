@@ -1,6 +1,7 @@
-//! Puts a period's slots in order, each before its parent, and cuts the cycles to that end.
+//! Kahn's topological sort of a period's slots, in O(slots): each slot comes before its parent.
 //!
-//! The order is a queue: it starts with the leaves, and a parent joins it behind its last child.
+//! The sorted order doubles as the queue. It starts with the leaves, and a parent joins it behind
+//! its last child. Slots that never join are on cycles, and each cycle is cut at one slot.
 
 use core::ops::Range;
 
@@ -9,16 +10,16 @@ use crate::base::{Budget, Id};
 use crate::portals::layout::Slot;
 use crate::portals::sweep::Sweep;
 
+/// The part of the order whose slots have not been taken off their parents' counts yet.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Queue {
-    /// The first slot that its parent still waits for.
     front: Rank,
     pub(super) end: Rank,
 }
 
 impl Queue {
-    /// Adds the leaves among the slots that are listed at these offsets from `first`. The queue
-    /// takes the list's place, and never gets ahead of what has been read.
+    /// Adds the leaves among the unsorted slots at these offsets from `first`. The queue overwrites
+    /// that list, and never gets ahead of what has been read.
     #[inline(never)]
     pub(super) fn add_leaves(
         &mut self,
@@ -26,13 +27,13 @@ impl Queue {
         first: Rank,
         offsets: Range<u32>,
     ) {
-        for onward in offsets {
-            let slot = forests.order.at(first + onward);
+        for offset in offsets {
+            let slot = forests.order.at(first + offset);
             self.push_if(forests.children_left(slot) == 0, slot, forests);
         }
     }
 
-    /// Adds the other slots, until it ends at `full`. The sweep looks for cycles.
+    /// Adds the other slots, until the queue ends at `full`. The sweep serves to find the cycles.
     #[inline(never)]
     pub(super) fn add_parents(
         &mut self,
@@ -49,7 +50,7 @@ impl Queue {
                 self.pop(forests);
             }
             if self.end == full {
-                // No parent waits for those that are left.
+                // All slots are in order, so those still in the queue need not be popped.
                 self.front = full;
                 return;
             } else if !(forests.seek_slot(sweep, budget) && budget.try_spend_one()) {
@@ -64,7 +65,7 @@ impl Queue {
         }
     }
 
-    /// Tells the parent of the front slot that this child is in order.
+    /// Takes the front slot off its parent's count, and adds the parent if it was the last child.
     #[inline(always)]
     fn pop(&mut self, forests: &mut Forests<'_>) {
         forests.prefetch_ahead(self.front, Direction::ChildrenFirst);
@@ -76,8 +77,8 @@ impl Queue {
         self.push_if(children == 1, parent, forests);
     }
 
-    /// Makes a slot on a cycle a root. Its edge stays, as the tree's way to its outlet, which so
-    /// lies in the tree itself. Its parent had no other child left, and so is free.
+    /// Cuts a cycle by making `slot` a root. The slot keeps its edge as the way to the outlet, so
+    /// the tree's outlet lies in the tree itself. The former parent has no other child left.
     fn cut_above(&mut self, slot: Slot, forests: &mut Forests<'_>) {
         let parent = forests.parent(slot);
         forests.set_parent(slot, slot);
@@ -85,12 +86,13 @@ impl Queue {
         self.push_if(true, parent, forests);
     }
 
-    /// The slot is written either way, and then counted or not: that needs no branch.
+    /// Adds `slot` if it `is_ready`. To avoid a branch, the slot is always written, and only
+    /// counted if it is ready.
     #[inline(always)]
-    fn push_if(&mut self, is_free: bool, slot: Slot, forests: &mut Forests<'_>) {
+    fn push_if(&mut self, is_ready: bool, slot: Slot, forests: &mut Forests<'_>) {
         if let Some(next) = forests.order.records_mut().get_mut(self.end.offset() as usize) {
             *next = slot;
         }
-        self.end = self.end + u32::from(is_free);
+        self.end = self.end + u32::from(is_ready);
     }
 }

@@ -1,6 +1,8 @@
-//! The passes of a portal map's build, in their order.
+//! Runs the passes of a portal map's build in order, and stops when the budget is spent.
 
-use super::moves;
+use core::ops::Range;
+
+use super::moves::{self, Column, Move};
 use super::order::Queue;
 use super::tables::{Forests, Rank};
 use crate::base::arena::{self, saturate};
@@ -9,14 +11,15 @@ use crate::base::{Arena, Budget, Cores, Error, Extent, FAST, carve, lifecycle};
 use crate::portals::layout::{Layout, NodeId};
 use crate::portals::sweep::Sweep;
 
+/// A portal map's build, between two steps.
 pub(crate) struct Build {
     layout: Layout,
     /// The cores that find edges in batches. Without any, edges are found one by one, in steps.
     batch_cores: Option<Cores>,
     pass: Pass,
-    /// How many of its words or slots the pass has dealt with, if it needs no sweep.
+    /// How many words or slots the pass has dealt with, if it is a loop over a range.
     done: u32,
-    /// Through the slots of the period at hand.
+    /// The pass's sweep through the slots of the period at hand.
     sweep: Sweep,
     next_period: Option<u32>,
     /// Where that period's slots start and end in the order.
@@ -30,13 +33,14 @@ pub(crate) struct Build {
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
     MoveDraft,
-    // These five run for each period.
+    // The passes from here to `Place` run once for each period.
     FindEdges,
     OrderLeaves,
     OrderParents,
     CountDescendants,
     Place,
-    Permute { column: u32, is_back: bool },
+    Permute(Column, Move),
+    /// Makes the index little-endian.
     OrderBytes,
 }
 
@@ -60,81 +64,83 @@ impl Build {
         }
     }
 
+    /// The length of the current pass, if it is a loop over a range, at a unit for each turn.
+    /// The other passes pay as they go.
+    fn range_len(&self) -> u32 {
+        match self.pass {
+            Pass::MoveDraft => self.layout.cities + self.layout.slots,
+            Pass::OrderLeaves | Pass::CountDescendants | Pass::Place => self.end - self.first,
+            Pass::Permute(..) => self.layout.slots,
+            Pass::FindEdges | Pass::OrderParents | Pass::OrderBytes => 0,
+        }
+    }
+
     /// Works on the current pass, and says whether it has ended.
     fn run_pass(&mut self, words: &mut [u32], budget: &mut Budget) -> bool {
-        let Self { layout, first, end, ref mut sweep, ref mut queue, .. } = *self;
-        let len = match self.pass {
-            Pass::MoveDraft => layout.cities + layout.slots,
-            Pass::OrderLeaves | Pass::CountDescendants | Pass::Place => end - first,
-            Pass::Permute { .. } => layout.slots,
-            // These have no range. They pay as they go, and say themselves when they have ended.
-            Pass::FindEdges | Pass::OrderParents | Pass::OrderBytes => 0,
-        };
-        let (range, tables) =
-            (budget.pay_for_range(&mut self.done, len), carve(words, layout.arena()));
-        let range_ends_pass = self.done == len;
-        if let Pass::MoveDraft = self.pass {
-            moves::move_draft(tables, range);
-            return range_ends_pass;
-        } else if let Pass::Permute { column, is_back } = self.pass {
-            moves::permute(tables, column, is_back, range);
-            return range_ends_pass;
+        let len = self.range_len();
+        let range = budget.pay_for_range(&mut self.done, len);
+        let tables = carve(words, self.layout.arena());
+        match self.pass {
+            Pass::MoveDraft => moves::move_draft(tables, range),
+            Pass::Permute(column, kind) => moves::permute(tables, column, kind, range),
+            _ => self.run_pass_of_period(&mut Forests::new(tables), range, budget),
         }
+        match self.pass {
+            Pass::FindEdges => self.sweep.has_ended(),
+            Pass::OrderParents => self.queue.end == self.end,
+            _ => self.done == len,
+        }
+    }
 
-        let forests = &mut Forests::new(tables);
+    /// Works on one of the passes that run for each period. `range` is the work that is paid for.
+    fn run_pass_of_period(
+        &mut self,
+        forests: &mut Forests<'_>,
+        range: Range<u32>,
+        budget: &mut Budget,
+    ) {
+        let sweep = &mut self.sweep;
         match self.pass {
             Pass::FindEdges => {
                 self.end = match self.batch_cores {
-                    Some(cores) if FAST => forests.find_edges_in_batches(end, sweep, cores),
-                    _ => forests.find_edges(end, sweep, budget),
+                    Some(cores) if FAST => forests.find_edges_in_batches(self.end, sweep, cores),
+                    _ => forests.find_edges(self.end, sweep, budget),
                 };
                 self.next_period = sweep.next_period();
-                sweep.has_ended()
             }
-            Pass::OrderLeaves => {
-                queue.add_leaves(forests, first, range);
-                range_ends_pass
-            }
-            Pass::OrderParents => {
-                queue.add_parents(forests, end, sweep, budget);
-                queue.end == end
-            }
-            Pass::CountDescendants => {
-                forests.count_descendants(first, range);
-                range_ends_pass
-            }
-            Pass::Place => {
-                self.unused = forests.place(end - 1, range, self.unused);
-                range_ends_pass
-            }
-            Pass::MoveDraft | Pass::Permute { .. } | Pass::OrderBytes => true,
+            Pass::OrderLeaves => self.queue.add_leaves(forests, self.first, range),
+            Pass::OrderParents => self.queue.add_parents(forests, self.end, sweep, budget),
+            Pass::CountDescendants => forests.count_descendants(self.first, range),
+            Pass::Place => self.unused = forests.place(self.end - 1, range, self.unused),
+            Pass::MoveDraft | Pass::Permute(..) | Pass::OrderBytes => {}
         }
     }
 
     fn begin_next_pass(&mut self) {
         let mut period = self.sweep.period;
-        self.pass = match (self.pass, self.next_period) {
-            (Pass::MoveDraft, _) => Pass::FindEdges,
-            (Pass::FindEdges, _) => Pass::OrderLeaves,
-            (Pass::OrderLeaves, _) => Pass::OrderParents,
-            (Pass::OrderParents, _) => Pass::CountDescendants,
-            (Pass::CountDescendants, _) => Pass::Place,
-            (Pass::Place, Some(next_period)) => {
-                (period, self.first) = (next_period, self.end);
-                Pass::FindEdges
-            }
-            (Pass::Place, None) => Pass::Permute { column: 0, is_back: false },
-            (Pass::Permute { column, is_back: false }, _) => {
-                Pass::Permute { column, is_back: true }
-            }
-            (Pass::Permute { column: moves::TARGETS, .. } | Pass::OrderBytes, _) => {
-                Pass::OrderBytes
-            }
-            (Pass::Permute { column, .. }, _) => {
-                Pass::Permute { column: column + 1, is_back: false }
-            }
+        self.pass = match self.pass {
+            Pass::MoveDraft => Pass::FindEdges,
+            Pass::FindEdges => Pass::OrderLeaves,
+            Pass::OrderLeaves => Pass::OrderParents,
+            Pass::OrderParents => Pass::CountDescendants,
+            Pass::CountDescendants => Pass::Place,
+            Pass::Place => match self.next_period {
+                Some(next_period) => {
+                    period = next_period;
+                    self.first = self.end;
+                    Pass::FindEdges
+                }
+                None => Pass::Permute(Column::FIRST, Move::Scatter),
+            },
+            Pass::Permute(column, Move::Scatter) => Pass::Permute(column, Move::CopyBack),
+            Pass::Permute(column, Move::CopyBack) => match column.next() {
+                Some(column) => Pass::Permute(column, Move::Scatter),
+                None => Pass::OrderBytes,
+            },
+            Pass::OrderBytes => Pass::OrderBytes,
         };
-        (self.sweep, self.done) = (Sweep::new(period, self.layout.cities), 0);
+        self.sweep = Sweep::new(period, self.layout.cities);
+        self.done = 0;
     }
 }
 
@@ -151,10 +157,8 @@ impl lifecycle::Build for Build {
         arena: &mut (impl Arena + ?Sized),
         budget: &mut Budget,
     ) -> Result<Option<Layout>, Error> {
-        let words = arena::reserve(
-            arena,
-            saturate(Layout::arena_len(self.layout.cities, self.layout.slots)),
-        )?;
+        let arena_len = saturate(Layout::arena_len(self.layout.cities, self.layout.slots));
+        let words = arena::reserve(arena, arena_len)?;
         while self.pass != Pass::OrderBytes {
             if budget.is_spent() {
                 return Ok(None);

@@ -1,6 +1,6 @@
-//! The arena of a build.
+//! The tables of a portal map's build.
 //!
-//! To fit, two tables change their meaning for a slot as its period is worked on:
+//! To save memory, `counts` and `relatives` change their meaning as a slot's period is worked on:
 //!
 //! | While the slot is | Its count is | Its relative is |
 //! |---|---|---|
@@ -15,11 +15,13 @@ use crate::portals::layout::{City, Node, NodeId, Slot};
 use crate::portals::sweep::Sweep;
 
 id! {
-    /// A place in the order that has each slot before its parent.
+    /// A place in the topological order, which has each slot before its parent.
     Rank, from 0
 }
 
+/// The forests of all periods, while they are being built.
 pub(super) struct Forests<'a> {
+    /// Where each city's slots end.
     pub(super) ends: Table<'a, City, Slot>,
     pub(super) targets: Table<'a, Slot, City>,
     /// Until a slot is placed, its days and its outlet are those of its own edge.
@@ -30,7 +32,7 @@ pub(super) struct Forests<'a> {
 }
 
 impl<'a> Forests<'a> {
-    /// Of the tables of a layout's `arena`.
+    /// Names the tables that `Layout::arena` lists.
     #[inline]
     pub(super) fn new([nodes, ends, targets, counts, spare]: [&'a mut [u32]; 5]) -> Self {
         let (relatives, order) = spare.split_at_mut_checked(counts.len()).unwrap_or_default();
@@ -44,7 +46,8 @@ impl<'a> Forests<'a> {
         }
     }
 
-    /// It has every slot. Asking first lets the compiler drop each table's own check.
+    /// Whether the tables have this slot, as they always do. Asking once lets the compiler drop
+    /// the bounds checks of the reads and writes that follow.
     #[inline(always)]
     pub(super) fn has(&self, slot: Slot) -> bool {
         let len = self.nodes.records().len().min(self.counts.records().len());
@@ -52,13 +55,13 @@ impl<'a> Forests<'a> {
         (slot.0 as usize) < len.min(self.relatives.records().len())
     }
 
-    /// [`Sweep::seek_slot`].
+    /// Calls [`Sweep::seek_slot`] on the cities of these tables.
     #[inline(always)]
     pub(super) fn seek_slot(&self, sweep: &mut Sweep, budget: &mut Budget) -> bool {
         sweep.seek_slot(budget, |city| self.ends.at(city))
     }
 
-    /// A root is its own parent.
+    /// The slot's parent. A root is its own parent.
     #[inline(always)]
     pub(super) fn parent(&self, slot: Slot) -> Slot {
         Slot(self.relatives.at(slot))
@@ -85,7 +88,8 @@ impl<'a> Forests<'a> {
         self.counts.edit(parent, |children| *children += u32::from(parent != slot));
     }
 
-    /// The slot and its descendants. Those start at 0, as no slot has children left by then.
+    /// The size of the slot's subtree. The count of descendants needs no clearing, since the count
+    /// of children left has gone down to 0.
     #[inline(always)]
     pub(super) fn size(&self, slot: Slot) -> u32 {
         1 + self.counts.at(slot)
