@@ -1,9 +1,9 @@
-//! Checks a maze as it arrives, and appends its exits to the arena, each as a [`Listed`] room.
+//! Checks a maze as it arrives, and appends its exits to the arena, each as a [`ListEntry`].
 //!
 //! A maze comes either as the numbers of its text, where each list begins with its length, or from
 //! a builder, which says when a list ends.
 
-use super::build::{self, Build, Listed, Outline};
+use super::build::{self, Build, ListEntry, MazeShape};
 use super::layout::{Exit, Room};
 use super::one_way::OneWay;
 use crate::base::arena::{self, saturate};
@@ -14,25 +14,33 @@ use crate::base::{
 
 const KIND: Kind = Kind::Maze;
 
+/// How much of a maze has arrived.
 #[derive(Clone, Copy)]
 pub(crate) struct Draft {
     pub(crate) rooms: u32,
     start: Room,
-    /// The exits so far, each of which has a word of the arena.
+    /// How many exits have arrived. Each has a word of the arena.
     exits: u32,
+    /// How many rooms have all their exits.
     pub(crate) complete_lists: u32,
-    /// The exits that the current list was announced to have, and that are still to come.
+    /// How many exits of the current list are still to come, by the length that the text gave.
     pub(crate) awaited_exits: u32,
     pub(crate) one_way: Option<OneWay>,
-    /// For the tree build.
+    /// The cores that the tree build may use.
     pub(crate) cores: Cores,
 }
 
 impl Draft {
     pub(crate) fn new(rooms: u64) -> Result<Self, Error> {
-        let rooms = Error::check_places(KIND, rooms)?;
-        let (start, one_way, cores) = (Room(1), None, Cores::default());
-        Ok(Self { rooms, start, exits: 0, complete_lists: 0, awaited_exits: 0, one_way, cores })
+        Ok(Self {
+            rooms: Error::check_places(KIND, rooms)?,
+            start: Room(1),
+            exits: 0,
+            complete_lists: 0,
+            awaited_exits: 0,
+            one_way: None,
+            cores: Cores::default(),
+        })
     }
 
     pub(crate) fn start_at(&mut self, room: u32) -> Result<(), Error> {
@@ -54,7 +62,7 @@ impl Draft {
         self.awaited_exits + 2 * (self.rooms - self.complete_lists - u32::from(self.awaits_exits()))
     }
 
-    /// The words of the arena that it has taken.
+    /// How many words of the arena the draft takes.
     pub(crate) fn len(&self) -> usize {
         self.exits as usize
     }
@@ -62,7 +70,7 @@ impl Draft {
     /// Each room's number of exits so far.
     pub(crate) fn list_lens<'w>(&self, words: &'w [u32]) -> impl Iterator<Item = u32> + use<'w> {
         let exits = words.get(..self.len()).unwrap_or_default();
-        let lists = exits.split_inclusive(|&word| Listed(word).is_last());
+        let lists = exits.split_inclusive(|&word| ListEntry(word).is_last());
         lists.map(|list| list.len() as u32)
     }
 
@@ -82,11 +90,12 @@ impl Draft {
         Ok(())
     }
 
-    /// Does as [`take`](Self::take) for as long as each number `fits` and is valid both as a length
-    /// and as an exit, and says how many it took. They must all be [`wanted`](Self::wanted).
+    /// The fast path of [`take`](Self::take), for many numbers that are all
+    /// [`wanted`](Self::wanted). It stops before the first that fails `fits`, or is not valid both
+    /// as a length and as an exit, and says how many it took.
     ///
-    /// Which of the two comes next is as good as random, so no branch asks: a length is written
-    /// to the next word as an exit would be, but not counted, and so the next exit overwrites it.
+    /// Lengths and exits come in random order, so no branch tells them apart. A length is written
+    /// to the next word as an exit would be, but not counted, so the next exit overwrites it.
     #[inline]
     pub(crate) fn take_while_ordinary(
         &mut self,
@@ -97,8 +106,9 @@ impl Draft {
         // Even if all of these are exits, a length up to this keeps the map within its limit.
         let exits_left_after_these = (MAX_LINKS - self.exits).saturating_sub(numbers.len() as u32);
         let largest_valid = self.rooms.min(exits_left_after_these);
-        // A copy stays in registers.
-        let (mut draft, mut taken) = (*self, 0);
+        // A local copy stays in registers.
+        let mut draft = *self;
+        let mut taken = 0;
         while let Some(&number) = numbers.get(taken)
             && let Some(number) = from_1_to(largest_valid, number)
             && let Some(word) = words.get_mut(draft.exits as usize)
@@ -108,7 +118,7 @@ impl Draft {
             let one_less = draft.awaited_exits.wrapping_sub(1);
             draft.awaited_exits = select(is_exit, one_less, number);
             let ends_list = !draft.awaits_exits();
-            *word = Listed::new(Room(number), ends_list).0;
+            *word = ListEntry::new(Room(number), ends_list).0;
             draft.exits += u32::from(is_exit);
             draft.complete_lists += u32::from(ends_list);
             taken += 1;
@@ -124,14 +134,14 @@ impl Draft {
         self.append(arena.words(), to.into(), false)
     }
 
-    /// Ends a builder's list behind the latest exit, which must not have ended another.
+    /// Marks the latest exit from a builder as the last of its list. An empty list is refused.
     pub(crate) fn end_list(&mut self, words: &mut [u32]) -> Result<(), Error> {
         self.refuse_a_room_too_many()?;
         let latest = words.get_mut(..self.exits as usize).and_then(<[u32]>::last_mut);
-        let Some(word) = latest.filter(|word| !Listed(**word).is_last()) else {
+        let Some(word) = latest.filter(|word| !ListEntry(**word).is_last()) else {
             return Err(Error::NoLinks { kind: KIND, place: self.current_room() });
         };
-        *word = Listed::new(Listed(*word).room(), true).0;
+        *word = ListEntry::new(ListEntry(*word).room(), true).0;
         self.complete_lists += 1;
         Ok(())
     }
@@ -144,11 +154,12 @@ impl Draft {
     }
 
     fn append(&mut self, words: &mut [u32], to: u64, ends_list: bool) -> Result<(), Error> {
-        let (from, places) = (self.current_room(), self.rooms);
+        let from = self.current_room();
+        let places = self.rooms;
         let room =
             from_1_to(places, to).ok_or(Error::NoSuchTarget { kind: KIND, from, to, places })?;
         self.check_space(words, 1)?;
-        Table::new(words).put(Exit(self.exits), Listed::new(Room(room), ends_list));
+        Table::new(words).put(Exit(self.exits), ListEntry::new(Room(room), ends_list));
         self.exits += 1;
         self.complete_lists += u32::from(ends_list);
         Ok(())
@@ -166,12 +177,12 @@ impl Draft {
         Ok(())
     }
 
-    /// The sizes of the maze, if it has all its lists.
-    fn outline(&self) -> Result<Outline, Error> {
+    /// Checks that the maze has all its lists, and gives its sizes.
+    fn shape(&self) -> Result<MazeShape, Error> {
         if self.complete_lists != self.rooms {
             return Err(Error::miscount(Part::Rooms, self.rooms, self.complete_lists));
         }
-        Ok(Outline { rooms: self.rooms, exits: self.exits, start: self.start })
+        Ok(MazeShape { rooms: self.rooms, exits: self.exits, start: self.start })
     }
 }
 
@@ -188,7 +199,7 @@ impl lifecycle::Draft for Draft {
         _: &mut Budget,
         pace: Pace,
     ) -> Result<Option<Build>, Error> {
-        let mut maze = self.outline()?;
+        let mut maze = self.shape()?;
         if let Some(one_way) = self.one_way {
             maze.exits = one_way.widen(arena, maze)?;
         }

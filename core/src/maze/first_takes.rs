@@ -1,7 +1,7 @@
-//! Replays, in time linear in the maze, the moves at which each exit is first taken.
+//! Lists the move at which each exit is first taken, in O(exits) for all.
 //!
-//! They come loop after loop, in the order of the skips. Within a loop they run from its start
-//! to its end, jumping over the loops that hang in it, which are the next to be skipped.
+//! The walk meets new exits loop after loop, in the order of the skips. Within a loop it goes from
+//! start to end, and jumps over the loops that are spliced in, which are the next to be skipped.
 //! Wrapping arithmetic and a fixed length keep this harmless on a corrupt image.
 
 use super::index::Maze;
@@ -15,10 +15,11 @@ pub(super) struct FirstTake {
     pub(super) to: Room,
     /// The number of that move, counted from 1.
     pub(super) time: u64,
-    /// The moves before it, had the walk skipped nothing.
+    /// How many moves would come before that one, had the walk skipped nothing.
     pub(super) unskipped: u64,
 }
 
+/// The state of the iterator over all first takes.
 struct Replay<'a, S> {
     maze: Maze<'a, S>,
     /// The loop whose exits are being taken, and what is left of it.
@@ -35,6 +36,7 @@ struct Replay<'a, S> {
 }
 
 impl<'a, S: Storage> Maze<'a, S> {
+    /// Each exit's first take, in the order of time.
     pub(super) fn first_takes(&self) -> impl Iterator<Item = FirstTake> + use<'a, S> {
         let mut replay = Replay {
             maze: *self,
@@ -49,11 +51,13 @@ impl<'a, S: Storage> Maze<'a, S> {
         (0..self.exits()).map(move |_| replay.take())
     }
 
-    /// The stretch of the tour that a skip jumps over, if there is such a skip. It is not the first.
+    /// The stretch of the tour that a skip jumps over, or `None` past the last skip. `id` is at
+    /// least 1.
     #[inline]
     pub(super) fn skipped_by(&self, id: SkipId) -> Option<Loop> {
         (id <= self.last_skip()).then(|| {
-            let (before, skip) = (self.skip(id - 1), self.skip(id));
+            let before = self.skip(id - 1);
+            let skip = self.skip(id);
             let start = self.wrap(before.resume + self.moves_since(before, skip.time));
             Loop { start, end: skip.resume }
         })
@@ -63,7 +67,8 @@ impl<'a, S: Storage> Maze<'a, S> {
 impl<S: Storage> Replay<'_, S> {
     #[inline]
     fn take(&mut self) -> FirstTake {
-        let (maze, position) = (&self.maze, self.left.start);
+        let maze = &self.maze;
+        let position = self.left.start;
         let since_resuming = maze.wrap(Position((position + maze.exits()) - self.resumed_at)).0;
         let before = self.resumed_after.wrapping_add(since_resuming.into());
         let take = FirstTake {
@@ -76,8 +81,9 @@ impl<S: Storage> Replay<'_, S> {
         self.left.start = position + 1;
         if let Some(child) = self.next_skipped.filter(|child| child.start == self.left.start) {
             self.skipped = self.skipped.wrapping_add(child.len().into());
-            (self.left.start, self.resumed_at, self.resumed_after) =
-                (child.end, child.end, take.time);
+            self.left.start = child.end;
+            self.resumed_at = child.end;
+            self.resumed_after = take.time;
             self.next_skip = self.next_skip + 1;
             self.next_skipped = maze.skipped_by(self.next_skip);
         }

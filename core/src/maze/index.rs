@@ -8,8 +8,8 @@ use super::layout::{Bucket, DIRECTORY, Layout, Position, Room, SKIPS, Skip, Skip
 use crate::base::arena::saturate;
 use crate::base::storage::{Plain, Storage};
 
-/// The index of a maze, where each move turns the current room's pointer to its next exit and
-/// then takes that exit.
+/// The index of a maze: a rotor-router walk, where each move turns the current room's pointer, its
+/// *rotor*, to the next exit and then takes that exit.
 ///
 /// It takes 4 bytes an exit and at most 9 a room, so at most 17 a room on a tree. Make one with
 /// a [`MazeBuilder`](crate::MazeBuilder), or open an [`Image`](crate::Image).
@@ -82,26 +82,27 @@ impl<S: Storage> Maze<'_, S> {
         SkipId(self.layout.skips.saturating_sub(1))
     }
 
-    /// The first and the last skip that can be the latest at some time in a bucket.
+    /// The range of skips to search for a time in this bucket, as its first and its last.
     #[inline(always)]
     pub(super) fn skips_in(&self, bucket: Bucket) -> [SkipId; 2] {
         let [first, last] = self.storage.neighbours(DIRECTORY, bucket.0);
         [SkipId(first), SkipId(last)]
     }
 
-    /// The bits of a time that a skip keeps.
+    /// A mask of the bits of a time that a skip stores.
     #[inline(always)]
     pub(super) fn time_mask(&self) -> u32 {
         self.storage.first_field_mask(SKIPS)
     }
 
-    /// The moves from a skip on to a time that is at most a gap between skips later.
+    /// The moves from a skip to a later time. Only low bits are stored, so the time must be no
+    /// further off than the next skip.
     #[inline(always)]
     pub(super) fn moves_since(&self, skip: Skip, time: u32) -> u32 {
         time.wrapping_sub(skip.time) & self.time_mask()
     }
 
-    /// The same position within the first tour, for one within two.
+    /// Reduces a position within two tours to one within the first, with no division.
     #[inline(always)]
     pub(super) fn wrap(&self, position: Position) -> Position {
         // Within the first tour, the subtraction wraps to something larger.

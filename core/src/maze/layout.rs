@@ -10,15 +10,15 @@ id! {
     Room, from 1
 }
 id! {
-    /// An exit, among those of all rooms in the order of the text.
+    /// An exit. Those of all rooms are numbered in the order of the text.
     Exit, from 0
 }
 id! {
-    /// A position in the tour.
+    /// A position in the *tour*: the Euler tour that the walk repeats once it has settled.
     Position, from 0
 }
 id! {
-    /// A loop, or the skip that jumps over it. They are in the order of time, after one that
+    /// A loop, or the skip that jumps over it. Skips are numbered in the order of time, and skip 0
     /// stands for the start of the walk.
     SkipId, from 0
 }
@@ -48,10 +48,11 @@ impl Loop {
     }
 }
 
+/// The moment at which the walk jumps over a loop.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Skip {
-    /// The low bits of the number of moves before it. The directory supplies the rest.
+    /// The low bits of the number of moves before the skip. The directory supplies the rest.
     pub(super) time: u32,
     /// Where the walk goes on from.
     pub(super) resume: Position,
@@ -62,7 +63,7 @@ pub(super) struct Skip {
 pub(crate) struct Layout {
     pub(crate) rooms: u32,
     pub(crate) exits: u32,
-    /// Tells it from other maps of these sizes: its image's checksum, or its draft's fingerprint.
+    /// Tells the maze from others of these sizes: its image's checksum, or its draft's fingerprint.
     pub(crate) id: u32,
     pub(super) skips: u32,
     pub(super) settles_after: u64,
@@ -83,12 +84,13 @@ impl Layout {
         Self { rooms, exits, id: 0, skips, settles_after, bucket_bits, reciprocal }
     }
 
-    /// From the three words that an image's header has for the engine.
+    /// Reads the three words that an image's header keeps for the engine.
     #[inline]
     pub(crate) fn from_details(rooms: u32, exits: u32, [skips, low, high]: [u32; 3]) -> Self {
         Self::new(rooms, exits, skips, SplitU64 { low, high }.get())
     }
 
+    /// The three words for an image's header.
     pub(crate) fn details(&self) -> [u32; 3] {
         let SplitU64 { low, high } = SplitU64::new(self.settles_after);
         [self.skips, low, high]
@@ -105,26 +107,30 @@ impl Layout {
         1_u32.unbounded_shl(self.bucket_bits.into())
     }
 
-    /// One entry more than there are buckets, so that each bucket has an end.
+    /// The directory has one entry more than there are buckets, so that each bucket has an end.
     #[inline]
     pub(super) fn directory_len(&self) -> u32 {
         self.bucket(self.settles_after).0 + 2
     }
 
-    /// [`TOUR`], [`SKIPS`] and [`DIRECTORY`].
+    /// The sizes of [`TOUR`], [`SKIPS`] and [`DIRECTORY`].
     #[inline(always)]
     pub(crate) fn tables(&self) -> [Extent; TABLES] {
-        let (tour, skips) = (Extent::of::<Room>(self.exits), Extent::of::<Skip>(self.skips));
-        [tour, skips, Extent::of::<SkipId>(self.directory_len()), Extent::NONE]
+        [
+            Extent::of::<Room>(self.exits),
+            Extent::of::<Skip>(self.skips),
+            Extent::of::<SkipId>(self.directory_len()),
+            Extent::NONE,
+        ]
     }
 
-    /// The bits of a skip's time that a query needs, if no two skips are further apart than this:
-    /// enough for that gap, and for a difference within a bucket with its sign.
+    /// How many bits of a skip's time a query needs: enough for the `longest_gap` between two
+    /// skips, and for a signed difference of two times within a bucket.
     pub(super) fn time_bits(&self, longest_gap: u32) -> u8 {
         bits_for(longest_gap).max(self.bucket_bits + 1).min(32)
     }
 
-    /// The tables in a compact image, unless no maze has times of this many bits.
+    /// How a compact image packs the tables, or `None` if `time_bits` is out of range.
     pub(crate) fn encodings(&self, time_bits: u32) -> Option<[Encoding; TABLES]> {
         (1..=32).contains(&time_bits).then(|| {
             [

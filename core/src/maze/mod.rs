@@ -1,4 +1,15 @@
-//! The maze: one tour, and a list of skips. `ALGORITHMS.md` says why it works.
+//! The maze engine, for a rotor-router walk: one Euler tour, and the loops of it that the walk
+//! skips before it locks in. `ALGORITHMS.md` says why it works.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `draft` | Takes a maze in, and checks it |
+//! | `one_way` | Makes a directed maze Eulerian |
+//! | `build` | Makes the index |
+//! | `layout`, `index` | Say where its tables lie, and read them |
+//! | `query`, `trail` | Answer where the walk is |
+//! | `first_takes`, `snapshot` | Give the state of every room |
+//! | `tally` | Answers how often and when the walk visits some rooms |
 
 mod build;
 mod draft;

@@ -1,25 +1,27 @@
-//! Widens a maze with one-way exits until it is balanced.
+//! Makes a maze with one-way exits Eulerian, or *balanced*, by repeating the rooms' lists.
 //!
-//! Repeating a room's list changes no walk. If every room can reach every other, there are least
-//! repeats that give each room as many exits as ways in.
+//! Repeating a list changes no walk. If the maze is strongly connected, there are least repeats
+//! that give each room as many exits as ways in. The literature calls them the *period vector*.
+//! They are found by raising each room's repeats until none is short of exits, which takes time in
+//! step with the widened maze. That can be exponential in the rooms, so the caller sets a limit.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::build::{self, Listed, Outline};
+use super::build::{self, ListEntry, MazeShape};
 use super::layout::{Exit, Room};
 use crate::base::arena::{self, saturate};
 use crate::base::{Arena, Error, Extent, MAX_LINKS, OptIn, Table, carve};
 
 const NO_ROOM: Room = Room(0);
 
-type CountRepeats = fn(&mut [u32], Outline, u32) -> Result<u32, Error>;
+type CountRepeats = fn(&mut [u32], MazeShape, u32) -> Result<u32, Error>;
 
 /// The option to accept one-way mazes.
 #[derive(Clone, Copy)]
 pub(crate) struct OneWay {
     max_exits: u32,
     count: OptIn<CountRepeats>,
-    repeat: OptIn<fn(&mut [u32], Outline, u32)>,
+    repeat: OptIn<fn(&mut [u32], MazeShape, u32)>,
 }
 
 impl OneWay {
@@ -35,7 +37,7 @@ impl OneWay {
     pub(super) fn widen(
         self,
         arena: &mut (impl Arena + ?Sized),
-        maze: Outline,
+        maze: MazeShape,
     ) -> Result<u32, Error> {
         arena.grow(arena_len(maze.rooms, maze.exits))?;
         let widened = (self.count)(arena.words(), maze, self.max_exits)?;
@@ -44,18 +46,20 @@ impl OneWay {
     }
 }
 
-/// A maze has no fewer exits than rooms, so this leaves four words a room behind its lists.
+/// The arena of the build. A maze has at least as many exits as rooms, so that arena has four words
+/// a room behind the lists, which is enough for the tables here.
 fn arena_len(rooms: u32, exits: u32) -> usize {
     saturate(build::arena_len(rooms, exits))
 }
 
-/// Leaves each room's repeats behind the lists, and says how many exits they make.
-fn count_repeats(words: &mut [u32], maze: Outline, max_exits: u32) -> Result<u32, Error> {
-    let Outline { rooms, exits, start } = maze;
+/// Checks that the maze is strongly connected, and writes each room's repeats behind the lists.
+/// Gives the number of exits that the widened maze will have.
+fn count_repeats(words: &mut [u32], maze: MazeShape, max_exits: u32) -> Result<u32, Error> {
+    let MazeShape { rooms, exits, start } = maze;
     if words.len() < arena_len(rooms, exits) {
         return Err(arena::overflowed(words.len(), arena_len(rooms, exits)));
     }
-    let lists = Extent::of::<Listed>(exits);
+    let lists = Extent::of::<ListEntry>(exits);
     let [exits, visits] = carve(words, [lists, Extent::of::<Visit>(rooms)]);
     check_connected(&Table::new(exits), Table::new(visits), start)?;
     let [exits, repeats, flows] =
@@ -64,8 +68,8 @@ fn count_repeats(words: &mut [u32], maze: Outline, max_exits: u32) -> Result<u32
 }
 
 /// The first exit of each room.
-fn first_exits<'t>(exits: &'t Table<'_, Exit, Listed>) -> impl Iterator<Item = Exit> + 't {
-    let after_a_last = (1..).zip(exits.records()).filter(|(_, listed)| listed.is_last());
+fn first_exits<'t>(exits: &'t Table<'_, Exit, ListEntry>) -> impl Iterator<Item = Exit> + 't {
+    let after_a_last = (1..).zip(exits.records()).filter(|(_, entry)| entry.is_last());
     [0].into_iter().chain(after_a_last.map(|(exit, _)| exit)).map(Exit)
 }
 
@@ -76,39 +80,42 @@ struct Visit {
     /// The exit that the search is on.
     exit: Exit,
     came_from: Room,
-    /// Its place in the order in which rooms are found, from 1. Until then, 0.
+    /// The room's number in the order of discovery, from 1. It is 0 until the room is found.
     order: u32,
-    /// The least order that it is known to reach.
+    /// The *low link*: the least order that the room is known to reach.
     reaches: u32,
 }
 
-/// Tarjan's search, up to the first room that reaches none found before it.
+/// Tarjan's algorithm for strongly connected components, in O(exits) and with no stack. It stops
+/// at the first component that it completes, which must be the whole maze.
 fn check_connected(
-    exits: &Table<'_, Exit, Listed>,
+    exits: &Table<'_, Exit, ListEntry>,
     mut visits: Table<'_, Room, Visit>,
     start: Room,
 ) -> Result<(), Error> {
     for (visit, exit) in visits.records_mut().iter_mut().zip(first_exits(exits)) {
         *visit = Visit { exit, came_from: NO_ROOM, order: 0, reaches: 0 };
     }
-    let (mut room, mut found) = (start, 1);
+    let mut room = start;
+    let mut found = 1;
     visits.edit(start, |visit| (visit.order, visit.reaches) = (1, 1));
     while room != NO_ROOM {
         let mut here = visits.at(room);
-        let listed = exits.at(here.exit);
-        let there = visits.at(listed.room());
+        let entry = exits.at(here.exit);
+        let there = visits.at(entry.room());
         if there.order == 0 {
             found += 1;
             visits.put(
-                listed.room(),
+                entry.room(),
                 Visit { came_from: room, order: found, reaches: found, ..there },
             );
-            room = listed.room();
+            room = entry.room();
             continue;
         }
-        (here.exit, here.reaches) = (here.exit + 1, here.reaches.min(there.reaches));
+        here.exit = here.exit + 1;
+        here.reaches = here.reaches.min(there.reaches);
         visits.put(room, here);
-        if listed.is_last() {
+        if entry.is_last() {
             if here.reaches == here.order && room != start {
                 return Err(Error::NoWayBack { room: room.0, start: start.0 });
             }
@@ -124,16 +131,16 @@ fn check_connected(
 #[repr(C)]
 struct Flow {
     first_exit: Exit,
-    /// Its exits less its ways in, with the repeats so far.
+    /// The room's exits less its ways in, with the repeats so far. If negative, it is *short*.
     spare_exits: i32,
-    /// The next room that has too few, if this one has.
+    /// The short rooms form a linked stack, and this is the next one down.
     next_short: Room,
 }
 
 /// Finds the least repeats, and says how many exits they make. Each turn adds exits and takes time
 /// in step with them, so `max_exits` bounds the time too.
 fn balance(
-    exits: &Table<'_, Exit, Listed>,
+    exits: &Table<'_, Exit, ListEntry>,
     mut repeats: Table<'_, Room, u32>,
     mut flows: Table<'_, Room, Flow>,
     max_exits: u32,
@@ -143,8 +150,10 @@ fn balance(
     }
     repeats.records_mut().fill(0);
     // A balanced maze is no wider than it was, and so is never refused.
-    let (max_exits, mut total) = (max_exits.max(exits.len()), 0);
-    let (mut short, mut unlisted) = (NO_ROOM, (1..=flows.len()).map(Room));
+    let max_exits = max_exits.max(exits.len());
+    let mut total = 0;
+    let mut short = NO_ROOM;
+    let mut unlisted = (1..=flows.len()).map(Room);
     // Every room needs its list once. After that, only those that are short need more.
     while let Some(room) = Some(short).filter(|&room| room != NO_ROOM).or_else(|| unlisted.next()) {
         let Flow { first_exit, spare_exits, next_short } = flows.at(room);
@@ -162,10 +171,12 @@ fn balance(
         }
         repeats.edit(room, |repeats| *repeats += more);
         flows.edit(room, |flow| flow.spare_exits += (more * len) as i32);
-        for to in list.iter().take(len as usize).map(|listed| listed.room()) {
+        for to in list.iter().take(len as usize).map(|entry| entry.room()) {
             flows.edit(to, |flow| {
-                if (0..more as i32).contains(&flow.spare_exits) {
-                    (flow.next_short, short) = (short, to);
+                let becomes_short = (0..more as i32).contains(&flow.spare_exits);
+                if becomes_short {
+                    flow.next_short = short;
+                    short = to;
                 }
                 flow.spare_exits -= more as i32;
             });
@@ -174,21 +185,27 @@ fn balance(
     Ok(total)
 }
 
-/// Spreads the lists out from the back, so that none is overwritten before it is read.
-fn repeat_lists(words: &mut [u32], Outline { rooms, exits, .. }: Outline, widened: u32) {
-    // The repeats lie right behind the lists, and must get out of their way.
+/// Writes each list as often as its repeats say, in place. It goes backward, so that no list is
+/// overwritten before it is read.
+fn repeat_lists(words: &mut [u32], MazeShape { rooms, exits, .. }: MazeShape, widened: u32) {
+    // The repeats lie right behind the lists, so they first move behind the widened lists.
     let mut all = Table::<u32, u32>::new(words);
     for room in (0..rooms).rev() {
         all.put(widened + room, all.at(exits + room));
     }
-    let [lists, repeats] = carve(words, [Extent::of::<Listed>(widened), Extent::of::<u32>(rooms)]);
-    let mut lists = Table::<u32, Listed>::new(lists);
-    let (mut end, mut widened_end) = (exits, widened);
+    let [lists, repeats] =
+        carve(words, [Extent::of::<ListEntry>(widened), Extent::of::<u32>(rooms)]);
+    let mut lists = Table::<u32, ListEntry>::new(lists);
+    let mut end = exits;
+    let mut widened_end = widened;
     for &repeats in repeats.iter().rev() {
         let first = (1..end).rev().find(|&exit| lists.at(exit - 1).is_last()).unwrap_or(0);
         let list_end = widened_end;
         for exit in (0..repeats).flat_map(|_| (first..end).rev()) {
-            lists.put(widened_end - 1, Listed::new(lists.at(exit).room(), widened_end == list_end));
+            lists.put(
+                widened_end - 1,
+                ListEntry::new(lists.at(exit).room(), widened_end == list_end),
+            );
             widened_end -= 1;
         }
         end = first;

@@ -1,5 +1,8 @@
 //! Finds the walker's position in the tour after any number of moves.
 //!
+//! It is a predecessor search for the latest skip: a directory by the time's high bits, and then a
+//! binary search within one bucket. Once the walk has settled, one remainder does instead.
+//!
 //! Arithmetic wraps only to work with the low bits of times, and for the sake of corrupt images.
 
 use super::index::Maze;
@@ -7,14 +10,14 @@ use super::layout::{DIRECTORY, Position, SKIPS, SkipId, TOUR};
 use crate::base::storage::Storage;
 use crate::base::{ActiveLanes, Error, Fate, LANES, Part, select};
 
-/// A moment of the walk, from which on it follows the tour until the next skip.
+/// Where the walk is after some moves.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Moment {
     pub(super) moves: u64,
-    /// The last skip at or before it.
+    /// The latest skip by then. During the search, it is the first candidate for that.
     pub(super) skip: SkipId,
     pub(super) position: Position,
-    /// While it is being found: the last skip that may be the one.
+    /// During the search, the last candidate for the latest skip.
     last_candidate: SkipId,
 }
 
@@ -69,8 +72,8 @@ impl<S: Storage> Maze<'_, S> {
         moment
     }
 
-    /// Finds the moment of each move count, and stores its `answer`. Each pass over a batch asks
-    /// for the records that the next one reads, and `prefetch` for those that `answer` does.
+    /// Finds the moment of each move count in batches, and stores its `answer`. Each pass
+    /// prefetches what the next one reads, and `prefetch` does so for `answer`.
     #[inline]
     pub(super) fn at_each_moment<T>(
         &self,
@@ -116,10 +119,12 @@ impl<S: Storage> Maze<'_, S> {
         moves >= self.settles_after()
     }
 
-    /// The moment itself if the walk has settled by then. If not, its position is still to be found.
+    /// The moment after `moves` if the walk has settled by then, and otherwise a blank one for the
+    /// search to fill in.
     #[inline(always)]
     fn settled_moment_or_start(&self, moves: u64) -> Moment {
-        let (skip, is_settled) = (self.last_skip(), self.is_settled(moves));
+        let skip = self.last_skip();
+        let is_settled = self.is_settled(moves);
         let mut moment = Moment { moves, skip, ..Moment::default() };
         // In a batch, the arithmetic costs less than a mispredicted branch around it.
         if S::HAS_CHEAP_READS || is_settled {
@@ -130,7 +135,8 @@ impl<S: Storage> Maze<'_, S> {
         moment
     }
 
-    /// The whole tours in this many moves, and the moves left over.
+    /// Divides `moves` by the tour's length, and gives the quotient and the remainder. It
+    /// multiplies by a stored reciprocal instead (Barrett reduction).
     #[inline(always)]
     pub(super) fn whole_tours_in(&self, moves: u64) -> (u64, u32) {
         // The reciprocal is rounded down, so this is the number of whole tours or one less.
@@ -155,7 +161,7 @@ impl<S: Storage> Maze<'_, S> {
         moment.last_candidate = select(is_past, last, probe - 1);
     }
 
-    /// Goes on from the latest skip.
+    /// Follows the tour from the latest skip to the moment.
     #[inline(always)]
     fn find_position(&self, moment: &mut Moment) {
         let skip = self.skip(moment.skip);

@@ -1,4 +1,7 @@
-//! The whole state of a maze after any number of moves.
+//! The whole state of a maze after any number of moves, in O(exits).
+//!
+//! How often an exit has been taken follows from when it was first taken. The visits and the
+//! pointers follow from those counts.
 
 use core::hint::select_unpredictable;
 use core::mem;
@@ -26,8 +29,8 @@ pub struct RoomState {
     visits: u64,
     first_visit: u64,
     pointer: u32,
-    /// The low half of how often the walk has taken the exit that the pointer is on. The exits of
-    /// a room differ by at most one in that.
+    /// The low 32 bits of how often the walk has taken the exit that the pointer is on. That is
+    /// enough to compare a room's exits, whose counts differ by at most one.
     pointer_takes: u32,
 }
 
@@ -47,7 +50,8 @@ impl RoomState {
         self.first_visit
     }
 
-    /// A room's exits come in pointer order, and it stands on the last of those taken most.
+    /// Adds an exit of this room. Exits come in the order in which the pointer turns to them, and
+    /// the pointer stands on the last of those that were taken most.
     #[inline]
     fn add_exit(&mut self, first: FirstTake, taken: u64) {
         let is_taken_most = (self.pointer == 0) | (self.pointer_takes == taken as u32);
@@ -55,7 +59,7 @@ impl RoomState {
         self.pointer_takes = select_unpredictable(is_taken_most, taken as u32, self.pointer_takes);
     }
 
-    /// They come in the order in which they are first taken.
+    /// Adds an exit that leads to this room. Exits come in the order in which they are first taken.
     #[inline]
     fn add_way_in(&mut self, first: FirstTake, taken: u64) {
         self.visits = self.visits.wrapping_add(taken);
@@ -96,8 +100,9 @@ impl<'a, S: Storage> Maze<'a, S> {
     pub fn snapshot(&self, moves: u64, rooms: &mut [RoomState]) -> Result<(), Error> {
         Error::count(Part::Elements, self.rooms() as usize, rooms.len())?;
         rooms.fill(RoomState::default());
-        // Exits lead anywhere, so a batch asks for its rooms before it changes any.
-        let (mut takes, mut batch) = (self.takes_within(moves), [Default::default(); LANES]);
+        let mut takes = self.takes_within(moves);
+        // Exits lead anywhere, so a batch prefetches all its rooms before it changes any.
+        let mut batch = [Default::default(); LANES];
         for done in (0..self.exits() as usize).step_by(LANES) {
             for (next, (first, taken)) in batch.iter_mut().zip(&mut takes) {
                 *next = (first, taken);
@@ -131,7 +136,7 @@ impl<'a, S: Storage> Maze<'a, S> {
         self.takes_within(moves).map(count)
     }
 
-    /// The moves until the walker has been in every room: the largest first visit. It takes
+    /// The cover time: the moves until the walker has been in every room. It takes
     /// O(exits) time, and overwrites `scratch`, one element a room.
     ///
     /// # Errors
@@ -155,10 +160,10 @@ impl<'a, S: Storage> Maze<'a, S> {
         let skipped = skipped.fold(0_u64, |sum, len| sum.wrapping_add(len.into()));
         // The moves and what they skipped may pass 2^64, so whole tours are set aside.
         let (tours, rest) = self.whole_tours_in(moves);
-        let (maze, rest) = (*self, skipped.wrapping_add(rest.into()));
-        let (more_tours, rest) = self.whole_tours_in(rest);
+        let (more_tours, rest) = self.whole_tours_in(skipped.wrapping_add(rest.into()));
         let tours = tours.wrapping_add(more_tours);
 
+        let maze = *self;
         self.first_takes().map(move |first| {
             let (tours_before, position) = maze.whole_tours_in(first.unskipped);
             let passes = tours.wrapping_add((rest > position).into());

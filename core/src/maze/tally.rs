@@ -1,7 +1,9 @@
 //! Counts a maze walk's visits to some watched rooms, and finds its arrivals there.
 //!
-//! The tally ranks the tour's watched positions, and holds each skip's time and the visits so far.
-//! From a skip on the walk follows the tour, so the visits since are a difference of two ranks.
+//! The tally is a bit vector of the tour's watched positions with *rank* and *select*, and the
+//! totals of time and visits at each skip. It is made in O(exits). From a skip on the walk follows
+//! the tour, so the visits since then are a difference of two ranks, and an arrival is a select.
+//!
 //! Arithmetic wraps only for the sake of corrupt images.
 
 use bytemuck::{Pod, Zeroable};
@@ -15,10 +17,10 @@ use crate::base::{
     Budget, Extent, FAST, PlaceSet, SplitU64, Table, View, carve, last_passing, view,
 };
 
-/// How many skips ahead an arrival is looked for one by one, before all are searched.
+/// Most arrivals come within this many skips, so those are searched before all the others.
 const NEAR: u32 = 3;
 
-/// For 32 positions of the tour: which are watched, and how many before them.
+/// A block of the bit vector: which of 32 positions are watched, and how many before them are.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 struct Ranks {
@@ -26,18 +28,20 @@ struct Ranks {
     before: u32,
 }
 
-/// The walk up to a skip.
+/// The moves and the visits of the walk up to a skip.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-struct SoFar {
+struct Totals {
     time: SplitU64,
     visits: SplitU64,
 }
 
-/// The watched rooms, their ranks, the walk up to each skip, and the watched positions in order.
+/// The tables of a tally: the set of watched rooms, the [`Ranks`], each skip's [`Totals`], and the
+/// watched positions in order.
 const fn extents(rooms: u32, exits: u32, skips: u32) -> [Extent; 4] {
-    let (ranks, so_far) = (Extent::of::<Ranks>(exits.div_ceil(32)), Extent::of::<SoFar>(skips));
-    [PlaceSet::extent(rooms), ranks, so_far, Extent::of::<Position>(exits)]
+    let ranks = Extent::of::<Ranks>(exits.div_ceil(32));
+    let totals = Extent::of::<Totals>(skips);
+    [PlaceSet::extent(rooms), ranks, totals, Extent::of::<Position>(exits)]
 }
 
 impl Maze<'_> {
@@ -58,22 +62,23 @@ impl Layout {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Counting {
     positions_done: u32,
-    /// The watched positions among those.
+    /// How many of the positions so far are watched.
     watched: u32,
     skips_done: u32,
 }
 
 impl Counting {
-    /// Says whether the tally is finished.
-    #[inline(never)] // Alone, its loops keep more in registers.
+    /// Works until the budget is spent, and says whether the tally is finished.
+    #[inline(never)] // Inlined, its loops would run short of registers.
     pub(crate) fn run(
         &mut self,
         maze: &Maze<'_, impl Storage>,
         words: &mut [u32],
         budget: &mut Budget,
     ) -> bool {
-        let [rooms, ranks, so_far, positions] = carve(words, maze.layout.tally());
-        let (mut ranks, mut positions) = (Table::<u32, Ranks>::new(ranks), Table::new(positions));
+        let [rooms, ranks, totals, positions] = carve(words, maze.layout.tally());
+        let mut ranks = Table::<u32, Ranks>::new(ranks);
+        let mut positions = Table::new(positions);
         let mut watched = self.watched;
         for position in budget.pay_for_range(&mut self.positions_done, maze.exits()) {
             if position % 32 == 0 {
@@ -88,19 +93,19 @@ impl Counting {
         self.watched = watched;
 
         let tour = Tour { ranks: View::new(ranks.into_words()), watched, len: maze.exits() };
-        let mut so_far = Table::<SkipId, SoFar>::new(so_far);
-        while self.skips_done < so_far.len() && !budget.is_spent() {
+        let mut totals = Table::<SkipId, Totals>::new(totals);
+        while self.skips_done < totals.len() && !budget.is_spent() {
             let id = SkipId(self.skips_done);
             let next = if id == SkipId(0) {
-                SoFar::default()
+                Totals::default()
             } else {
-                tour.up_to(maze, id, so_far.at(id - 1))
+                tour.up_to(maze, id, totals.at(id - 1))
             };
-            so_far.put(id, next);
+            totals.put(id, next);
             self.skips_done += 1;
             budget.spend(2);
         }
-        self.positions_done == maze.exits() && self.skips_done == so_far.len()
+        self.positions_done == maze.exits() && self.skips_done == totals.len()
     }
 }
 
@@ -113,7 +118,7 @@ struct Tour<'a> {
 }
 
 impl Tour<'_> {
-    /// How many positions are watched up to and with this one, which may lie in the second tour.
+    /// How many positions are watched up to and including this one, which may lie in a second tour.
     #[inline]
     fn rank(&self, position: Position) -> u32 {
         let is_in_second = u32::from(position.0 >= self.len);
@@ -123,18 +128,18 @@ impl Tour<'_> {
         is_in_second * self.watched + before + up_to_here.count_ones()
     }
 
-    /// The visits of less than a tour of moves from a position on.
+    /// The visits that `moves` make from a position on. They must be fewer than a tour has.
     #[inline(always)]
     fn visits(&self, from: Position, moves: u32) -> u64 {
         self.rank(from + moves).wrapping_sub(self.rank(from)).into()
     }
 
-    /// The walk up to a skip, given that up to the one before.
+    /// The totals at a skip, given the `earlier` ones at the skip before.
     #[inline]
-    fn up_to(&self, maze: &Maze<'_, impl Storage>, id: SkipId, earlier: SoFar) -> SoFar {
+    fn up_to(&self, maze: &Maze<'_, impl Storage>, id: SkipId, earlier: Totals) -> Totals {
         let before = maze.skip(id - 1);
         let moves = maze.moves_since(before, maze.skip(id).time);
-        SoFar {
+        Totals {
             time: SplitU64::new(earlier.time.get().wrapping_add(moves.into())),
             visits: SplitU64::new(
                 earlier.visits.get().wrapping_add(self.visits(before.resume, moves)),
@@ -147,16 +152,16 @@ impl Tour<'_> {
 pub(crate) struct Counts<'a, S> {
     maze: &'a Maze<'a, S>,
     tour: Tour<'a>,
-    so_far: View<'a, SkipId, SoFar>,
+    totals: View<'a, SkipId, Totals>,
     positions: View<'a, u32, Position>,
 }
 
 impl<'a, S: Storage> Counts<'a, S> {
     #[inline]
     pub(crate) fn new(maze: &'a Maze<'a, S>, counting: &Counting, words: &'a [u32]) -> Self {
-        let [_, ranks, so_far, positions] = view(words, maze.layout.tally());
+        let [_, ranks, totals, positions] = view(words, maze.layout.tally());
         let tour = Tour { ranks: View::new(ranks), watched: counting.watched, len: maze.exits() };
-        Self { maze, tour, so_far: View::new(so_far), positions: View::new(positions) }
+        Self { maze, tour, totals: View::new(totals), positions: View::new(positions) }
     }
 
     pub(crate) fn visits(&self, moves: u64) -> u64 {
@@ -177,21 +182,21 @@ impl<'a, S: Storage> Counts<'a, S> {
         self.maze.at_each_moment(moves, arrivals, |moment| self.prefetch(moment), answer);
     }
 
-    /// The maze's own is always inlined. Both questions may share this one.
+    /// `Maze::moment` is always inlined, so this gives both questions one copy of it in flash.
     fn moment(&self, moves: u64) -> Moment {
         self.maze.moment(moves)
     }
 
     #[inline(always)]
     fn prefetch(&self, moment: &Moment) {
-        self.so_far.prefetch(moment.skip);
-        self.so_far.prefetch(moment.skip + 1);
+        self.totals.prefetch(moment.skip);
+        self.totals.prefetch(moment.skip + 1);
         self.tour.ranks.prefetch(moment.position.0 / 32);
     }
 
     #[inline]
     fn visits_by(&self, moment: &Moment) -> u64 {
-        let SoFar { time, visits } = self.so_far.at(moment.skip);
+        let Totals { time, visits } = self.totals.at(moment.skip);
         let (tours, rest) = self.maze.whole_tours_in(moment.moves.wrapping_sub(time.get()));
         let in_rest = self.tour.visits(self.maze.skip(moment.skip).resume, rest);
         visits
@@ -200,25 +205,27 @@ impl<'a, S: Storage> Counts<'a, S> {
             .wrapping_add(in_rest)
     }
 
-    /// The moves from a moment on until the `nth` more has ended in a watched room. It is not 0.
+    /// The moves from a moment until the `nth` next visit, where `nth` is at least 1.
     #[inline]
     fn arrival_after(&self, moment: &Moment, nth: u64) -> Option<u64> {
-        let (last_skip, visits_at) = (self.maze.last_skip(), |id| self.so_far.at(id).visits.get());
+        let last_skip = self.maze.last_skip();
+        let visits_at = |id| self.totals.at(id).visits.get();
         if moment.skip >= last_skip {
             return self.along_the_tour(moment.position, nth);
         }
-        // The last skip before which the walk is still short of the visits wanted.
+        // Find the last skip at which the walk is still short of the visits wanted.
         let visits = self.visits_by(moment);
         let is_short = |id| visits_at(id).saturating_sub(visits) < nth;
         let skip = match (moment.skip + NEAR).min(last_skip) {
-            // From the first, so that all who wait for the same visit take the same probes.
+            // Starting at skip 0, all queries that wait for one visit probe the same cached
+            // records.
             near if is_short(near) => last_passing(SkipId(0), last_skip, FAST, is_short),
             near => last_passing(moment.skip, near, false, is_short),
         };
         if skip <= moment.skip {
             return self.along_the_tour(moment.position, nth);
         }
-        let to_skip = self.so_far.at(skip).time.get().wrapping_sub(moment.moves);
+        let to_skip = self.totals.at(skip).time.get().wrapping_sub(moment.moves);
         let still_wanted = nth.wrapping_sub(visits_at(skip).wrapping_sub(visits));
         self.along_the_tour(self.maze.skip(skip).resume, still_wanted)?.checked_add(to_skip)
     }

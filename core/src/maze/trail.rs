@@ -7,12 +7,12 @@ use super::layout::{Position, SkipId};
 use super::query::Moment;
 use crate::base::storage::{Plain, Storage};
 
-/// The rooms of a walk, without end, at constant cost each.
+/// An endless iterator over the rooms of a walk, from [`Maze::trail`]. Each costs O(1).
 #[derive(Clone, Debug)]
 pub struct MazeTrail<'a, S = Plain<'a>> {
     maze: Maze<'a, S>,
     position: Position,
-    /// The low half of the moves taken.
+    /// The low 32 bits of the number of moves so far.
     time: u32,
     latest_skip: SkipId,
 }
@@ -38,7 +38,8 @@ impl<S: Storage> Iterator for MazeTrail<'_, S> {
             && let next = maze.skip(self.latest_skip + 1)
             && maze.moves_since(next, self.time) == 0
         {
-            (self.position, self.latest_skip) = (next.resume, self.latest_skip + 1);
+            self.position = next.resume;
+            self.latest_skip = self.latest_skip + 1;
         }
         Some(room.0)
     }

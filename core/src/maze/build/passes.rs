@@ -1,53 +1,57 @@
-//! The passes of a maze's build, in their order.
+//! Runs the passes of a maze's build in order, and stops when the budget is spent.
 
 use core::ops::Range;
 
-use super::seal::{Directing, Timing};
-use super::search::{self, Found, Imbalance, Search, Turning};
-use super::splice::{LayingOut, Measuring};
-use super::tables::{self, Outline, SearchTables};
+use super::search::{self, Imbalance, ListRotation, Outcome, Search};
+use super::skips::{DirectoryFill, SkipTimes};
+use super::splice::{LoopLengths, TourWriter};
+use super::tables::{self, MazeShape, SearchTables};
 use super::tree;
 use crate::base::arena::{self, saturate};
 use crate::base::storage::order_bytes_in_steps;
 use crate::base::{Arena, Budget, Cores, Error, Extent, lifecycle};
 use crate::maze::layout::Layout;
 
+/// A maze's build, between two steps.
 pub(crate) struct Build {
-    maze: Outline,
+    maze: MazeShape,
     arena_len: usize,
     pass: Pass,
-    /// How many of its exits, rooms or loops the pass has dealt with.
+    /// How many exits, rooms or loops the pass has dealt with.
     done: u32,
-    /// Those found so far, with the first. Each becomes a skip.
+    /// How many loops have been found, the first included. Each becomes a skip.
     loops: u32,
-    /// Known once the skips have their times.
+    /// The layout of the index, which is known once the skips have their times.
     layout: Layout,
 }
 
 enum Pass {
-    Turn(Turning),
+    RotateLists(ListRotation),
     Search(Search),
-    // These two end in an error.
+    /// Gathers the facts for [`Error::Unbalanced`], after a search that got stuck.
     CountImbalance(Imbalance),
+    /// Finds the room for [`Error::Unreachable`], after a search that left exits unused.
     FindUnreached,
-    Measure(Measuring),
-    LayOut(LayingOut),
-    Time(Timing),
-    Direct(Directing),
+    MeasureLoops(LoopLengths),
+    WriteTour(TourWriter),
+    TimeSkips(SkipTimes),
+    FillDirectory(DirectoryFill),
+    /// Makes the index little-endian.
     OrderBytes,
 }
 
 impl Build {
-    pub(in crate::maze) fn of_any_maze(maze: Outline) -> Self {
+    /// Starts the general build.
+    pub(in crate::maze) fn of_any_maze(maze: MazeShape) -> Self {
         let arena_len = saturate(tables::arena_len(maze.rooms, maze.exits));
-        let (pass, layout) = (Pass::Turn(Turning::START), Layout::default());
-        Self { maze, arena_len, pass, done: 0, loops: 1, layout }
+        let pass = Pass::RotateLists(ListRotation::START);
+        Self { maze, arena_len, pass, done: 0, loops: 1, layout: Layout::default() }
     }
 
-    /// Lays out the tour of a tree in one piece, and gives the rest of its build. If the maze is
-    /// no tree or the arena is too short, the draft stays as it is.
+    /// Runs the tree build, and gives the passes that are left. If the maze is no tree or the arena
+    /// is too short, it gives `None` and leaves the draft as it is.
     pub(in crate::maze) fn of_a_tree(
-        maze: Outline,
+        maze: MazeShape,
         arena: &mut (impl Arena + ?Sized),
         cores: Cores,
     ) -> Option<Self> {
@@ -55,20 +59,20 @@ impl Build {
             return None;
         }
         let build = Self::of_any_maze(maze);
-        // It asks for no less than the other build, or an arena could do here and not on a device.
+        // Ask for no less than the general build, or an arena could do here but not on a device.
         let arena_len = build.arena_len.max(saturate(tree::arena_len(maze.rooms)));
         let loops = tree::build(arena::reserve(arena, arena_len).ok()?, maze, cores)?;
-        Some(Self { pass: Pass::Time(Timing::default()), loops, ..build })
+        Some(Self { pass: Pass::TimeSkips(SkipTimes::default()), loops, ..build })
     }
 
     /// Works on the current pass, and goes on to the next if that has ended.
     fn run_pass(&mut self, words: &mut [u32], budget: &mut Budget) -> Result<(), Error> {
-        let Outline { rooms, exits, .. } = self.maze;
+        let MazeShape { rooms, exits, .. } = self.maze;
         let len = match self.pass {
-            // These pay as they go.
-            Pass::Search(_) | Pass::Direct(_) | Pass::OrderBytes => 0,
+            // These are no loops over a range, and pay as they go.
+            Pass::Search(_) | Pass::FillDirectory(_) | Pass::OrderBytes => 0,
             Pass::FindUnreached => rooms,
-            Pass::Time(_) => self.loops,
+            Pass::TimeSkips(_) => self.loops,
             _ => exits,
         };
         let range = budget.pay_for_range(&mut self.done, len);
@@ -76,31 +80,27 @@ impl Build {
 
         let behind_tour = words.get_mut(exits as usize..).unwrap_or_default();
         match &mut self.pass {
-            Pass::Time(timing) => {
-                timing.run(behind_tour, exits, range);
+            Pass::TimeSkips(times) => {
+                times.run(behind_tour, exits, range);
                 if range_ends_pass {
-                    self.layout = Layout::new(rooms, exits, self.loops, timing.time);
-                    self.begin(Pass::Direct(Directing::default()));
+                    self.layout = Layout::new(rooms, exits, self.loops, times.time);
+                    self.begin(Pass::FillDirectory(DirectoryFill::default()));
                 }
             }
-            Pass::Direct(directing) => {
-                if directing.run(behind_tour, &self.layout, budget) {
+            Pass::FillDirectory(fill) => {
+                if fill.run(behind_tour, &self.layout, budget) {
                     self.begin(Pass::OrderBytes);
                 }
             }
             _ => {
-                return self.find_tour(
-                    SearchTables::new(words, self.maze),
-                    range,
-                    range_ends_pass,
-                    budget,
-                );
+                let tables = SearchTables::new(words, self.maze);
+                return self.find_tour(tables, range, range_ends_pass, budget);
             }
         }
         Ok(())
     }
 
-    /// The passes that the tree build does without. `range` is the work that is paid for.
+    /// Works on a pass of the general build. `range` is the work that is paid for.
     fn find_tour(
         &mut self,
         mut tables: SearchTables<'_>,
@@ -110,17 +110,19 @@ impl Build {
     ) -> Result<(), Error> {
         let start = self.maze.start;
         match &mut self.pass {
-            Pass::Turn(turning) => {
-                turning.run(&mut tables, range);
+            Pass::RotateLists(rotation) => {
+                rotation.run(&mut tables, range);
                 if range_ends_pass {
                     self.begin(Pass::Search(Search::new(start)));
                 }
             }
             Pass::Search(search) => match search.run(&mut tables, &mut self.loops, budget) {
-                Found::NotYet => {}
-                Found::AllExits => self.begin(Pass::Measure(Measuring::new(self.loops))),
-                Found::Stuck(room) => self.begin(Pass::CountImbalance(Imbalance::of(room))),
-                Found::NoWayOn => self.begin(Pass::FindUnreached),
+                Outcome::OutOfBudget => {}
+                Outcome::AllExitsUsed => {
+                    self.begin(Pass::MeasureLoops(LoopLengths::new(self.loops)))
+                }
+                Outcome::Stuck(room) => self.begin(Pass::CountImbalance(Imbalance::of(room))),
+                Outcome::Disconnected => self.begin(Pass::FindUnreached),
             },
             Pass::CountImbalance(imbalance) => {
                 imbalance.run(&tables, range);
@@ -135,26 +137,27 @@ impl Build {
                     return Err(Error::Unreachable { room: room.0, start: start.0 });
                 }
             }
-            Pass::Measure(measuring) => {
-                measuring.run(&mut tables.for_splicing(self.loops), range);
+            Pass::MeasureLoops(lengths) => {
+                lengths.run(&mut tables.for_splicing(self.loops), range);
                 if range_ends_pass {
-                    self.begin(Pass::LayOut(LayingOut::START));
+                    self.begin(Pass::WriteTour(TourWriter::START));
                 }
             }
-            Pass::LayOut(laying_out) => {
-                laying_out.run(&mut tables.for_splicing(self.loops), range);
+            Pass::WriteTour(writer) => {
+                writer.run(&mut tables.for_splicing(self.loops), range);
                 if range_ends_pass {
-                    self.begin(Pass::Time(Timing::default()));
+                    self.begin(Pass::TimeSkips(SkipTimes::default()));
                 }
             }
-            Pass::Time(_) | Pass::Direct(_) | Pass::OrderBytes => {}
+            Pass::TimeSkips(_) | Pass::FillDirectory(_) | Pass::OrderBytes => {}
         }
         Ok(())
     }
 
     #[inline(always)]
     fn begin(&mut self, pass: Pass) {
-        (self.pass, self.done) = (pass, 0);
+        self.pass = pass;
+        self.done = 0;
     }
 }
 

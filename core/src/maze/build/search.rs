@@ -1,13 +1,17 @@
-//! Finds the loops of any maze, in the order in which the walk does, or else what is wrong with it.
+//! The first half of Hierholzer's algorithm: splits the exits into closed loops, in O(exits).
+//!
+//! Each room's exits are taken in the order of its pointer, and new loops begin in the order in
+//! which rooms were discovered. So these are the loops of the walk itself, in the walk's order. If
+//! the maze has no Euler tour, the passes at the end of this file find out why.
 
 use core::ops::Range;
 
-use super::listed::Listed;
+use super::list_entry::ListEntry;
 use super::tables::{Cursor, Departure, Discovery, SearchTables};
 use crate::base::{Budget, Error, Id, select};
 use crate::maze::layout::{Exit, Room, SkipId};
 
-/// In exits.
+/// How many exits a cache line holds.
 const CACHE_LINE: u32 = 16;
 /// How many discoveries ahead the cursors of their rooms are prefetched.
 const AHEAD: u32 = 16;
@@ -15,32 +19,34 @@ const AHEAD: u32 = 16;
 /// Puts each list in the order in which its exits are taken, and sets the room's cursor on it. The
 /// pointer starts on the first exit and turns before it is used, so the first goes to the end.
 #[derive(Clone, Copy)]
-pub(super) struct Turning {
+pub(super) struct ListRotation {
+    /// The room whose list is being rotated.
     room: Room,
-    /// The first exit of its list, and where that led.
+    /// The first exit of that list, and where it led.
     first: Exit,
     first_led_to: Room,
 }
 
-impl Turning {
+impl ListRotation {
     pub(super) const START: Self = Self { room: Room(1), first: Exit(0), first_led_to: Room(0) };
 
     #[inline(never)]
     pub(super) fn run(&mut self, tables: &mut SearchTables<'_>, exits: Range<u32>) {
         for exit in exits.map(Exit) {
-            let listed = tables.exits.at(exit);
+            let entry = tables.exits.at(exit);
             if exit == self.first {
-                self.first_led_to = listed.room();
+                self.first_led_to = entry.room();
             } else {
-                tables.exits.put(exit - 1, Listed::new(listed.room(), false));
+                tables.exits.put(exit - 1, ListEntry::new(entry.room(), false));
             }
-            if !listed.is_last() {
+            if !entry.is_last() {
                 continue;
             }
-            tables.exits.put(exit, Listed::new(self.first_led_to, true));
+            tables.exits.put(exit, ListEntry::new(self.first_led_to, true));
             let cursor = Cursor::on_first(self.first, tables.exits.at(self.first));
             tables.cursors.put(self.room, cursor);
-            (self.room, self.first) = (self.room + 1, exit + 1);
+            self.room = self.room + 1;
+            self.first = exit + 1;
         }
     }
 }
@@ -49,8 +55,9 @@ impl Turning {
 /// another from each that still has an unused exit.
 #[derive(Clone, Copy)]
 pub(super) struct Search {
-    /// Where the current loop began, and where it is now.
+    /// The room in which the current loop began.
     home: Room,
+    /// The room that the loop has reached.
     room: Room,
     next_departure: Departure,
     next_discovery: Discovery,
@@ -58,52 +65,57 @@ pub(super) struct Search {
     unchecked: Discovery,
 }
 
-/// Where a [`Search`] stands.
-pub(super) enum Found {
-    NotYet,
-    AllExits,
+/// Why [`Search::run`] has returned.
+pub(super) enum Outcome {
+    OutOfBudget,
+    AllExitsUsed,
     /// A walk got stuck in this room, which has more ways in than exits.
     Stuck(Room),
     /// Some exits are unused, but in no room that was entered.
-    NoWayOn,
+    Disconnected,
 }
 
 impl Search {
     pub(super) fn new(start: Room) -> Self {
-        let (next_discovery, unchecked) = (Discovery(0), Discovery(0));
-        Self { home: start, room: start, next_departure: Departure(0), next_discovery, unchecked }
+        Self {
+            home: start,
+            room: start,
+            next_departure: Departure(0),
+            next_discovery: Discovery(0),
+            unchecked: Discovery(0),
+        }
     }
 
-    /// Adds to the `loops` those that it finds.
+    /// Runs loops until the budget is spent or the search has ended, and counts them in `loops`.
     #[inline(never)]
     pub(super) fn run(
         &mut self,
         tables: &mut SearchTables<'_>,
         loops: &mut u32,
         budget: &mut Budget,
-    ) -> Found {
+    ) -> Outcome {
         loop {
             if !self.walk_until_stuck(tables, budget) {
-                return Found::NotYet;
+                return Outcome::OutOfBudget;
             } else if self.room != self.home {
-                return Found::Stuck(self.room);
+                return Outcome::Stuck(self.room);
             }
             tables
                 .departures
-                .edit(self.next_departure - 1, |last| *last = Listed::new(last.room(), true));
+                .edit(self.next_departure - 1, |last| *last = ListEntry::new(last.room(), true));
             if self.next_departure.offset() == tables.exits.len() {
-                return Found::AllExits;
+                return Outcome::AllExitsUsed;
             }
             let Some(hook) = self.find_next_home(tables, budget) else {
                 let has_checked_all = self.unchecked == self.next_discovery;
-                return if has_checked_all { Found::NoWayOn } else { Found::NotYet };
+                return if has_checked_all { Outcome::Disconnected } else { Outcome::OutOfBudget };
             };
             tables.set_hook(SkipId(*loops), hook);
             *loops += 1;
         }
     }
 
-    /// Takes unused exits, and says whether it got to a room that has none.
+    /// Takes unused exits until a room has none. Gives false if the budget runs out first.
     #[inline(always)]
     fn walk_until_stuck(&mut self, tables: &mut SearchTables<'_>, budget: &mut Budget) -> bool {
         while let cursor = tables.cursors.at(self.room)
@@ -112,7 +124,7 @@ impl Search {
             if !budget.try_spend_one() {
                 return false;
             }
-            tables.departures.put(self.next_departure, Listed::new(self.room, false));
+            tables.departures.put(self.next_departure, ListEntry::new(self.room, false));
             if cursor.is_on_first() {
                 tables.discoveries.put(self.next_discovery, self.next_departure);
                 self.next_discovery = self.next_discovery + 1;
@@ -120,12 +132,13 @@ impl Search {
 
             let is_last = cursor.leads_to.is_last();
             let exit = cursor.exit() + u32::from(!is_last);
-            let leads_to = select(is_last, Listed::default(), tables.exits.at(exit));
+            let leads_to = select(is_last, ListEntry::default(), tables.exits.at(exit));
             tables.cursors.put(self.room, Cursor::on_later(exit, leads_to));
-            // Rooms that are numbered alike are often near each other.
+            // Neighbouring rooms often have close numbers, and so close lists.
             tables.exits.prefetch(exit + CACHE_LINE);
             tables.exits.prefetch(exit - CACHE_LINE);
-            (self.room, self.next_departure) = (cursor.leads_to.room(), self.next_departure + 1);
+            self.room = cursor.leads_to.room();
+            self.next_departure = self.next_departure + 1;
         }
         true
     }
@@ -144,7 +157,8 @@ impl Search {
             tables.cursors.prefetch(tables.departures.at_or_zero(ahead).room());
             self.unchecked = self.unchecked + 1;
             if tables.cursors.at(room).has_exit() {
-                (self.home, self.room) = (room, room);
+                self.home = room;
+                self.room = room;
                 return Some(departure);
             }
         }
@@ -169,10 +183,10 @@ impl Imbalance {
 
     pub(super) fn run(&mut self, tables: &SearchTables<'_>, exits: Range<u32>) {
         for exit in exits {
-            let listed = tables.exits.at(Exit(exit));
-            self.ways_in += u32::from(listed.room() == self.room);
+            let entry = tables.exits.at(Exit(exit));
+            self.ways_in += u32::from(entry.room() == self.room);
             self.exits += u32::from(self.listing == self.room);
-            self.listing = self.listing + u32::from(listed.is_last());
+            self.listing = self.listing + u32::from(entry.is_last());
         }
     }
 

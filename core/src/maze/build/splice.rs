@@ -1,7 +1,8 @@
-//! Splices the loops that the search found into one tour.
+//! The second half of Hierholzer's algorithm: splices the loops into one Euler tour, in O(exits).
 //!
-//! A loop hangs on a departure of an earlier loop, and later loops hang on later ones. So each pass
-//! goes through the departures and the loops side by side.
+//! Each loop but the first has a *hook*: the departure of an earlier loop that it is spliced in
+//! before. Later loops have later hooks, so a pass can go through the departures and the loops side
+//! by side, and needs no linked list.
 
 use core::ops::Range;
 
@@ -9,32 +10,35 @@ use super::tables::{Departure, SpliceTables};
 use crate::base::Id;
 use crate::maze::layout::{Loop, Position, SkipId};
 
-/// Finds each loop's length, with all the loops that hang in it. It goes backward, so that theirs
-/// are known by then.
+/// Finds each loop's length, including all the loops that are spliced into it. It goes backward,
+/// so that the lengths of those are known by then.
 #[derive(Clone, Copy)]
-pub(super) struct Measuring {
-    /// The loop that the departures belong to, and its length so far.
+pub(super) struct LoopLengths {
+    /// The loop that the departures at hand belong to.
     current: SkipId,
+    /// That loop's length so far.
     len: u32,
-    /// The last loop that has not been added to the one that it hangs in.
+    /// The last loop whose length has not been added to that of the loop around it.
     child: SkipId,
 }
 
-impl Measuring {
+impl LoopLengths {
     pub(super) fn new(loops: u32) -> Self {
         Self { current: SkipId(loops - 1), len: 0, child: SkipId(loops - 1) }
     }
 
-    /// `from_last` counts the departures backward.
+    /// Goes through the departures at these offsets back from the last.
     #[inline(never)]
     pub(super) fn run(&mut self, tables: &mut SpliceTables<'_>, from_last: Range<u32>) {
-        let (last, mut hook) = (Departure(tables.departures.len() - 1), tables.hook(self.child));
+        let last = Departure(tables.departures.len() - 1);
+        let mut hook = tables.hook(self.child);
         for departure in from_last.map(|back| last - back) {
             if tables.departures.at(departure).is_last() && departure != last {
                 tables
                     .loops
                     .put(self.current, Loop { start: Position(0), end: Position(self.len) });
-                (self.current, self.len) = (self.current - 1, 0);
+                self.current = self.current - 1;
+                self.len = 0;
             }
             self.len += 1;
             if hook == departure {
@@ -46,10 +50,11 @@ impl Measuring {
     }
 }
 
-/// Writes each loop's departures into the tour, leaving a gap for each loop that hangs in it, and
-/// shifts that loop to its gap.
+/// Writes each loop's departures into the tour. At each hook it leaves a gap, and notes the gap as
+/// the place of that hook's loop.
 #[derive(Clone, Copy)]
-pub(super) struct LayingOut {
+pub(super) struct TourWriter {
+    /// The loop that is being written.
     current: SkipId,
     /// The first loop that has no gap yet.
     child: SkipId,
@@ -57,7 +62,7 @@ pub(super) struct LayingOut {
     position: Position,
 }
 
-impl LayingOut {
+impl TourWriter {
     pub(super) const START: Self =
         Self { current: SkipId(0), child: SkipId(1), position: Position(0) };
 
@@ -73,13 +78,14 @@ impl LayingOut {
                     end: self.position + tables.loops.at(self.child).len(),
                 };
                 tables.loops.put(self.child, gap);
-                (self.position, self.child) = (gap.end, self.child + 1);
+                self.position = gap.end;
+                self.child = self.child + 1;
                 hook = tables.hook(self.child);
             }
-            let listed = tables.departures.at(departure);
-            tables.tour.put(self.position, listed.room());
+            let entry = tables.departures.at(departure);
+            tables.tour.put(self.position, entry.room());
             self.position = self.position + 1;
-            if listed.is_last() && self.current.offset() + 1 < tables.loops.len() {
+            if entry.is_last() && self.current.offset() + 1 < tables.loops.len() {
                 self.current = self.current + 1;
                 self.position = tables.loops.at(self.current).start;
             }

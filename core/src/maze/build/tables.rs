@@ -1,23 +1,23 @@
-//! The arena of the build for any maze.
+//! The tables of the general build. The search and the splicing give two meanings to one arena.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::listed::Listed;
+use super::list_entry::ListEntry;
 use crate::base::{Extent, Table, carve, id};
 use crate::maze::layout::{Exit, Loop, Position, Room, SkipId};
 
 id! {
-    /// A move of the search, which takes each exit once, loop after loop.
+    /// The number of a move of the search, which takes each exit once, loop after loop.
     Departure, from 0
 }
 id! {
-    /// A room by the order in which the search first leaves them.
+    /// A room's number in the order in which the search first leaves the rooms.
     Discovery, from 0
 }
 
-/// The sizes of a complete draft.
+/// The sizes and the start room of a complete draft.
 #[derive(Clone, Copy)]
-pub(crate) struct Outline {
+pub(crate) struct MazeShape {
     pub(in crate::maze) rooms: u32,
     pub(in crate::maze) exits: u32,
     pub(in crate::maze) start: Room,
@@ -27,10 +27,10 @@ pub(crate) struct Outline {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Cursor {
-    /// Where it leads: a copy, so that a move of the search waits for one load and not for two.
-    /// This is no room once all the exits are used.
-    pub(super) leads_to: Listed,
-    /// With the bit `ON_FIRST`, until the room is first left.
+    /// A copy of where the exit leads, so that a move of the search waits for one load and not for
+    /// two. It is room 0 once all the room's exits are used.
+    pub(super) leads_to: ListEntry,
+    /// The exit, with the flag `ON_FIRST` until the search first leaves the room.
     exit: u32,
 }
 
@@ -38,12 +38,12 @@ impl Cursor {
     const ON_FIRST: u32 = 1 << 31;
 
     #[inline(always)]
-    pub(super) fn on_first(exit: Exit, leads_to: Listed) -> Self {
+    pub(super) fn on_first(exit: Exit, leads_to: ListEntry) -> Self {
         Self { leads_to, exit: exit.0 | Self::ON_FIRST }
     }
 
     #[inline(always)]
-    pub(super) fn on_later(exit: Exit, leads_to: Listed) -> Self {
+    pub(super) fn on_later(exit: Exit, leads_to: ListEntry) -> Self {
         Self { leads_to, exit: exit.0 }
     }
 
@@ -59,21 +59,18 @@ impl Cursor {
 
     #[inline(always)]
     pub(super) fn has_exit(self) -> bool {
-        self.leads_to != Listed::default()
+        self.leads_to != ListEntry::default()
     }
 }
 
-/// The first two end up as the front of the index. A maze has at most as many loops as rooms,
-/// since each begins in a room that no other begins in.
+/// The sizes of the tables. The first two end up as the front of the index. A maze has at most as
+/// many loops as rooms, since no two loops begin in the same room.
 const fn extents(rooms: u32, exits: u32) -> [Extent; 4] {
-    let exits_then_tour = Extent::of::<Listed>(exits);
+    let exits_then_tour = Extent::of::<ListEntry>(exits);
     let cursors_then_loops = Extent::of::<Cursor>(rooms);
-    [
-        exits_then_tour,
-        cursors_then_loops,
-        Extent::of::<Listed>(exits),
-        Extent::of::<Departure>(rooms),
-    ]
+    let departures = Extent::of::<ListEntry>(exits);
+    let discoveries_then_hooks = Extent::of::<Departure>(rooms);
+    [exits_then_tour, cursors_then_loops, departures, discoveries_then_hooks]
 }
 
 pub(in crate::maze) const fn arena_len(rooms: u32, exits: u32) -> u64 {
@@ -82,27 +79,27 @@ pub(in crate::maze) const fn arena_len(rooms: u32, exits: u32) -> u64 {
 
 /// The arena while the loops are being found.
 pub(super) struct SearchTables<'a> {
-    /// The draft.
-    pub(super) exits: Table<'a, Exit, Listed>,
+    /// The rooms' lists, where the draft has left them.
+    pub(super) exits: Table<'a, Exit, ListEntry>,
     pub(super) cursors: Table<'a, Room, Cursor>,
     /// The room that each departure leaves, with a list for each loop.
-    pub(super) departures: Table<'a, Departure, Listed>,
-    /// The first departure from each room. The hooks take the place of those that are dealt with.
+    pub(super) departures: Table<'a, Departure, ListEntry>,
+    /// The first departure from each room. Hooks overwrite the entries that are no longer needed.
     pub(super) discoveries: Table<'a, Discovery, Departure>,
 }
 
 /// The arena once they are found, and the exits and cursors are of no more use.
 pub(super) struct SpliceTables<'a> {
     pub(super) tour: Table<'a, Position, Room>,
-    /// At first, each only has the right length.
+    /// Until the tour is written, each loop has the right length but not the right place.
     pub(super) loops: Table<'a, SkipId, Loop>,
-    pub(super) departures: Table<'a, Departure, Listed>,
+    pub(super) departures: Table<'a, Departure, ListEntry>,
     /// For each loop but the first, the departure of an earlier loop that it comes before.
     hooks: Table<'a, SkipId, Departure>,
 }
 
 impl SpliceTables<'_> {
-    /// What a loop hangs on. For the first, and for one past the last, it is none that exists.
+    /// A loop's hook. For the first loop, and past the last, it is a departure that does not exist.
     #[inline(always)]
     pub(super) fn hook(&self, id: SkipId) -> Departure {
         if (1..self.loops.len()).contains(&id.0) { self.hooks.at(id) } else { Departure(u32::MAX) }
@@ -111,24 +108,34 @@ impl SpliceTables<'_> {
 
 impl<'a> SearchTables<'a> {
     #[inline]
-    pub(super) fn new(words: &'a mut [u32], maze: Outline) -> Self {
+    pub(super) fn new(words: &'a mut [u32], maze: MazeShape) -> Self {
         let [exits, cursors, departures, discoveries] =
             carve(words, extents(maze.rooms, maze.exits));
-        let (departures, discoveries) = (Table::new(departures), Table::new(discoveries));
-        Self { exits: Table::new(exits), cursors: Table::new(cursors), departures, discoveries }
+        Self {
+            exits: Table::new(exits),
+            cursors: Table::new(cursors),
+            departures: Table::new(departures),
+            discoveries: Table::new(discoveries),
+        }
     }
 
-    /// Each loop begins in a room of its own, so this overwrites a discovery that is dealt with.
+    /// Stores a loop's hook. Each loop begins in a room of its own, so the search has already
+    /// checked the discovery that this overwrites.
     #[inline(always)]
     pub(super) fn set_hook(&mut self, id: SkipId, hook: Departure) {
         self.discoveries.put(Discovery(id.0), hook);
     }
 
+    /// The same memory under its second meaning, once this many loops are found.
     #[inline]
     pub(super) fn for_splicing(self, loops: u32) -> SpliceTables<'a> {
         let Self { exits, cursors, departures, discoveries } = self;
         let found = cursors.into_words().get_mut(..Extent::of::<Loop>(loops).words() as usize);
-        let (tour, loops) = (Table::new(exits.into_words()), Table::new(found.unwrap_or_default()));
-        SpliceTables { tour, loops, departures, hooks: Table::new(discoveries.into_words()) }
+        SpliceTables {
+            tour: Table::new(exits.into_words()),
+            loops: Table::new(found.unwrap_or_default()),
+            departures,
+            hooks: Table::new(discoveries.into_words()),
+        }
     }
 }

@@ -1,8 +1,8 @@
-//! Finds a room's list among the exits.
+//! The offset of each room's list among the exits, as in a compressed sparse row (CSR) matrix.
 
-use super::onward::Onward;
+use super::tour_link::TourLink;
 use crate::base::{Extent, Id, Table, cpu, select};
-use crate::maze::build::listed::Listed;
+use crate::maze::build::list_entry::ListEntry;
 use crate::maze::layout::{Exit, Room};
 
 /// Each room's first exit, and then the end of the last list.
@@ -21,16 +21,18 @@ impl<'a> Lists<'a> {
         Extent::of::<Exit>(rooms.saturating_add(1))
     }
 
-    /// On the way, it starts each exit's `onward` with the room that it leads to.
+    /// Writes the offsets into `words`. On the way, it sets each exit's link to the room that the
+    /// exit leads to.
     #[inline(never)]
-    pub(super) fn new(words: &'a mut [u32], draft: &[Listed], onward: &mut [Onward]) -> Self {
-        let (mut firsts, mut next_room) = (Table::new(words), Room(2));
+    pub(super) fn new(words: &'a mut [u32], draft: &[ListEntry], links: &mut [TourLink]) -> Self {
+        let mut firsts = Table::new(words);
+        let mut next_room = Room(2);
         firsts.put(Room(1), Exit(0));
-        for ((listed, onward), end) in draft.iter().zip(onward).zip(1..) {
-            *onward = Onward::to_room(listed.room());
-            // Every exit of a list writes this, and the last is right.
+        for ((entry, link), end) in draft.iter().zip(links).zip(1..) {
+            *link = TourLink::to_room(entry.room());
+            // To avoid a branch, every exit of a list writes this. The last one's value stays.
             firsts.put(next_room, Exit(end));
-            next_room = next_room + u32::from(listed.is_last());
+            next_room = next_room + u32::from(entry.is_last());
         }
         Self(bytemuck::must_cast_slice(words))
     }
@@ -72,6 +74,7 @@ impl List {
         select(exit + 1 == self.end, self.first, exit + 1)
     }
 
+    /// The exit that the walk takes first. The pointer turns before the walker leaves.
     #[inline]
     pub(super) fn first_taken(self) -> Exit {
         self.after(self.first)

@@ -1,5 +1,5 @@
-//! Lays out a tree's tour, and sorts its loops into the order of their skips: by how deep they
-//! nest, then by position.
+//! Writes a tree's tour, and puts its loops in the order of their skips by a counting sort: by how
+//! deep they nest, and then by position. Both take O(exits).
 //!
 //! A room's loop starts where the tour first leaves the room, and ends where it takes the exit
 //! that the walk takes first. If those are the same, the room has no loop.
@@ -14,11 +14,11 @@ use crate::maze::layout::{Exit, Position, Room};
 
 /// How many exits ahead the tour is prefetched.
 const AHEAD: u32 = 32;
-/// Flags beside a room in the tour. No two cores write the same word there, as they would in the marks.
-const STARTS_LOOP: u32 = 2 << FLAGS;
-const ENDS_LOOP: u32 = 1 << FLAGS;
-/// The bits below them.
-const FLAGS: u32 = 30;
+/// The bits of a word of the tour that hold its room. Two flags lie above them for a while, since
+/// cores that wrote the [`Marks`] directly would share words.
+const ROOM_BITS: u32 = 30;
+const STARTS_LOOP: u32 = 2 << ROOM_BITS;
+const ENDS_LOOP: u32 = 1 << ROOM_BITS;
 
 id! {
     /// The number of loops around a loop.
@@ -37,6 +37,7 @@ pub(super) struct Marks {
     ends: SplitU64,
 }
 
+/// The size of the table of [`Marks`].
 pub(super) const fn extent(exits: u32) -> Extent {
     Extent::of::<Marks>(exits.div_ceil(64))
 }
@@ -61,7 +62,8 @@ fn lay_out_rooms(
 ) {
     for room in offsets.map(Room::at_offset) {
         let list = lists.of(room);
-        let (mut start, end) = (Position(u32::MAX), positions.at(list.first_taken()));
+        let mut start = Position(u32::MAX);
+        let end = positions.at(list.first_taken());
         for exit in list.exits() {
             tour.prefetch(positions.at(exit + AHEAD));
             tour.put(positions.at(exit), room.0);
@@ -73,16 +75,17 @@ fn lay_out_rooms(
     }
 }
 
-/// Moves the flags out of the tour.
+/// Moves the flags out of the tour, and into a table of [`Marks`].
 #[inline(never)]
 pub(super) fn take_marks<'a>(tour: &mut [u32], marks: &'a mut [u32]) -> Table<'a, u32, Marks> {
     let mut marks = Table::<u32, Marks>::new(marks);
     for (words, marks) in tour.chunks_mut(64).zip(marks.records_mut()) {
         let mut flags = [0; 64];
         for (flags, word) in flags.iter_mut().zip(words) {
-            (*flags, *word) = ((*word >> FLAGS) as u8, *word & !(STARTS_LOOP | ENDS_LOOP));
+            *flags = (*word >> ROOM_BITS) as u8;
+            *word &= !(STARTS_LOOP | ENDS_LOOP);
         }
-        let with = |flag: u32| (flag >> FLAGS) as u8;
+        let with = |flag: u32| (flag >> ROOM_BITS) as u8;
         let [starts, ends] = [with(STARTS_LOOP), with(ENDS_LOOP)]
             .map(|flag| SplitU64::new(cpu::bytes_within(&flags, flag, flag)));
         *marks = Marks { starts, ends };
@@ -106,7 +109,7 @@ pub(super) fn sort(
     bounds.put(Bound(1), Position(0));
     let mut len = 2;
     for count in counts.records_mut().iter_mut().take_while(|count| **count != 0) {
-        (*count, len) = (len, len + *count);
+        len += core::mem::replace(count, len);
     }
 
     let mut next_bounds = Table::<Depth, Bound>::new(counts.into_words());
@@ -118,7 +121,7 @@ pub(super) fn sort(
     len / 2
 }
 
-/// Gives each start and end in order, with the depth of its loop.
+/// Calls `visit` for each start and end of a loop along the tour, with the depth of that loop.
 #[inline]
 fn for_each_bound(marks: &[Marks], mut visit: impl FnMut(Position, Depth)) {
     let mut depth = Depth(0);

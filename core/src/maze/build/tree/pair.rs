@@ -1,4 +1,4 @@
-//! Pairs each exit with its reverse, and so finds the exit that the tour takes next.
+//! Pairs each exit with its reverse, and so finds the exit that the tour takes next, in O(exits).
 //!
 //! A corridor is paired from the room with the lower number, by a search of the other's list. If
 //! that list is long, and the longer of the two, a second sweep pairs it from there instead. So in
@@ -7,18 +7,19 @@
 use core::ops::Range;
 
 use super::lists::{List, Lists};
-use super::onward::Onward;
+use super::tour_link::TourLink;
 use crate::base::{Cores, Counter, Id, SharedTable, WorkQueue, cpu};
-use crate::maze::build::listed::Listed;
+use crate::maze::build::list_entry::ListEntry;
 use crate::maze::layout::{Exit, Room};
 
-/// The exits whose loads are in flight together.
+/// How many exits are gathered before they are paired.
 const BATCH: usize = 1024;
-/// How many exits lie between asking for a record and reading it.
+/// How many exits ahead a record is prefetched.
 const AHEAD: usize = 24;
 /// A list this short is searched whatever the length of the other.
 const SHORT: u32 = 32;
 
+/// An exit that waits for its reverse, and the rooms at its ends.
 #[derive(Clone, Copy, Default)]
 struct Unpaired {
     exit: Exit,
@@ -26,36 +27,36 @@ struct Unpaired {
     to: Room,
 }
 
-/// Gives `None` unless every exit finds its reverse.
+/// Links each exit to the tour's next. Gives `None` unless every exit finds its reverse.
 pub(super) fn pair(
-    draft: &[Listed],
-    onward: SharedTable<'_, Exit, Onward>,
+    draft: &[ListEntry],
+    links: SharedTable<'_, Exit, TourLink>,
     lists: Lists<'_>,
     cores: Cores,
 ) -> Option<()> {
-    let (paired, comparisons) = (&Counter::new(0), &Counter::new(0));
-    let pairing = Pairing { draft, onward, lists, paired, comparisons };
+    let paired = &Counter::new(0);
+    let pairing = Pairing { draft, links, lists, paired, comparisons: &Counter::new(0) };
     pairing.sweep(cores, |from, to| to > from);
-    if paired.get() < onward.len() {
+    if paired.get() < links.len() {
         pairing.sweep(cores, |from, to| to < from);
     }
-    (paired.get() == onward.len()).then_some(())
+    (paired.get() == links.len()).then_some(())
 }
 
 #[derive(Clone, Copy)]
 struct Pairing<'a> {
-    draft: &'a [Listed],
-    onward: SharedTable<'a, Exit, Onward>,
+    draft: &'a [ListEntry],
+    links: SharedTable<'a, Exit, TourLink>,
     lists: Lists<'a>,
     paired: &'a Counter,
-    /// Those spent on searching long lists. On a tree, the shorter lists at each corridor add up
-    /// to less than the number of exits. Elsewhere they could add up to its square.
+    /// The comparisons spent on long lists. On a tree they stay below the number of exits. On other
+    /// mazes they could reach its square, so the pairing gives up there.
     comparisons: &'a Counter,
 }
 
 impl Pairing<'_> {
-    /// Pairs the exits that `picks`, given the rooms at their ends. A core stops at the first sign
-    /// that the maze is no tree, which leaves an exit unpaired.
+    /// Pairs the exits for whose rooms `picks(from, to)` holds. A core stops at the first sign that
+    /// the maze is no tree, which leaves an exit unpaired.
     fn sweep(self, cores: Cores, picks: impl Fn(Room, Room) -> bool + Sync) {
         let queue = WorkQueue::of(self.lists.rooms());
         cores.run(|| {
@@ -70,24 +71,27 @@ impl Pairing<'_> {
         picks: impl Fn(Room, Room) -> bool,
         batch: &mut [Unpaired; BATCH],
     ) -> Option<()> {
-        let (mut from, last) = (Room::at_offset(offsets.start), Room::at_offset(offsets.end - 1));
-        let (mut exit, end) = (self.lists.of(from).first, self.lists.of(last).end);
+        let mut from = Room::at_offset(offsets.start);
+        let mut exit = self.lists.of(from).first;
+        let end = self.lists.of(Room::at_offset(offsets.end - 1)).end;
         for draft in self.draft.get(exit.offset() as usize..end.offset() as usize)?.chunks(BATCH) {
             let mut len = 0;
-            for listed in draft {
-                // Every exit is written behind those picked, and then counted or not.
-                let (to, is_unpaired) = (listed.room(), self.onward.at(exit).next_exit().is_none());
+            for entry in draft {
+                let to = entry.room();
+                let is_unpaired = self.links.at(exit).next_exit().is_none();
+                // To avoid a branch, every exit is written, and only those picked are counted.
                 *batch.get_mut(len % BATCH)? = Unpaired { exit, from, to };
                 len += usize::from(is_unpaired & picks(from, to));
-                (exit, from) = (exit + 1, from + u32::from(listed.is_last()));
+                exit = exit + 1;
+                from = from + u32::from(entry.is_last());
             }
             self.paired.add(self.pair_all(batch.get(..len)?)?);
         }
         Some(())
     }
 
-    /// Three stages follow each other through the batch, each asking for what the next reads. Says
-    /// how many exits it has paired.
+    /// Pairs a batch, and says how many exits that made. It is a software pipeline: three stages
+    /// follow each other through the batch, and each prefetches what the next reads.
     #[inline(never)]
     fn pair_all(self, batch: &[Unpaired]) -> Option<u32> {
         let mut paired = 0;
@@ -98,8 +102,8 @@ impl Pairing<'_> {
             }
             if let Some(entry) = behind(AHEAD) {
                 let first = self.lists.of(entry.to).first;
-                self.onward.prefetch(first);
-                self.onward.prefetch(first + 3);
+                self.links.prefetch(first);
+                self.links.prefetch(first + 3);
             }
             if let Some(&entry) = behind(2 * AHEAD) {
                 paired += self.pair_one(entry)?;
@@ -108,29 +112,31 @@ impl Pairing<'_> {
         Some(paired)
     }
 
+    /// Pairs an exit, and says how many that made: 2, or 0 if it is left to the second sweep.
     #[inline(always)]
     fn pair_one(self, Unpaired { exit, from, to }: Unpaired) -> Option<u32> {
-        let (here, there) = (self.lists.of(from), self.lists.of(to));
+        let here = self.lists.of(from);
+        let there = self.lists.of(to);
         if there.len() > SHORT {
             if there.len() > here.len() {
                 return Some(0);
-            } else if self.comparisons.add(there.len()) > self.onward.len() {
+            } else if self.comparisons.add(there.len()) > self.links.len() {
                 return None;
             }
         }
         let reverse = self.find(there, from)?;
-        self.onward.put(exit, Onward::to_exit(there.after(reverse)));
-        self.onward.put(reverse, Onward::to_exit(here.after(exit)));
+        self.links.put(exit, TourLink::to_exit(there.after(reverse)));
+        self.links.put(reverse, TourLink::to_exit(here.after(exit)));
         Some(2)
     }
 
     /// The first unpaired exit of `list` that leads to `room`.
     #[inline(always)]
     fn find(self, list: List, room: Room) -> Option<Exit> {
-        let wanted = Onward::to_room(room);
-        // Most lists are searched in one comparison, with no branch to mispredict.
-        match self.onward.several(list.first).map_or(0, |four| cpu::which_equal(&four, wanted)) {
-            0 => list.exits().find(|&exit| self.onward.at(exit) == wanted),
+        let wanted = TourLink::to_room(room);
+        // Most lists have at most four exits, which one SIMD comparison covers.
+        match self.links.several(list.first).map_or(0, |four| cpu::which_equal(&four, wanted)) {
+            0 => list.exits().find(|&exit| self.links.at(exit) == wanted),
             matches => Some(list.first + matches.trailing_zeros()).filter(|&exit| exit < list.end),
         }
     }

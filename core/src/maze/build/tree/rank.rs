@@ -1,36 +1,42 @@
-//! Finds each exit's position in the tour, by following many runs of it at once.
+//! List ranking by sublists: finds each exit's position in the tour, in O(exits).
+//!
+//! Following the tour from its start would wait for a cache miss at each exit. So the tour is cut
+//! into sublists, or *runs*, and many are followed at once.
 //!
 //! Every [`STRIDE`]th exit begins a run, which ends where another begins or when it is full. An
 //! exit first gets a *ticket*: its run times [`RUN_LEN`], plus the exits before it in that run.
 //! Once the runs are put in order, tickets become positions. Each exit is on one run, so cores can
 //! share the runs.
 
-use super::onward::Onward;
+use super::tour_link::TourLink;
 use crate::base::{Cores, Counter, Extent, Id, SharedTable, Table, View, WorkQueue, carve, id};
 use crate::maze::layout::{Exit, Position};
 
-/// A prime, so that runs begin at all places of the lists, however regular those are.
+/// The distance between the exits that begin runs. It is a prime, so that those exits are spread
+/// over the tour however regular the lists are.
 const STRIDE: u32 = 509;
-/// The most exits in a run. That makes about three tickets for each exit, which fit an [`Onward`].
+/// The most exits in a run. That makes about three tickets for each exit, which fit a [`TourLink`].
 const RUN_LEN: u32 = 1024;
-/// How many a core follows side by side.
+/// How many runs a core follows side by side.
 const RUNS_AT_ONCE: usize = 32;
 
 id! {
-    /// A run: first those that begin every [`STRIDE`] exits, then those that full ones go on in.
+    /// A run. Those that begin every [`STRIDE`] exits come first, and then the *overflow* runs, in
+    /// which full runs go on.
     RunId, from 0
 }
 
-/// An exit, and the ticket that it is to get.
+/// A run that is being followed: its next exit, and the ticket for that.
 #[derive(Clone, Copy, Default)]
 struct Lane {
     exit: Exit,
     ticket: u32,
 }
 
+/// What is known of each run.
 #[derive(Clone, Copy)]
 struct Runs<'a> {
-    /// The exit after a run's first, whose own word already holds a ticket.
+    /// The exit after a run's first. It is kept here since the first's link holds a ticket.
     second_exits: SharedTable<'a, RunId, Exit>,
     lens: SharedTable<'a, RunId, u32>,
     next_runs: SharedTable<'a, RunId, RunId>,
@@ -48,34 +54,40 @@ const fn most_runs(exits: u32) -> u32 {
     exits.div_ceil(STRIDE) + exits / RUN_LEN
 }
 
-/// The three tables of [`Runs`].
+/// The size of the three tables of [`Runs`].
 pub(super) const fn extent(exits: u32) -> Extent {
     Extent::of::<[u32; 3]>(most_runs(exits))
 }
 
-/// Replaces each paired exit's [`Onward`] with its position, if the tour from `first` passes them all.
+/// Replaces the [`TourLink`]s in `words` with the exits' positions. Gives `None` unless the tour
+/// from `first` passes all exits.
 pub(super) fn rank<'a>(
     words: &'a mut [u32],
     runs: &mut [u32],
     first: Exit,
     cores: Cores,
 ) -> Option<Table<'a, Exit, Position>> {
-    let onward = SharedTable::<Exit, Onward>::new(words);
+    let links = SharedTable::<Exit, TourLink>::new(words);
     let [second_exits, lens, next_runs] =
-        carve(runs, [Extent::of::<u32>(most_runs(onward.len())); 3]);
-    let (lens, next_runs) = (SharedTable::new(lens), SharedTable::new(next_runs));
-    let (runs, mut first_overflow) =
-        (Runs { second_exits: SharedTable::new(second_exits), lens, next_runs }, RunId(0));
-    for exit in (first.0 % STRIDE..onward.len()).step_by(STRIDE as usize).map(Exit) {
-        runs.second_exits.put(first_overflow, onward.at(exit).next_exit()?);
-        onward.put(exit, Onward::with_ticket(first_ticket(first_overflow)));
+        carve(runs, [Extent::of::<u32>(most_runs(links.len())); 3]);
+    let lens = SharedTable::new(lens);
+    let next_runs = SharedTable::new(next_runs);
+    let runs = Runs { second_exits: SharedTable::new(second_exits), lens, next_runs };
+
+    let mut first_overflow = RunId(0);
+    for exit in (first.0 % STRIDE..links.len()).step_by(STRIDE as usize).map(Exit) {
+        runs.second_exits.put(first_overflow, links.at(exit).next_exit()?);
+        links.put(exit, TourLink::with_ticket(first_ticket(first_overflow)));
         first_overflow = first_overflow + 1;
     }
-    let (next_to_follow, next_overflow) = (Counter::new(0), Counter::new(first_overflow.0));
-    let take_run = || Some(RunId(next_to_follow.add(1))).filter(|&run| run < first_overflow);
-    cores.run(|| runs.follow(onward, take_run, &next_overflow));
 
-    let (mut starts, mut position) = (Table::<RunId, Position>::new(second_exits), Position(0));
+    let next_to_follow = Counter::new(0);
+    let next_overflow = Counter::new(first_overflow.0);
+    let take_run = || Some(RunId(next_to_follow.add(1))).filter(|&run| run < first_overflow);
+    cores.run(|| runs.follow(links, take_run, &next_overflow));
+
+    let mut starts = Table::<RunId, Position>::new(second_exits);
+    let mut position = Position(0);
     // Paired exits make a permutation, so the runs come back to the first.
     let first_run = RunId(first.0 / STRIDE);
     let next = |&run: &RunId| Some(next_runs.at(run)).filter(|&run| run != first_run);
@@ -83,13 +95,14 @@ pub(super) fn rank<'a>(
         starts.put(run, position);
         position = position + lens.at(run);
     }
-    if position.offset() != onward.len() {
+    if position.offset() != links.len() {
         return None;
     }
     redeem_tickets(SharedTable::new(words), View::of(starts.records()), cores);
     Some(Table::new(words))
 }
 
+/// Replaces each exit's ticket with its position, given where each run `starts`.
 fn redeem_tickets(
     words: SharedTable<'_, u32, u32>,
     starts: View<'_, RunId, Position>,
@@ -97,6 +110,7 @@ fn redeem_tickets(
 ) {
     let queue = WorkQueue::of(words.len());
     cores.run(|| {
+        // Local copies stay in registers.
         let (words, starts) = (words, starts);
         for exits in &queue {
             for exit in exits {
@@ -108,18 +122,20 @@ fn redeem_tickets(
 }
 
 impl Runs<'_> {
-    /// Hands out tickets along the runs that it can take, and along those that they overflow into.
+    /// Hands out tickets along each run that `take_run` gives, and along its overflow runs.
     #[inline(never)]
     fn follow(
         self,
-        onward: SharedTable<'_, Exit, Onward>,
+        links: SharedTable<'_, Exit, TourLink>,
         take_run: impl Fn() -> Option<RunId>,
         next_overflow: &Counter,
     ) {
         let resume = |run| Lane { exit: self.second_exits.at(run), ticket: first_ticket(run) + 1 };
-        let (mut lanes, mut len) = ([Lane::default(); RUNS_AT_ONCE], 0);
+        let mut lanes = [Lane::default(); RUNS_AT_ONCE];
+        let mut len = 0;
         for (lane, run) in lanes.iter_mut().zip(core::iter::from_fn(&take_run)) {
-            (*lane, len) = (resume(run), len + 1);
+            *lane = resume(run);
+            len += 1;
         }
         let mut lanes = lanes.get_mut(..len).unwrap_or_default();
 
@@ -127,7 +143,7 @@ impl Runs<'_> {
             let mut idle = None;
             for (number, lane) in lanes.iter_mut().enumerate() {
                 let Lane { exit, mut ticket } = *lane;
-                let word = onward.at(exit);
+                let word = links.at(exit);
                 let Some(next) = word.next_exit() else {
                     // This exit begins another run.
                     self.end(ticket - 1, run_of(word.ticket()));
@@ -142,11 +158,11 @@ impl Runs<'_> {
                     self.end(ticket - 1, overflow);
                     ticket = first_ticket(overflow);
                 }
-                onward.put(exit, Onward::with_ticket(ticket));
+                links.put(exit, TourLink::with_ticket(ticket));
                 *lane = Lane { exit: next, ticket: ticket + 1 };
-                onward.prefetch(next);
+                links.prefetch(next);
             }
-            // Until its turn to be dropped, an idle lane only ends the same run again.
+            // One idle lane is dropped in each round. Any other only ends the same run again.
             if let Some(number) = idle
                 && let Some(&mut last) = lanes.split_off_last_mut()
                 && let Some(lane) = lanes.get_mut(number)
@@ -156,6 +172,7 @@ impl Runs<'_> {
         }
     }
 
+    /// Records the length of the run that ends with `last_ticket`, and the run that follows it.
     fn end(self, last_ticket: u32, next_run: RunId) {
         self.lens.put(run_of(last_ticket), last_ticket % RUN_LEN + 1);
         self.next_runs.put(run_of(last_ticket), next_run);

@@ -1,28 +1,32 @@
-//! Turns the loops behind the tour into skips, and puts a directory over their times behind those.
+//! The end of both builds: turns the loops into skips, and indexes the skips by time. Both passes
+//! take O(loops).
 
 use core::ops::Range;
 
 use crate::base::{Budget, Id, Table, carve};
 use crate::maze::layout::{Bucket, Layout, Loop, Position, Skip, SkipId};
 
-/// Rewrites each loop as the skip over it.
+/// Rewrites each loop as the skip over it. A skip's time is a prefix sum of the moves between
+/// skips.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Timing {
-    /// The time of the latest skip, and where the walk resumed.
+pub(super) struct SkipTimes {
+    /// The time of the latest skip.
     pub(super) time: u64,
+    /// Where the walk went on after that skip.
     resumed_at: Position,
 }
 
-impl Timing {
+impl SkipTimes {
     #[inline(never)]
     pub(super) fn run(&mut self, behind_tour: &mut [u32], exits: u32, loops: Range<u32>) {
         let records = behind_tour.as_chunks_mut::<2>().0;
-        for record in records.get_mut(loops.start as usize..loops.end as usize).unwrap_or_default()
-        {
+        let records = records.get_mut(loops.start as usize..loops.end as usize).unwrap_or_default();
+        for record in records {
             let Loop { start, end } = bytemuck::must_cast(*record);
             let is_in_next_tour = start < self.resumed_at;
             let reached = start + if is_in_next_tour { exits } else { 0 };
-            (self.time, self.resumed_at) = (self.time + u64::from(reached - self.resumed_at), end);
+            self.time += u64::from(reached - self.resumed_at);
+            self.resumed_at = end;
             *record = bytemuck::must_cast(Skip { time: self.time as u32, resume: end });
         }
     }
@@ -30,7 +34,7 @@ impl Timing {
 
 /// Fills the directory, by merging the times of the skips with the beginnings of the buckets.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Directing {
+pub(super) struct DirectoryFill {
     bucket: Bucket,
     /// The last skip that is known to be no later than that bucket's beginning.
     skip: SkipId,
@@ -38,8 +42,8 @@ pub(super) struct Directing {
     since: u32,
 }
 
-impl Directing {
-    /// Says whether the directory is full.
+impl DirectoryFill {
+    /// Works until the budget is spent, and says whether the directory is full.
     #[inline(never)]
     pub(super) fn run(
         &mut self,
@@ -57,7 +61,8 @@ impl Directing {
             if next.offset() < skips.len()
                 && let Some(since) = self.since.checked_sub(gap(next))
             {
-                (self.skip, self.since) = (next, since);
+                self.skip = next;
+                self.since = since;
             } else {
                 directory.put(self.bucket, self.skip);
                 self.bucket = self.bucket + 1;

@@ -1,4 +1,4 @@
-//! Lists of rooms that lie one behind another.
+//! Lists of rooms that lie one behind another, with a flag on each list's last entry.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -7,9 +7,9 @@ use crate::maze::layout::Room;
 /// A room in a list, and whether it is that list's last.
 #[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
-pub(in crate::maze) struct Listed(pub(in crate::maze) u32);
+pub(in crate::maze) struct ListEntry(pub(in crate::maze) u32);
 
-impl Listed {
+impl ListEntry {
     const LAST: u32 = 1 << 31;
 
     #[inline(always)]

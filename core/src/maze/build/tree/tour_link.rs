@@ -1,16 +1,19 @@
-//! The word that each exit has to work in, until it holds the exit's position.
+//! The one word of working memory that the tree build has for each exit.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::maze::layout::{Exit, Room};
 
-/// What is known of the way on from an exit. It holds in turn the room that the exit leads to, the
-/// tour's next exit, and a ticket. A flag sets the second apart from the other two.
+/// What is known of the tour's way on from an exit. The stages give it three meanings in turn:
+///
+/// 1. the room that the exit leads to;
+/// 2. once the exit is paired, the tour's next exit, with the flag `IS_EXIT`;
+/// 3. once the tour has been followed through the exit, its ticket (see `rank`).
 #[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
-pub(super) struct Onward(u32);
+pub(super) struct TourLink(u32);
 
-impl Onward {
+impl TourLink {
     const IS_EXIT: u32 = 1 << 31;
 
     #[inline(always)]
@@ -28,13 +31,13 @@ impl Onward {
         Self(ticket)
     }
 
-    /// The tour's next exit, if that is what it holds.
+    /// The tour's next exit, if the link has its second meaning.
     #[inline(always)]
     pub(super) fn next_exit(self) -> Option<Exit> {
         self.0.checked_sub(Self::IS_EXIT).map(Exit)
     }
 
-    /// Right only once the tour has been followed through the exit.
+    /// The ticket, for a link that has its third meaning.
     #[inline(always)]
     pub(super) fn ticket(self) -> u32 {
         self.0
