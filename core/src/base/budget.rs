@@ -4,10 +4,10 @@ use core::ops::Range;
 
 /// Whether work that is done in steps has ended.
 ///
-/// Each step gets a *budget*, in units of at most about 100 instructions, and does at least one.
-/// So a budget of 100 stays within 20,000 instructions, and with `u32::MAX` a build runs to its end.
-/// Only a step that erases flash takes as long as that does.
-/// Every budget gives the same result, and the work may be dropped after any step.
+/// Each step gets a *budget*, in units of at most about 100 instructions, and does at least one. So
+/// a budget of 100 stays within 20,000 instructions, and with `u32::MAX` a build runs to its end.
+/// Only a step that erases flash takes as long as that does. Every budget gives the same result,
+/// and the work may be dropped after any step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use = "the work may need more steps"]

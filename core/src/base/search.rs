@@ -3,8 +3,9 @@
 use super::id::Id;
 use super::lanes::select;
 
-/// Finds the last id of `first..=last` that `passes`. `first` must pass, and all that pass must come
-/// before all that fail. If tests `are_cheap`, the search makes a few more of them and no branches.
+/// Finds the last id of `first..=last` that `passes`. `first` must pass, and all that pass must
+/// come before all that fail. If tests `are_cheap`, the search makes a few more of them and no
+/// branches.
 #[inline(always)]
 pub(crate) fn last_passing<I: Id>(
     first: I,

@@ -17,8 +17,8 @@ pub(crate) fn view(mut words: &[u32], [first, second, third, fourth]: [Extent; 4
     [next(first), next(second), next(third), next(fourth)]
 }
 
-/// A read-only [`Table`](super::Table). Its ids may come from a corrupt image, so a read out of range
-/// is no bug here, and gives zeros.
+/// A read-only [`Table`](super::Table). Its ids may come from a corrupt image, so a read out of
+/// range is no bug here, and gives zeros.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a, I, T> {
     records: &'a [T],

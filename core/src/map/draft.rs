@@ -1,4 +1,4 @@
-//! A map of either kind, taken in as the numbers of its text, and then built.
+//! The draft and the build of a map of either kind, which take the map as the numbers of its text.
 
 use super::layout::Layout;
 use super::options::BuildOptions;
@@ -43,7 +43,7 @@ impl Draft {
         }
     }
 
-    /// The cities or rooms whose lists have ended.
+    /// How many cities or rooms have their whole lists.
     pub(crate) fn complete_lists(&self) -> u32 {
         match self {
             Self::Portals(draft) => draft.complete_lists,
@@ -60,7 +60,8 @@ impl Draft {
         periods.into_iter().flatten().chain(exits.into_iter().flatten())
     }
 
-    /// How many numbers the latest *record* still lacks: the periods, a city's targets, or a room.
+    /// How many numbers the current record lacks, or 0 between records. A *record* is all the
+    /// periods, a city's targets, or a room.
     pub(crate) fn left_of_record(&self, words: &[u32]) -> u32 {
         match self {
             Self::Portals(draft) => draft.left_of_record(words),

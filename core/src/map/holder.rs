@@ -35,7 +35,7 @@ use crate::portals::AnyPeriods;
 /// ```
 pub struct Holder<A> {
     pub(crate) lifecycle: Lifecycle<Draft>,
-    /// Only what lies behind the index may be changed.
+    /// Other code may use only the part of the arena that lies behind the index.
     pub(crate) arena: A,
 }
 
@@ -45,7 +45,7 @@ impl<A> Holder<A> {
         Self { lifecycle: Lifecycle::Empty, arena }
     }
 
-    /// Drops the map, or what there is of it.
+    /// Drops the map, whether it is finished or not.
     pub fn clear(&mut self) {
         self.lifecycle = Lifecycle::Empty;
     }
@@ -130,7 +130,8 @@ impl<A: Arena> Holder<A> {
         self.lifecycle.fail_on(taken)
     }
 
-    /// Takes a step of the build, as [`Progress`] describes. The first ends the map's arrival.
+    /// Takes a step of the build, as [`Progress`] describes. After the first, no more can be
+    /// pushed.
     ///
     /// # Errors
     ///
@@ -174,7 +175,8 @@ impl<A: Arena> Holder<A> {
     ) -> Result<(), E> {
         self.clear();
         let index = build(&mut self.arena)?;
-        let (layout, front) = (index.layout(), index.words().as_ptr());
+        let layout = index.layout();
+        let front = index.words().as_ptr();
         if front == self.arena.words().as_ptr() {
             self.lifecycle = Lifecycle::Ready(layout);
         }
@@ -183,7 +185,7 @@ impl<A: Arena> Holder<A> {
 }
 
 impl<A: AsRef<[u32]>> Holder<A> {
-    /// The index, once it is built. This only cuts the arena into its tables.
+    /// The index, once it is built. This takes constant time.
     pub fn index(&self) -> Option<Index<'_>> {
         self.lifecycle.layout().map(|&layout| Index::view(layout, self.arena.as_ref()))
     }

@@ -4,13 +4,35 @@ use super::layout::Layout;
 use super::queries::{Queries, Query};
 use crate::base::storage::{AnyWidth, Dynamic, Plain, Storage};
 use crate::base::{Error, Fate, Kind};
-use crate::maze::Maze;
-use crate::portals::{Portals, Trip};
+use crate::maze::{Maze, MazeTrail};
+use crate::portals::{Portals, PortalsTrail, Trip};
 
 /// A finished index of either kind. It borrows its tables, from an arena or from an image.
 ///
 /// It answers each question under the name that its engine has for it, and says
 /// [`Error::WrongKind`] to one that is for the other engine.
+///
+/// ```
+/// use farwalk_core::{Error, Index, Kind, Trip};
+///
+/// /// Where the walker is after `moves`, whichever kind of map was loaded.
+/// fn place_after(index: Index<'_>, moves: u64) -> Result<u32, Error> {
+///     match index.kind() {
+///         Kind::Portals => index.city_after(Trip { city: 1, day: 0, moves }),
+///         Kind::Maze => index.room_after(moves),
+///     }
+/// }
+///
+/// # let mut holder = farwalk_core::Holder::new([0; farwalk_core::Maze::arena_len(3, 4)]);
+/// # holder.begin(Kind::Maze, 3)?;
+/// # holder.push(&[1, 2, 2, 1, 3, 1, 2])?;
+/// # holder.finish()?;
+/// let index = holder.index().unwrap(); // a maze of three rooms in a row
+/// assert_eq!(place_after(index, 1002)?, 3);
+/// assert!(index.trail(1002)?.take(4).eq([3, 2, 1, 2]));
+/// assert_eq!(index.fate(1002)?.cycle, 4);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub enum Index<'a, S = Plain<'a>> {
     /// The index of a portal map.
@@ -76,8 +98,8 @@ impl<'a, S: Storage> Index<'a, S> {
         if let Self::Maze(maze) = *self { Some(maze) } else { None }
     }
 
-    /// What tells its map from others. The index of an image has that image's id, and one that was
-    /// built has a fingerprint of its map, which may differ between targets.
+    /// An id that tells this map from others. The index of an image has that image's id, and one
+    /// that was built has a fingerprint of its map, which may differ between targets.
     pub fn id(&self) -> u32 {
         self.layout().id()
     }
@@ -100,31 +122,31 @@ impl<'a, S: Storage> Index<'a, S> {
 /// The questions. Each refuses what its engine does, and a query of the wrong kind.
 #[expect(clippy::missing_errors_doc, reason = "they are the same for all")]
 impl<'a, S: Storage> Index<'a, S> {
-    /// [`Portals::city_after`].
+    /// The city where a trip ends: see [`Portals::city_after`].
     pub fn city_after(&self, trip: Trip) -> Result<u32, Error> {
         let Self::Portals(portals) = self else { return Err(self.wrong_kind()) };
         portals.city_after(trip)
     }
 
-    /// [`Portals::cities_after`].
+    /// The city where each trip ends: see [`Portals::cities_after`].
     pub fn cities_after(&self, trips: &[Trip], cities: &mut [u32]) -> Result<(), Error> {
         let Self::Portals(portals) = self else { return Err(self.wrong_kind()) };
         portals.cities_after(trips, cities)
     }
 
-    /// [`Maze::room_after`].
+    /// The room after this many moves: see [`Maze::room_after`].
     pub fn room_after(&self, moves: u64) -> Result<u32, Error> {
         let Self::Maze(maze) = self else { return Err(self.wrong_kind()) };
         Ok(maze.room_after(moves))
     }
 
-    /// [`Maze::rooms_after`].
+    /// The room after each move count: see [`Maze::rooms_after`].
     pub fn rooms_after(&self, moves: &[u64], rooms: &mut [u32]) -> Result<(), Error> {
         let Self::Maze(maze) = self else { return Err(self.wrong_kind()) };
         maze.rooms_after(moves, rooms)
     }
 
-    /// Whichever of the two batches the queries are for.
+    /// The city or room where each query ends, for a batch of either kind.
     pub fn answer(&self, queries: Queries<'_>, answers: &mut [u32]) -> Result<(), Error> {
         match queries {
             Queries::Portals(trips) => self.cities_after(trips, answers),
@@ -132,7 +154,7 @@ impl<'a, S: Storage> Index<'a, S> {
         }
     }
 
-    /// [`Portals::fate`] or [`Maze::fate`].
+    /// The cycle that the walk ends in: see [`Portals::fate`] and [`Maze::fate`].
     #[inline]
     pub fn fate(&self, query: impl Into<Query>) -> Result<Fate, Error> {
         match (self, query.into()) {
@@ -142,20 +164,36 @@ impl<'a, S: Storage> Index<'a, S> {
         }
     }
 
-    /// [`Portals::trail`] or [`Maze::trail`].
+    /// The places from a query's end on: see [`Portals::trail`] and [`Maze::trail`].
     pub fn trail<Q: Into<Query>>(
         &self,
         query: Q,
     ) -> Result<impl Iterator<Item = u32> + use<'a, S, Q>, Error> {
-        let mut trails = match (self, query.into()) {
-            (Self::Portals(portals), Query::Portals(trip)) => (Some(portals.trail(trip)?), None),
-            (Self::Maze(maze), Query::Maze(moves)) => (None, Some(maze.trail(moves))),
-            _ => return Err(self.wrong_kind()),
-        };
-        Ok(core::iter::from_fn(move || match &mut trails {
-            (Some(cities), _) => cities.next(),
-            (_, rooms) => rooms.as_mut()?.next(),
-        }))
+        match (self, query.into()) {
+            (Self::Portals(portals), Query::Portals(trip)) => {
+                portals.trail(trip).map(Trail::Portals)
+            }
+            (Self::Maze(maze), Query::Maze(moves)) => Ok(Trail::Maze(maze.trail(moves))),
+            _ => Err(self.wrong_kind()),
+        }
+    }
+}
+
+/// The trail of a map of either kind.
+enum Trail<'a, S> {
+    Portals(PortalsTrail<'a, S>),
+    Maze(MazeTrail<'a, S>),
+}
+
+impl<S: Storage> Iterator for Trail<'_, S> {
+    type Item = u32;
+
+    #[inline]
+    fn next(&mut self) -> Option<u32> {
+        match self {
+            Self::Portals(cities) => cities.next(),
+            Self::Maze(rooms) => rooms.next(),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The sizes of a map of either kind.
+//! The sizes of an index of either kind.
 
 use crate::base::storage::{Encoding, TABLES};
 use crate::base::{Extent, Kind};
@@ -24,7 +24,7 @@ impl Kind {
     }
 }
 
-/// All that it takes to find the tables of an index.
+/// The sizes that locate the tables of an index, and the id of its map.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Layout {
     Portals(portals::Layout),
@@ -32,7 +32,7 @@ pub(crate) enum Layout {
 }
 
 impl Layout {
-    /// Each engine gives the `details` a meaning of its own.
+    /// A layout from the fields of an image's header. Each engine gives `details` its own meaning.
     #[inline]
     pub(crate) fn new(kind: Kind, places: u32, links: u32, details: [u32; 3], id: u32) -> Self {
         let layout = match kind {
@@ -94,13 +94,13 @@ impl Layout {
         }
     }
 
-    /// The words of the index, with one for each field.
+    /// How many words the index takes in the plain format.
     #[inline]
     pub(crate) fn plain_len(&self) -> u64 {
         Extent::total(&self.tables())
     }
 
-    /// The tables in a compact image, unless no map has days or times of this many bits.
+    /// How a compact image packs the tables, or `None` if `time_bits` is out of range.
     pub(crate) fn encodings(&self, time_bits: u32) -> Option<[Encoding; TABLES]> {
         match self {
             Self::Portals(layout) => layout.encodings(time_bits),

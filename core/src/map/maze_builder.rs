@@ -8,9 +8,25 @@ use crate::maze::{Draft, Maze, OneWay};
 
 /// Builds the index of a maze in an arena, room by room.
 ///
-/// The maze must be connected, and each room must have as many ways in as exits, unless it is
-/// [`one_way`](Self::one_way). After an error, the builder still has everything up to the exit that
-/// it refused.
+/// The maze must be Eulerian, unless it is [`one_way`](Self::one_way): connected, and with as many
+/// ways into each room as exits. After an error, the builder still has everything up to the exit
+/// that it refused.
+///
+/// ```
+/// use farwalk_core::{Maze, MazeBuilder};
+///
+/// // Three rooms in a row, with four exits in all.
+/// let mut arena = [0; Maze::arena_len(3, 4)];
+/// let mut builder = MazeBuilder::new(&mut arena, 3)?;
+/// builder.room([2])?;
+/// builder.room([1, 3])?;
+/// builder.room([2])?;
+/// let maze = builder.finish()?;
+///
+/// assert_eq!(maze.room_after(2), 3);
+/// assert_eq!(maze.room_after(u64::MAX), 2);
+/// # Ok::<(), farwalk_core::Error>(())
+/// ```
 pub struct MazeBuilder<'a, A: Arena + ?Sized = [u32]> {
     arena: &'a mut A,
     lifecycle: Lifecycle<Draft>,
@@ -30,7 +46,8 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
     /// until the maze is balanced, which changes no walk, and refuses to pass `max_exits` in all.
     ///
     /// The arena must be that of the widened maze, and the refusal of a smaller one gives its size.
-    /// The widening is done within one step, whatever its budget.
+    /// The widening is done within one step, whatever its budget. Its size can double with each
+    /// room: a random maze with three exits a room passes 2^24 exits at about 20 rooms.
     #[must_use]
     pub fn one_way(mut self, max_exits: u32) -> Self {
         if let Ok(draft) = self.lifecycle.draft() {

@@ -1,4 +1,5 @@
-//! A map of either kind: its builders, its index, and what holds and questions that.
+//! The public face of both engines: the builders, and the types for a map whose kind is known only
+//! at run time. Each of those is an enum that forwards to the right engine.
 
 mod draft;
 mod holder;

@@ -10,6 +10,20 @@ use crate::portals::{AnyPeriods, Draft, Portals};
 ///
 /// Either list may come in any number of pieces. After an error, the builder still has
 /// everything up to the number that it refused.
+///
+/// ```
+/// use farwalk_core::{Portals, PortalsBuilder, Trip};
+///
+/// let mut arena = [0; Portals::arena_len(2, 5)]; // cities, the sum of their periods
+/// let mut builder = PortalsBuilder::new(&mut arena, 2)?;
+/// builder.periods([4, 1])?;
+/// builder.targets([1, 1, 1, 2])?; // city 1 keeps the walker, except on every fourth day
+/// builder.targets([1])?; // city 2 sends it straight back
+/// let portals = builder.finish()?;
+///
+/// assert_eq!(portals.city_after(Trip { city: 1, day: 0, moves: 1_000_000_000_000 })?, 2);
+/// # Ok::<(), farwalk_core::Error>(())
+/// ```
 pub struct PortalsBuilder<'a, A: Arena + ?Sized = [u32]> {
     arena: &'a mut A,
     lifecycle: Lifecycle<Draft>,

@@ -1,8 +1,8 @@
 //! Chooses a shorter chain for a map whose index is only used for answers.
 //!
 //! A query takes O(L²) hops for L distinct periods. Widening some cities to the next longer period
-//! removes a period, at the price of more slots. Dynamic programming finds the fewest slots for each
-//! length of chain in O(L³), and a model of the costs picks among those.
+//! removes a period, at the price of more slots. Dynamic programming finds the fewest slots for
+//! each length of chain in O(L³), and a model of the costs picks among those.
 
 use super::chain::Chain;
 use super::layout::LEVELS;

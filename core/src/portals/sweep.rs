@@ -19,7 +19,8 @@ pub(super) struct Sweep {
     next_period: u32,
     cities: u32,
     cities_passed: u32,
-    /// The next slot of the current *run*: the slots of neighbouring cities that all have the period.
+    /// The next slot of the current *run*: the slots of neighbouring cities that all have the
+    /// period.
     next: SlotAndDay,
     /// The end of that run, which is also the end of the last city passed.
     end: Slot,

@@ -80,7 +80,8 @@ pub(super) struct Walker<Count> {
 }
 
 impl<Count: Default> Walker<Count> {
-    /// A walker in `city`. `day` must be reduced modulo the longest period, to leave it room to grow.
+    /// A walker in `city`. `day` must be reduced modulo the longest period, to leave it room to
+    /// grow.
     #[inline(always)]
     pub(super) fn new(city: City, day: u32, left: u64) -> Self {
         Self { city, day: day.into(), left, ..Self::default() }
@@ -186,8 +187,9 @@ impl<S: Storage> Portals<'_, S> {
         walker.advance(node.days.get(), meter.cost(walker.node, node), node.outlet);
     }
 
-    /// For a walker that cannot hop: skips whole laps if it is on a cycle, goes to the last ancestor
-    /// that it reaches with something left, and makes one move. Says whether it has more to spend.
+    /// For a walker that cannot hop: skips whole laps if it is on a cycle, goes to the last
+    /// ancestor that it reaches with something left, and makes one move. Says whether it has more
+    /// to spend.
     #[inline(always)]
     fn leave_period<M: Meter>(&self, meter: &M, walker: &mut Walker<M::Count>) -> bool {
         let from = self.load(walker.node);
@@ -254,7 +256,8 @@ impl<S: Storage> Portals<'_, S> {
         head: &LoadedNode,
         end: &LoadedNode,
     ) -> NodeId {
-        // Keep this `<`. With `<=`, the compiler knows that a read out of range passes, and branches.
+        // Keep this `<`. With `<=`, the compiler knows that a read out of range passes, and
+        // branches.
         let costs_less = |id| meter.cost(id, &self.node(id)) < least;
         let (mut first, mut last) = (head.id, end.id - 1);
         if let edges @ LONG_PATH.. = end.id.0.saturating_sub(head.id.0) {

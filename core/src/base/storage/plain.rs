@@ -20,7 +20,8 @@ pub struct Plain<'a> {
 }
 
 impl<'a> Plain<'a> {
-    /// Borrows tables from the front of `words`. A table that `words` is too short for is left empty.
+    /// Borrows tables from the front of `words`. A table that `words` is too short for is left
+    /// empty.
     #[inline(always)]
     pub(crate) fn new(words: &'a [u32], tables: [Extent; TABLES]) -> Self {
         let tables @ [first, second, third, fourth] = view(words, tables);

@@ -1,4 +1,5 @@
-//! Turns a portal map's draft into its index, in place, in O(slots × L) time for L distinct periods.
+//! Turns a portal map's draft into its index, in place, in O(slots × L) time for L distinct
+//! periods.
 //!
 //! Periods divide each other, so a slot also fixes the day in all shorter periods, and with that
 //! the walk through them. Each slot therefore has at most one successor in its own period: the
