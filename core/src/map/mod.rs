@@ -21,3 +21,5 @@ pub use tally::Tally;
 pub(crate) use draft::Draft;
 pub(crate) use layout::Layout;
 pub(crate) use options::BuildOptions;
+#[cfg(feature = "wire")]
+pub(crate) use tally::TallyState;

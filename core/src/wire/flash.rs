@@ -1,26 +1,26 @@
-//! A service's image in flash: one that is only read, and one that clients replace.
+//! A service's image in flash. A [`FlashImage`] is only read, and [`Storing`] lets clients replace
+//! the image in a [`Store`].
 
 use core::fmt;
 use core::task::Poll;
 
 use embedded_storage::nor_flash::{NorFlash, ReadNorFlash};
 
-use super::images::{Ask, Images, Keeping, Work};
+use super::images::{Images, UseMap, Verification};
 use super::message::{MapInfo, Refusal};
 use crate::base::storage::Dynamic;
 use crate::base::{IfFull, Space};
 use crate::map::Index;
 use crate::store::{FlashError, FlashImage, Found, Store};
 
-impl<F: ReadNorFlash> Images for FlashImage<F> {}
-
-impl<F: ReadNorFlash> Keeping for FlashImage<F> {
-    fn step(&mut self, budget: u32) -> Work {
-        if self.step(budget).is_pending() { Work::Pending } else { Work::Idle }
+impl<F: ReadNorFlash> Images for FlashImage<F> {
+    /// This never gives `NewImage`: the only image is found before any map can be loaded.
+    fn verify_image(&mut self, budget: u32) -> Verification {
+        if self.step(budget).is_pending() { Verification::Pending } else { Verification::Idle }
     }
 
     fn image(&self) -> Option<MapInfo> {
-        self.found().ok().map(info)
+        self.found().ok().map(map_info)
     }
 
     fn image_version(&self) -> Option<u32> {
@@ -28,19 +28,20 @@ impl<F: ReadNorFlash> Keeping for FlashImage<F> {
     }
 
     fn fault(&self) -> Option<Refusal> {
-        fault(self.found())
+        fault_in(self.found())
     }
 
-    #[inline(never)] // Its locals leave the stack with it.
-    fn lend(&mut self, spare: &mut [u32], ask: &mut Ask<'_>) -> Result<(), Refusal> {
-        Ok(self.with_index(|index| ask(&index, spare))?)
+    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
+    fn lend(&mut self, spare: &mut [u32], use_map: &mut UseMap<'_>) -> Result<(), Refusal> {
+        Ok(self.with_index(|index| use_map(&index, spare))?)
     }
 }
 
-/// Firmware's say on an image that a client has stored. A function of the index will do.
+/// Lets firmware refuse an image that a client has sent. Any function of the index will do.
 pub trait Accept {
-    /// It is asked once the image has verified, and before the old one is given up. If it says no,
-    /// the old one stays and the client gets [`Refusal::Unwanted`].
+    /// Whether the firmware can use the new image. This is asked once the image has verified, and
+    /// before the old one is given up. If it says no, the old one stays and the client gets
+    /// [`Refusal::Unwanted`].
     fn accepts(&mut self, index: &Index<'_, Dynamic<'_>>) -> bool;
 }
 
@@ -60,54 +61,52 @@ impl Accept for AnyMap {
     }
 }
 
-/// The images of a service from [`with_store`](super::Service::with_store).
+/// A [`Store`] whose image clients can replace. [`with_store`](super::Service::with_store) makes one.
 pub struct Storing<F, C = AnyMap, const BUFFER: usize = 32> {
     store: Store<F, BUFFER>,
     check: C,
-    /// The number that the client gave its store.
-    number: Option<u32>,
-    stage: Stage,
-    /// The id of the latest [`Work::NewImage`]. After a fault the store finds that again.
-    announced: Option<u32>,
-}
-
-enum Stage {
-    Unchecked,
-    Checked,
-    Committed,
+    /// The number that the client gave its update, in the `Store` request.
+    update: Option<u32>,
+    /// Whether that update has been committed.
+    is_committed: bool,
+    /// The id of the last image that was reported as new. After a fault of the flash, the store
+    /// may find the same image again, and it is not new then.
+    reported_id: Option<u32>,
 }
 
 impl<F: NorFlash, C, const BUFFER: usize> Storing<F, C, BUFFER> {
     pub(super) fn new(store: Store<F, BUFFER>, check: C) -> Self {
-        Self { store, check, number: None, stage: Stage::Unchecked, announced: None }
+        Self { store, check, update: None, is_committed: false, reported_id: None }
     }
 
-    /// Whoever borrows it may begin another update, which no client must commit.
+    /// Ends the client's update, and lends the store. The borrower may begin another update, which
+    /// no client must commit.
     pub(super) fn take_over(&mut self) -> &mut Store<F, BUFFER> {
-        self.number = None;
+        self.update = None;
         &mut self.store
     }
 
-    fn expect(&self, number: u32) -> Result<(), Refusal> {
-        if self.number == Some(number) { Ok(()) } else { Err(Refusal::NoSuchLoad) }
+    fn check_update(&self, update: u32) -> Result<(), Refusal> {
+        if self.update == Some(update) { Ok(()) } else { Err(Refusal::NoSuchLoad) }
     }
 }
 
-impl<F: NorFlash, C: Accept, const BUFFER: usize> Images for Storing<F, C, BUFFER> {}
-
-impl<F: NorFlash, C: Accept, const BUFFER: usize> Keeping for Storing<F, C, BUFFER> {
-    fn step(&mut self, budget: u32) -> Work {
+impl<F: NorFlash, C: Accept, const BUFFER: usize> Images for Storing<F, C, BUFFER> {
+    fn verify_image(&mut self, budget: u32) -> Verification {
         if self.store.step(budget).is_pending() {
-            return Work::Pending;
+            return Verification::Pending;
         }
         match self.store.found() {
-            Ok(Found { id, .. }) if self.announced.replace(id) != Some(id) => Work::NewImage,
-            _ => Work::Idle,
+            Ok(found) if self.reported_id != Some(found.id) => {
+                self.reported_id = Some(found.id);
+                Verification::NewImage
+            }
+            _ => Verification::Idle,
         }
     }
 
     fn image(&self) -> Option<MapInfo> {
-        self.store.found().ok().map(info)
+        self.store.found().ok().map(map_info)
     }
 
     fn image_version(&self) -> Option<u32> {
@@ -115,12 +114,12 @@ impl<F: NorFlash, C: Accept, const BUFFER: usize> Keeping for Storing<F, C, BUFF
     }
 
     fn fault(&self) -> Option<Refusal> {
-        fault(self.store.found())
+        fault_in(self.store.found())
     }
 
-    #[inline(never)] // Its locals leave the stack with it.
-    fn lend(&mut self, spare: &mut [u32], ask: &mut Ask<'_>) -> Result<(), Refusal> {
-        Ok(self.store.with_index(|index| ask(&index, spare))?)
+    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
+    fn lend(&mut self, spare: &mut [u32], use_map: &mut UseMap<'_>) -> Result<(), Refusal> {
+        Ok(self.store.with_index(|index| use_map(&index, spare))?)
     }
 
     fn space(&self) -> Option<Space> {
@@ -128,43 +127,38 @@ impl<F: NorFlash, C: Accept, const BUFFER: usize> Keeping for Storing<F, C, BUFF
     }
 
     /// This erases nothing yet, so a stale copy of the request does no harm to the image.
-    #[inline(never)] // Its locals leave the stack with it.
-    fn begin_store(&mut self, number: u32, len: u32, overwrite: bool) -> Result<(), Refusal> {
+    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
+    fn begin_store(&mut self, update: u32, len: u32, overwrite: bool) -> Result<(), Refusal> {
         if len == 0 {
             return Err(Refusal::Malformed);
         }
         self.store.begin(len, if overwrite { IfFull::Overwrite } else { IfFull::Refuse })?;
-        (self.number, self.stage) = (Some(number), Stage::Unchecked);
+        self.update = Some(update);
+        self.is_committed = false;
         Ok(())
     }
 
-    #[inline(never)] // Its locals leave the stack with it.
-    fn take_bytes(&mut self, number: u32, offset: u32, bytes: &[u8]) -> Poll<Result<u32, Refusal>> {
-        self.expect(number)?;
+    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
+    fn take_bytes(&mut self, update: u32, offset: u32, bytes: &[u8]) -> Poll<Result<u32, Refusal>> {
+        self.check_update(update)?;
         if self.store.write(offset, bytes)?.is_pending() {
             return Poll::Pending;
         }
         Poll::Ready(Ok(offset.saturating_add(bytes.len() as u32)))
     }
 
-    #[inline(never)] // Its locals leave the stack with it.
-    fn commit(&mut self, number: u32, budget: u32) -> Poll<Result<MapInfo, Refusal>> {
-        self.expect(number)?;
-        let Self { store, check, .. } = self;
-        match self.stage {
-            Stage::Unchecked if store.verify(budget)?.is_done() => {
-                if !store.with_new_index(|index| check.accepts(&index))? {
-                    store.refuse()?;
-                }
-                self.stage = Stage::Checked;
-            }
-            // Even the same image again takes the place of a loaded map.
-            Stage::Checked if store.commit()?.is_done() => {
-                (self.stage, self.announced) = (Stage::Committed, None);
-            }
-            Stage::Committed => return Poll::Ready(Ok(info(store.found()?))),
-            _ => {}
+    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
+    fn commit(&mut self, update: u32, budget: u32) -> Poll<Result<MapInfo, Refusal>> {
+        self.check_update(update)?;
+        if self.is_committed {
+            return Poll::Ready(Ok(map_info(self.store.found()?)));
         }
+        if self.store.finish(budget, |index| self.check.accepts(index))?.is_done() {
+            self.is_committed = true;
+            // The image counts as new even if it is the same again, and so replaces a loaded map.
+            self.reported_id = None;
+        }
+        // The reply waits for one more step, in which the service learns of the new image.
         Poll::Pending
     }
 }
@@ -175,12 +169,13 @@ impl<F: NorFlash, C, const BUFFER: usize> fmt::Debug for Storing<F, C, BUFFER> {
     }
 }
 
-fn info(Found { kind, places, links, id, .. }: Found) -> MapInfo {
-    MapInfo { kind, places, links, id }
+fn map_info(found: Found) -> MapInfo {
+    MapInfo { kind: found.kind, places: found.places, links: found.links, id: found.id }
 }
 
-fn fault(found: Result<Found, FlashError>) -> Option<Refusal> {
-    match found {
+/// Why a search found no image, or had to fall back to an older one.
+fn fault_in(search: Result<Found, FlashError>) -> Option<Refusal> {
+    match search {
         Ok(found) => found.fallback.map(Refusal::from),
         Err(error) => Some(error.into()),
     }

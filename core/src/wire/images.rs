@@ -1,4 +1,4 @@
-//! Where a service's image comes from, and the simplest such place: memory.
+//! Where a service keeps its image, and the simplest such place, which is memory.
 
 use core::task::Poll;
 
@@ -8,49 +8,61 @@ use crate::base::storage::{AnyWidth, Dynamic};
 use crate::image::{AnyImage, ImageError, Opening};
 use crate::map::Index;
 
-/// Where a [`Service`](super::Service) keeps its image: [`InMemory`], or with the feature `flash` a
-/// `FlashImage` or `Storing`. Firmware links only the one that it names.
-#[expect(private_bounds, reason = "it is sealed")]
-pub trait Images: Keeping {}
+/// A callback that gets a map's index, and the spare words of the arena.
+///
+/// An index in flash exists only during such a call. The callback is `dyn`, so that firmware links
+/// one copy of the code that lends the index.
+pub(super) type UseMap<'a> = dyn FnMut(&Index<'_, Dynamic<'_>>, &mut [u32]) + 'a;
 
-/// What a step of finding and verifying an image came to.
-pub(super) enum Work {
+/// The result of one step of finding and verifying an image.
+#[derive(Debug)]
+pub enum Verification {
+    /// Another step is needed.
     Pending,
-    /// An image has arrived, which takes the place of a loaded map.
+    /// A new image is ready, and takes the place of a loaded map.
     NewImage,
     /// There is nothing more to do.
     Idle,
 }
 
-/// Borrows a map, and what is spare of the arena.
-pub(super) type Ask<'a> = dyn FnMut(&Index<'_, Dynamic<'_>>, &mut [u32]) + 'a;
+/// Where a [`Service`](super::Service) keeps its image: [`InMemory`], or with the feature `flash` a
+/// `FlashImage` or `Storing`. Firmware links only the one that it names.
+///
+/// Use this trait only as a bound. A service takes no other implementation, and the methods are for
+/// the service alone, so they may change. Their defaults are those of a place that is only read.
+#[expect(clippy::missing_errors_doc, reason = "each error is the refusal that the client gets")]
+pub trait Images {
+    /// Takes a step of finding and verifying the image.
+    fn verify_image(&mut self, budget: u32) -> Verification;
 
-pub(super) trait Keeping {
-    fn step(&mut self, budget: u32) -> Work;
-
+    /// The image that is being served.
     fn image(&self) -> Option<MapInfo>;
 
+    /// The format of the image that is being served.
     fn image_version(&self) -> Option<u32>;
 
-    /// As [`Service::fault`](super::Service::fault).
+    /// Why the latest image is not being served.
     fn fault(&self) -> Option<Refusal>;
 
-    /// It takes no type parameter, so that firmware links it once.
-    fn lend(&mut self, spare: &mut [u32], ask: &mut Ask<'_>) -> Result<(), Refusal>;
+    /// Calls `use_map` with the image's index, and passes `spare` on to it.
+    fn lend(&mut self, spare: &mut [u32], use_map: &mut UseMap<'_>) -> Result<(), Refusal>;
 
+    /// The room for a new image, if clients can store one.
     fn space(&self) -> Option<Space> {
         None
     }
 
+    /// Handles a `Store` request.
     fn begin_store(&mut self, _store: u32, _len: u32, _overwrite: bool) -> Result<(), Refusal> {
         Err(Refusal::CannotStore)
     }
 
-    /// Gives the offset behind the bytes.
+    /// Takes a step on a `Bytes` request. The last step gives the offset at which the bytes end.
     fn take_bytes(&mut self, _store: u32, _offset: u32, _: &[u8]) -> Poll<Result<u32, Refusal>> {
         Poll::Ready(Err(Refusal::CannotStore))
     }
 
+    /// Takes a step on a `Commit` request. The last step gives the new image.
     fn commit(&mut self, _store: u32, _budget: u32) -> Poll<Result<MapInfo, Refusal>> {
         Poll::Ready(Err(Refusal::CannotStore))
     }
@@ -60,33 +72,33 @@ pub(super) trait Keeping {
 #[derive(Debug)]
 pub struct InMemory<'a> {
     served: Option<AnyImage<'a>>,
-    /// The latest that it was given, until that has verified and takes the other's place.
+    /// A newer image that is being verified, or the reason why that failed.
     candidate: Option<Result<Opening<'a, AnyWidth<'a>>, ImageError>>,
 }
 
 impl<'a> InMemory<'a> {
-    pub(super) const NONE: Self = Self { served: None, candidate: None };
+    pub(super) const EMPTY: Self = Self { served: None, candidate: None };
 
-    #[inline(never)] // Its locals leave the stack with it.
+    /// Begins to verify the image at the front of `region`. Meanwhile the old one is still served.
+    #[inline(never)] // Inlined, the image's header would stay on the stack of the firmware's `main`.
     pub(super) fn begin(&mut self, region: &'a [u8]) {
         self.candidate = Some(AnyImage::open_in_steps(region));
     }
 }
 
-impl Images for InMemory<'_> {}
-
-impl Keeping for InMemory<'_> {
-    fn step(&mut self, budget: u32) -> Work {
-        let Some(Ok(opening)) = &mut self.candidate else { return Work::Idle };
+impl Images for InMemory<'_> {
+    fn verify_image(&mut self, budget: u32) -> Verification {
+        let Some(Ok(opening)) = &mut self.candidate else { return Verification::Idle };
         match opening.step(budget) {
-            Ok(None) => Work::Pending,
-            Ok(image) => {
-                (self.served, self.candidate) = (image, None);
-                Work::NewImage
+            Ok(None) => Verification::Pending,
+            Ok(Some(image)) => {
+                self.served = Some(image);
+                self.candidate = None;
+                Verification::NewImage
             }
             Err(error) => {
                 self.candidate = Some(Err(error));
-                Work::Idle
+                Verification::Idle
             }
         }
     }
@@ -100,17 +112,17 @@ impl Keeping for InMemory<'_> {
     }
 
     fn fault(&self) -> Option<Refusal> {
-        Some(match self.candidate.as_ref()? {
-            Ok(_) => Refusal::Busy,
-            &Err(error) => Refusal::Image(error),
-        })
+        match self.candidate {
+            None => None,
+            Some(Ok(_)) => Some(Refusal::Busy),
+            Some(Err(error)) => Some(Refusal::Image(error)),
+        }
     }
 
-    #[inline(never)] // Its locals leave the stack with it.
-    fn lend(&mut self, spare: &mut [u32], ask: &mut Ask<'_>) -> Result<(), Refusal> {
-        self.served
-            .as_ref()
-            .map(|image| ask(&image.index().as_dynamic(), spare))
-            .ok_or(Refusal::NoSuchMap)
+    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
+    fn lend(&mut self, spare: &mut [u32], use_map: &mut UseMap<'_>) -> Result<(), Refusal> {
+        let image = self.served.as_ref().ok_or(Refusal::NoSuchMap)?;
+        use_map(&image.index().as_dynamic(), spare);
+        Ok(())
     }
 }

@@ -1,8 +1,11 @@
-//! Takes in the map that a client loads, and builds it.
+//! Receives the map that a client loads, and builds its index in the arena.
+//!
+//! A load is a `Load` request, then `Piece`s with the map's numbers, and then a `Build`. If a reply
+//! is lost, the client repeats its request, and must get the same reply.
 
 use core::task::Poll;
 
-use super::images::Ask;
+use super::images::UseMap;
 use super::message::{Load, MapInfo, Refusal};
 use crate::base::storage::Dynamic;
 use crate::base::{Error, Part, arena};
@@ -12,11 +15,12 @@ use crate::map::{Holder, Index};
 
 /// Whether a [`Service`](super::Service) builds the maps that clients load: [`Loader`] or
 /// [`NoLoader`].
-#[expect(private_bounds, reason = "it is sealed")]
-pub trait Loads: Loading {}
-
-/// The defaults are those of a service that builds nothing.
-pub(super) trait Loading {
+///
+/// Use this trait only as a bound. A service takes no other implementation, and the methods are for
+/// the service alone, so they may change. Their defaults are those of `NoLoader`.
+#[expect(clippy::missing_errors_doc, reason = "each error is the refusal that the client gets")]
+pub trait Loads {
+    /// The size of the whole arena.
     fn arena_bytes(&self) -> u64 {
         0
     }
@@ -26,113 +30,125 @@ pub(super) trait Loading {
         false
     }
 
+    /// The loaded map, once it is built.
     fn built(&self) -> Option<MapInfo> {
         None
     }
 
-    /// What a built map leaves of the arena.
+    /// The words of the arena that no built map takes.
     fn spare(&mut self) -> &mut [u32] {
         &mut []
     }
 
-    /// Lends the built map, if there is one.
-    fn lend(&mut self, _: &mut Ask<'_>) {}
+    /// Calls `use_map` with the built map, if there is one.
+    fn lend(&mut self, _use_map: &mut UseMap<'_>) {}
 
+    /// Drops the loaded map, or what has arrived of it.
     fn clear(&mut self) {}
 
-    /// Every client understands a refusal for an arena that is too small.
+    /// Handles a `Load` request.
     fn begin(&mut self, _load: u32, sizes: Load) -> Result<(), Refusal> {
+        // The refusal is that of an empty arena, which every client understands.
         let needed_bytes = arena::bytes(sizes.kind.arena_len(sizes.places, sizes.links));
         Err(Error::ArenaTooSmall { needed_bytes, available_bytes: 0, at_least: false }.into())
     }
 
-    /// Gives the count of numbers that have arrived.
-    fn take_piece(&mut self, _load: u32, _offset: u32, _: &[u32]) -> Result<u32, Refusal> {
+    /// Handles a `Piece` request, and gives the count of numbers that have arrived.
+    fn take_piece(&mut self, _load: u32, _offset: u32, _numbers: &[u32]) -> Result<u32, Refusal> {
         Err(Refusal::NoSuchLoad)
     }
 
+    /// Takes a step on a `Build` request. The last step gives the map.
     fn build(&mut self, _load: u32, _budget: u32) -> Poll<Result<MapInfo, Refusal>> {
         Poll::Ready(Err(Refusal::NoSuchLoad))
     }
 }
 
+/// Stands in place of a [`Loader`], in a service that only serves images.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct NoLoader;
+
+impl Loads for NoLoader {}
+
 /// The part of a service that builds maps in an arena.
 #[derive(Debug)]
 pub struct Loader<'a> {
+    /// The arena and the map in it. The holder also remembers why a map has failed.
     holder: Holder<&'a mut [u32]>,
     /// The number that the client gave its load.
     load: Option<u32>,
     stage: Stage,
 }
 
-/// What the protocol adds to the life of the holder's map.
+/// How far a load has come.
 #[derive(Debug)]
 enum Stage {
-    Counting {
-        received: u32,
-        total: u32,
-    },
+    /// Of the map's `total` numbers, `received` have arrived.
+    Receiving { received: u32, total: u32 },
+    /// The holder is building the index.
     Building,
-    /// The map's id is being worked out.
-    Naming(Checksum),
-    /// Its index takes the first `len` words of the arena.
-    Built {
-        map: MapInfo,
-        len: usize,
-    },
-    /// Too many numbers came, or too few before the build.
-    Miscounted {
-        received: u32,
-        total: u32,
-    },
+    /// The index is built, and its checksum is being computed. That becomes the map's id.
+    Checksumming(Checksum),
+    /// The index takes the first `len` words of the arena.
+    Built { map: MapInfo, len: usize },
+    /// The load has failed, because too many numbers came, or too few before the `Build`.
+    Miscounted { received: u32, total: u32 },
 }
 
 impl<'a> Loader<'a> {
     pub(super) const fn new(arena: &'a mut [u32]) -> Self {
-        let stage = Stage::Counting { received: 0, total: 0 };
+        let stage = Stage::Receiving { received: 0, total: 0 };
         Self { holder: Holder::new(arena), load: None, stage }
     }
 
-    /// Refuses every request that does not belong to a sound load, each time in the same words.
-    #[inline(never)]
-    fn expect(&self, load: u32) -> Result<(), Refusal> {
+    /// Checks that `load` is the current load, and has not failed. A load that has failed gets the
+    /// same refusal each time.
+    #[inline(never)] // Inlined into each caller, this would take more flash.
+    fn check_load(&self, load: u32) -> Result<(), Refusal> {
         if self.load != Some(load) {
             return Err(Refusal::NoSuchLoad);
         }
         if let Stage::Miscounted { received, total } = self.stage {
             return Err(Error::miscount(Part::Numbers, total, received).into());
         }
-        self.holder.lifecycle.error().map_or(Ok(()), |error| Err(error.into()))
+        match self.holder.lifecycle.error() {
+            Some(error) => Err(error.into()),
+            None => Ok(()),
+        }
     }
 
-    /// Takes a step towards `Stage::Built`.
+    /// Takes a step towards [`Stage::Built`]. A failure shows in the next `check_load`.
     fn advance(&mut self, budget: u32) {
-        match (&mut self.stage, self.holder.lifecycle.layout()) {
-            (&mut Stage::Counting { received, total }, _) if received < total => {
+        match &mut self.stage {
+            &mut Stage::Receiving { received, total } if received < total => {
                 self.stage = Stage::Miscounted { received, total };
             }
-            (Stage::Counting { .. }, _) => self.stage = Stage::Building,
-            // The holder keeps its error.
-            (Stage::Building, None) => drop(self.holder.step(budget)),
-            (Stage::Building, Some(&layout)) => {
-                self.stage = Stage::Naming(Checksum::of_layout(layout))
-            }
-            (Stage::Naming(checksum), Some(layout)) => {
+            Stage::Receiving { .. } => self.stage = Stage::Building,
+            Stage::Building => match self.holder.lifecycle.layout() {
+                Some(&layout) => self.stage = Stage::Checksumming(Checksum::of_layout(layout)),
+                None => _ = self.holder.step(budget),
+            },
+            Stage::Checksumming(checksum) => {
+                let Some(layout) = self.holder.lifecycle.layout() else { return };
                 let len = layout.plain_len() as usize;
                 let words = self.holder.arena.get(..len).unwrap_or_default();
                 if let Some(id) = checksum.words_step(words, budget) {
-                    let (kind, places, links) = (layout.kind(), layout.places(), layout.links());
-                    self.stage = Stage::Built { map: MapInfo { kind, places, links, id }, len };
+                    let map = MapInfo {
+                        kind: layout.kind(),
+                        places: layout.places(),
+                        links: layout.links(),
+                        id,
+                    };
+                    self.stage = Stage::Built { map, len };
                 }
             }
-            _ => {}
+            Stage::Built { .. } | Stage::Miscounted { .. } => {}
         }
     }
 }
 
-impl Loads for Loader<'_> {}
-
-impl Loading for Loader<'_> {
+impl Loads for Loader<'_> {
     fn arena_bytes(&self) -> u64 {
         arena::bytes(self.holder.arena.len())
     }
@@ -146,70 +162,68 @@ impl Loading for Loader<'_> {
     }
 
     fn spare(&mut self) -> &mut [u32] {
-        let len = if let Stage::Built { len, .. } = self.stage { len } else { 0 };
-        self.holder.arena.get_mut(len..).unwrap_or_default()
+        let taken = if let Stage::Built { len, .. } = self.stage { len } else { 0 };
+        self.holder.arena.get_mut(taken..).unwrap_or_default()
     }
 
-    #[inline(never)] // Its locals leave the stack with it.
-    fn lend(&mut self, ask: &mut Ask<'_>) {
-        if let (Stage::Built { map, len }, Some(layout)) =
-            (&self.stage, self.holder.lifecycle.layout())
-        {
-            let header = Header::plain(layout.with_id(map.id));
-            let (front, spare) = self.holder.arena.split_at_mut_checked(*len).unwrap_or_default();
-            if let (Some(body), front) = (&header.body(), &*front) {
-                ask(&Index::new(header.layout, Dynamic::new(&front, &body.tables)), spare);
-            }
+    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
+    fn lend(&mut self, use_map: &mut UseMap<'_>) {
+        let Stage::Built { map, len } = &self.stage else { return };
+        let Some(layout) = self.holder.lifecycle.layout() else { return };
+        let (words, spare) = self.holder.arena.split_at_mut_checked(*len).unwrap_or_default();
+        let words: &[u32] = words;
+        // The index is read as if it were a plain image, so both share one copy of the query code.
+        let header = Header::plain(layout.with_id(map.id));
+        if let Some(body) = &header.body() {
+            use_map(&Index::new(header.layout, Dynamic::new(&words, &body.tables)), spare);
         }
     }
 
     fn clear(&mut self) {
-        (self.load, self.stage) = (None, Stage::Counting { received: 0, total: 0 });
+        self.load = None;
+        self.stage = Stage::Receiving { received: 0, total: 0 };
     }
 
-    /// A load that is refused here leaves the old map in place. One with the number of the last
-    /// starts afresh too: it may come from a new run of the same client, with another map.
-    #[inline(never)] // Its locals leave the stack with it.
+    /// A load that is refused here leaves the old map in place. A load with the same number as the
+    /// last starts afresh too, since it may come from a new run of the client, with another map.
+    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
     fn begin(&mut self, load: u32, sizes: Load) -> Result<(), Refusal> {
         self.holder.begin_sized(sizes.kind, sizes.places, sizes.links, sizes.start)?;
         let total = sizes.places.saturating_add(sizes.links);
-        (self.load, self.stage) = (Some(load), Stage::Counting { received: 0, total });
+        self.load = Some(load);
+        self.stage = Stage::Receiving { received: 0, total };
         Ok(())
     }
 
-    #[inline(never)] // Its locals leave the stack with it.
+    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
     fn take_piece(&mut self, load: u32, offset: u32, numbers: &[u32]) -> Result<u32, Refusal> {
-        self.expect(load)?;
-        let Stage::Counting { received, total } = self.stage else {
+        self.check_load(load)?;
+        let Stage::Receiving { received, total } = self.stage else {
             return Err(Refusal::NoSuchLoad);
         };
         let end = offset.saturating_add(numbers.len() as u32);
-        if offset == received && end > total {
-            self.stage = Stage::Miscounted { received: end, total };
-        } else if offset == received {
-            self.stage = Stage::Counting { received: end, total };
-            // The holder keeps its error.
-            let _ = self.holder.push(numbers);
-        } else if end != received {
-            return Err(Refusal::OutOfOrder { received });
+        if offset != received {
+            let is_repeat = end == received;
+            return if is_repeat { Ok(end) } else { Err(Refusal::OutOfOrder { received }) };
         }
-        self.expect(load).map(|()| end)
+        if end > total {
+            self.stage = Stage::Miscounted { received: end, total };
+        } else {
+            self.stage = Stage::Receiving { received: end, total };
+            // The holder keeps its error, and `check_load` reports it.
+            _ = self.holder.push(numbers);
+        }
+        self.check_load(load)?;
+        Ok(end)
     }
 
-    #[inline(never)] // As above.
+    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
     fn build(&mut self, load: u32, budget: u32) -> Poll<Result<MapInfo, Refusal>> {
-        self.expect(load)?;
+        self.check_load(load)?;
         self.advance(budget);
-        // If that step failed, the next says so.
-        self.built().map_or(Poll::Pending, |map| Poll::Ready(Ok(map)))
+        match self.built() {
+            Some(map) => Poll::Ready(Ok(map)),
+            None => Poll::Pending,
+        }
     }
 }
-
-/// In place of a [`Loader`], in a service that only serves images.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct NoLoader;
-
-impl Loads for NoLoader {}
-
-impl Loading for NoLoader {}

@@ -1,17 +1,29 @@
-//! Loading maps into a device, storing images on it and querying it, over an unreliable serial
-//! line. `PROTOCOL.md` gives the bytes.
+//! A request-and-reply protocol for an unreliable serial line. With it, a client loads maps into a
+//! device, stores images on it, and queries it. `PROTOCOL.md` gives the bytes.
 //!
 //! Firmware needs a [`Server`], or a [`Service`] if it has framing of its own. The other end is a
 //! [`Client`].
+//!
+//! ```text
+//!            frames            messages           ┌─ Loads:  builds a map in RAM
+//! Client ◄──────────► Server ◄──────────► Service ┤
+//!         COBS, CRC-32         postcard           └─ Images: serves one from memory or flash
+//! ```
 
+// What both ends share.
+mod frame;
+mod limits;
+mod message;
+
+// The asking end.
 mod client;
+
+// The device's end.
 #[cfg(feature = "flash")]
 mod flash;
-mod frame;
 mod images;
-mod limits;
 mod loader;
-mod message;
+mod maps;
 mod questions;
 mod requests;
 mod server;

@@ -1,201 +1,235 @@
-//! Visits, arrivals and fates, for a service that offers them.
+//! Answers the questions of an `Ask` request: visits, arrivals and fates.
+//!
+//! A fate needs only the map. Visits and arrivals need a tally, which a client makes as it loads a
+//! map: `Watch` begins the tally, `Places` send the watched places, and `Count` finishes it.
 
 use core::task::{Poll, ready};
 
 use heapless::Vec;
 
-use super::images::Ask;
 use super::limits::BUSY_AFTER;
 use super::message::{self, Batch, Question, Ranges, Refusal, Reply};
 use crate::base::storage::Dynamic;
-use crate::base::{Error, Fate, Progress};
-use crate::map::{Index, Query, Tally};
+use crate::base::{Error, OptIn};
+use crate::map::{Index, Query, TallyState};
 
-pub(super) type Acted = Poll<Result<(), Refusal>>;
-const MALFORMED: Acted = Poll::Ready(Err(Refusal::Malformed));
-/// Lends the map that a question names.
-type Lend<'a> = dyn FnMut(&mut Ask<'_>) -> Result<(), Refusal> + 'a;
-
+/// The part of a service that answers questions.
 pub(super) struct Questions<'a> {
-    /// Only [`new`](Self::new) names the code behind this, so only its callers link that.
-    answer: fn(&mut Self, &[u8], &mut Reply, u32, &mut Lend<'_>) -> Acted,
-    /// Where the tally lies, unless that is in what a loader has spare.
-    pub(super) arena: Option<&'a mut [u32]>,
-    watching: Watching,
+    handle: OptIn<HandleQuestion>,
+    /// The memory for a tally. Without it, a tally goes into the spare words of the loader's arena.
+    own_arena: Option<&'a mut [u32]>,
+    tally: ClientTally,
 }
 
 impl<'a> Questions<'a> {
-    pub(super) fn new(arena: Option<&'a mut [u32]>) -> Self {
-        Self { answer: Self::answer, arena, watching: Watching::NOTHING }
+    pub(super) fn new(own_arena: Option<&'a mut [u32]>) -> Self {
+        Self { handle: OptIn(handle_question), own_arena, tally: ClientTally::NONE }
     }
 
-    pub(super) fn ask(
+    /// Takes a step on the question in `bytes`. The last step fills in `reply`, or refuses.
+    pub(super) fn answer(
         &mut self,
-        question: &[u8],
+        bytes: &[u8],
+        index: &Index<'_, Dynamic<'_>>,
+        spare: &mut [u32],
         reply: &mut Reply,
         budget: u32,
-        lend: &mut Lend<'_>,
-    ) -> Acted {
-        (self.answer)(self, question, reply, budget, lend)
+    ) -> Poll<Result<(), Refusal>> {
+        let words = self.own_arena.as_deref_mut().unwrap_or(spare);
+        (self.handle)(&mut self.tally, bytes, index, words, reply, budget)
     }
 
-    fn answer(
-        &mut self,
-        question: &[u8],
-        reply: &mut Reply,
-        budget: u32,
-        lend: &mut Lend<'_>,
-    ) -> Acted {
-        let Some(question) = &message::read(question) else { return MALFORMED };
-        let (Self { arena, watching, .. }, mut acted) = (self, Poll::Pending);
-        lend(&mut |index, spare| {
-            let words = arena.as_deref_mut().unwrap_or(spare);
-            acted = watching.act(question, index, words, budget, reply).map(|outcome| {
-                outcome.unwrap_or_else(|why| *reply = Reply::Refused(in_terms_of_the_wire(why)));
-            });
-        })?;
-        acted.map(Ok)
+    /// How many words a tally may take.
+    pub(super) fn tally_capacity(&self, spare: &[u32]) -> usize {
+        self.own_arena.as_deref().unwrap_or(spare).len()
     }
 
     pub(super) fn has_tally_in_spare(&self) -> bool {
-        self.arena.is_none() && self.watching.watch.is_some()
+        self.own_arena.is_none() && self.tally.watch.is_some()
     }
 
     pub(super) fn drop_tally(&mut self) {
-        self.watching.watch = None;
+        self.tally.watch = None;
     }
 }
 
-/// A client's tally, apart from its words.
-struct Watching {
-    /// The number that the client gave it.
-    watch: Option<u32>,
-    /// The ranges of places that have arrived.
-    received: u32,
-    /// Once the counting has begun, the units that went into it since the last `Refusal::Busy`.
-    spent: Option<u32>,
-    tally: Tally<()>,
+/// The type of [`handle_question`].
+type HandleQuestion = fn(
+    &mut ClientTally,
+    &[u8],
+    &Index<'_, Dynamic<'_>>,
+    &mut [u32],
+    &mut Reply,
+    u32,
+) -> Poll<Result<(), Refusal>>;
+
+/// Does the work of [`Questions::answer`]. `words` is the memory of the tally.
+fn handle_question(
+    tally: &mut ClientTally,
+    bytes: &[u8],
+    index: &Index<'_, Dynamic<'_>>,
+    words: &mut [u32],
+    reply: &mut Reply,
+    budget: u32,
+) -> Poll<Result<(), Refusal>> {
+    let (question, list) = message::read::<Question>(bytes).ok_or(Refusal::Malformed)?;
+    if question.needed_watch().is_some_and(|watch| tally.watch != Some(watch)) {
+        return Poll::Ready(Err(Refusal::NoSuchLoad));
+    }
+    Poll::Ready(match question {
+        Question::Watch { watch } if list.is_empty() => tally.begin(watch, index, words, reply),
+        Question::Places { offset, .. } => tally.add_places(offset, list, index, words, reply),
+        Question::Count { ranges, .. } if list.is_empty() => {
+            ready!(tally.count(ranges, index, words, reply, budget))
+        }
+        Question::Watch { .. } | Question::Count { .. } => Err(Refusal::Malformed),
+        Question::Visits { .. } | Question::Until { .. } | Question::Fates => {
+            tally.answer_batch(&question, list, index, words, reply)
+        }
+    })
 }
 
-impl Watching {
-    const NOTHING: Self = Self { watch: None, received: 0, spent: None, tally: Tally::new(()) };
+/// The tally that a client has asked for. Its words are lent to each call, since they may lie in
+/// the loader's arena.
+struct ClientTally {
+    /// The number that the client gave the tally, in its `Watch`.
+    watch: Option<u32>,
+    /// How many ranges of places have arrived.
+    received: u32,
+    /// Whether a `Count` has come. No more places can be added then.
+    is_counting: bool,
+    /// The units of budget that were spent on counting, since the last [`Refusal::Busy`].
+    spent: u32,
+    state: TallyState,
+}
 
-    fn act(
+impl ClientTally {
+    const NONE: Self =
+        Self { watch: None, received: 0, is_counting: false, spent: 0, state: TallyState::EMPTY };
+
+    /// Handles a `Watch`. The old tally is gone even if the new one does not fit.
+    fn begin(
         &mut self,
-        (question, list): &(Question, &[u8]),
+        watch: u32,
         index: &Index<'_, Dynamic<'_>>,
         words: &mut [u32],
-        budget: u32,
         reply: &mut Reply,
-    ) -> Acted {
-        Poll::Ready(match *question {
-            Question::Places { watch, .. }
-            | Question::Count { watch, .. }
-            | Question::Visits { watch, .. }
-            | Question::Until { watch, .. }
-                if self.watch != Some(watch) =>
-            {
-                Err(Refusal::NoSuchLoad)
-            }
-            Question::Visits { .. } | Question::Until { .. } | Question::Fates => {
-                let Some((queries, [])) = &message::read::<Batch>(list) else { return MALFORMED };
-                *reply = Reply::Numbers(Vec::new());
-                let answer = |query| self.answer(question, index, words, query, reply);
-                queries.iter().try_for_each(answer).map_err(Refusal::from)
-            }
-            _ => ready!(self.make_tally(question, list, index, words, budget))
-                .map(|received| *reply = Reply::Accepted { received }),
-        })
+    ) -> Result<(), Refusal> {
+        *self = Self::NONE;
+        self.state.watch(index, words, []).map_err(refusal_for)?;
+        self.watch = Some(watch);
+        *reply = Reply::Accepted { received: 0 };
+        Ok(())
     }
 
-    #[inline(never)] // Its locals leave the stack with it.
-    fn answer(
+    /// Handles `Places`. A repeat of the last piece is accepted, and changes nothing.
+    #[inline(never)] // Inlined, the decoded ranges would stay on the stack under every question.
+    fn add_places(
+        &mut self,
+        offset: u32,
+        list: &[u8],
+        index: &Index<'_, Dynamic<'_>>,
+        words: &mut [u32],
+        reply: &mut Reply,
+    ) -> Result<(), Refusal> {
+        let Some((ranges, [])) = &message::read::<Ranges>(list) else {
+            return Err(Refusal::Malformed);
+        };
+        let end = offset.saturating_add(ranges.len() as u32);
+        if offset == self.received && !self.is_counting {
+            for &[first, last] in ranges {
+                TallyState::watch_more(index, words, first..=last).map_err(refusal_for)?;
+            }
+            self.received = end;
+        }
+        self.check_received(end)?;
+        *reply = Reply::Accepted { received: end };
+        Ok(())
+    }
+
+    /// Takes a step on a `Count`. A long count replies `Busy` now and then, as a sign of life, and
+    /// goes on when the client asks again.
+    fn count(
+        &mut self,
+        ranges: u32,
+        index: &Index<'_, Dynamic<'_>>,
+        words: &mut [u32],
+        reply: &mut Reply,
+        budget: u32,
+    ) -> Poll<Result<(), Refusal>> {
+        self.check_received(ranges)?;
+        self.is_counting = true;
+        let budget = budget.clamp(1, BUSY_AFTER);
+        if self.state.step(index, words, budget).map_err(refusal_for)?.is_done() {
+            *reply = Reply::Accepted { received: ranges };
+            return Poll::Ready(Ok(()));
+        }
+        self.spent = self.spent.saturating_add(budget);
+        if self.spent < BUSY_AFTER {
+            return Poll::Pending;
+        }
+        self.spent = 0;
+        Poll::Ready(Err(Refusal::Busy))
+    }
+
+    fn check_received(&self, ranges: u32) -> Result<(), Refusal> {
+        let received = self.received;
+        if ranges == received { Ok(()) } else { Err(Refusal::OutOfOrder { received }) }
+    }
+
+    /// Handles `Visits`, `Until` or `Fates`, whose queries are in `list`.
+    fn answer_batch(
         &self,
         question: &Question,
+        list: &[u8],
         index: &Index<'_, Dynamic<'_>>,
         words: &[u32],
-        &query: &Query,
         reply: &mut Reply,
-    ) -> Result<(), Error> {
-        let tally = self.tally.with_arena(words);
-        match question {
-            Question::Visits { .. } => reply.push(tally.visits(index, query)?),
-            Question::Until { .. } => reply.push(tally.until(index, query)?.unwrap_or(0)),
-            _ => {
-                let Fate { lead, cycle } = index.fate(query)?;
-                reply.push(lead);
-                reply.push(cycle);
-            }
+    ) -> Result<(), Refusal> {
+        let Some((queries, [])) = &message::read::<Batch>(list) else {
+            return Err(Refusal::Malformed);
+        };
+        *reply = Reply::Numbers(Vec::new());
+        for query in queries {
+            self.answer_query(question, query, index, words, reply).map_err(refusal_for)?;
         }
         Ok(())
     }
 
-    #[inline(never)] // As above.
-    fn make_tally(
-        &mut self,
+    /// Appends the answer for one query to `reply`.
+    #[inline(never)] // Inlined, its locals would add to the deepest stack, which is that of a tally.
+    fn answer_query(
+        &self,
         question: &Question,
-        list: &[u8],
+        &query: &Query,
         index: &Index<'_, Dynamic<'_>>,
-        words: &mut [u32],
-        budget: u32,
-    ) -> Poll<Result<u32, Refusal>> {
-        let mut tally = self.tally.with_arena(words);
-        let made = match *question {
-            Question::Watch { watch } if list.is_empty() => {
-                (self.watch, self.received, self.spent) = (None, 0, None);
-                tally.watch(index, [])?;
-                self.watch = Some(watch);
-                Ok(0)
+        words: &[u32],
+        reply: &mut Reply,
+    ) -> Result<(), Error> {
+        match question {
+            Question::Visits { .. } => reply.push_number(self.state.visits(index, words, query)?),
+            Question::Until { .. } => {
+                // On the wire, 0 stands for "never".
+                let steps = self.state.arrival(index, words, query, 1)?;
+                reply.push_number(steps.unwrap_or(0));
             }
-            Question::Places { offset, .. } => {
-                let Some((ranges, [])) = &message::read::<Ranges>(list) else {
-                    return Poll::Ready(Err(Refusal::Malformed));
-                };
-                let end = offset.saturating_add(ranges.len() as u32);
-                if offset == self.received && self.spent.is_none() {
-                    for &[first, last] in ranges {
-                        tally.watch_more(index, first..=last)?;
-                    }
-                    self.received = end;
-                }
-                self.expect_received(end)
+            _fates => {
+                let fate = index.fate(query)?;
+                reply.push_number(fate.lead);
+                reply.push_number(fate.cycle);
             }
-            Question::Count { ranges, .. } if list.is_empty() => {
-                self.expect_received(ranges)?;
-                let budget = budget.clamp(1, BUSY_AFTER);
-                let spent = self.spent.get_or_insert(0);
-                *spent = spent.saturating_add(budget);
-                match tally.step(index, budget) {
-                    Ok(Progress::Done) => Ok(ranges),
-                    Ok(Progress::Pending) if *spent < BUSY_AFTER => {
-                        self.tally = tally.with_arena(());
-                        return Poll::Pending;
-                    }
-                    Ok(Progress::Pending) => {
-                        *spent = 0;
-                        Err(Refusal::Busy)
-                    }
-                    Err(error) => Err(error.into()),
-                }
-            }
-            _ => Err(Refusal::Malformed),
-        };
-        self.tally = tally.with_arena(());
-        Poll::Ready(made)
-    }
-
-    fn expect_received(&self, ranges: u32) -> Result<u32, Refusal> {
-        let received = self.received;
-        if ranges == received { Ok(received) } else { Err(Refusal::OutOfOrder { received }) }
+        }
+        Ok(())
     }
 }
 
-fn in_terms_of_the_wire(refusal: Refusal) -> Refusal {
-    match refusal {
-        Refusal::Engine(Error::NoTally) => Refusal::NoSuchLoad,
-        Refusal::Engine(Error::ArenaTooSmall { needed_bytes, available_bytes, .. }) => {
+/// The refusal that tells a client of a tally's error.
+fn refusal_for(error: Error) -> Refusal {
+    match error {
+        Error::NoTally => Refusal::NoSuchLoad,
+        Error::ArenaTooSmall { needed_bytes, available_bytes, .. } => {
             Refusal::TallyTooLarge { needed_bytes, available_bytes }
         }
-        _ => refusal,
+        _ => Refusal::Engine(error),
     }
 }

@@ -1,4 +1,5 @@
-//! What a device holds, and what its own firmware can see of that.
+//! A device's state, and the calls with which its own firmware sets it up and queries it.
+//! `requests.rs` has what the service does for clients.
 
 use core::fmt;
 
@@ -7,8 +8,9 @@ use embedded_storage::nor_flash::{NorFlash, ReadNorFlash};
 
 #[cfg(feature = "flash")]
 use super::flash::{Accept, Storing};
-use super::images::{Ask, Images, InMemory, Work};
+use super::images::{Images, InMemory, Verification};
 use super::loader::{Loader, Loads, NoLoader};
+use super::maps::Maps;
 use super::message::{MapInfo, Refusal};
 use super::questions::Questions;
 use crate::base::Progress;
@@ -20,8 +22,9 @@ use crate::store::{FlashImage, Store};
 /// Turns requests into replies. A [`Server`](super::Server) puts it behind frames, and firmware that
 /// has its own framing and checksums calls [`handle`](Self::handle).
 ///
-/// Its *map* is its image, or what a client has loaded since that arrived. A load never harms the
-/// image: clients that name it are still answered, and it is the map whenever no loaded one is.
+/// A service can hold an image and a loaded map at once. Its *current map* is the one that a client
+/// has loaded since the image arrived, or else the image. A load never harms the image, and clients
+/// that name the image are still answered from it.
 ///
 /// `L` says whether it [`Loads`] maps, and `I` where it keeps its [`Images`].
 ///
@@ -43,19 +46,19 @@ use crate::store::{FlashImage, Store};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Service<'a, L = Loader<'a>, I = InMemory<'a>> {
-    pub(super) loads: L,
-    pub(super) images: I,
+    pub(super) maps: Maps<L, I>,
     pub(super) questions: Option<Questions<'a>>,
-    /// The id of the map at the last `take_change`.
-    reported: Option<u32>,
-    /// The units of work that requests have waited for, since the last `Refusal::Busy`.
+    /// The id of the current map at the last `take_change`.
+    reported_id: Option<u32>,
+    /// The units of budget for which requests have waited for the image, since the last
+    /// [`Refusal::Busy`].
     pub(super) waited: u32,
 }
 
 impl<'a> Service<'a> {
     /// A service that builds maps in `arena`.
     pub const fn new(arena: &'a mut [u32]) -> Self {
-        Self::of(Loader::new(arena), InMemory::NONE, None)
+        Self::from_parts(Loader::new(arena), InMemory::EMPTY, None)
     }
 }
 
@@ -63,22 +66,22 @@ impl Service<'_, NoLoader> {
     /// A service that only serves images. It refuses a load as one with an empty arena does, and
     /// links no builder.
     pub const fn image_only() -> Self {
-        Self::of(NoLoader, InMemory::NONE, None)
+        Self::from_parts(NoLoader, InMemory::EMPTY, None)
     }
 }
 
 impl<'a, L: Loads> Service<'a, L> {
-    /// Verifies the image at the front of `region`, and serves it. If that fails, it goes on as it
-    /// was, and [`fault`](Self::fault) says why.
+    /// Verifies the image at the front of `region`, and serves it. If the image is faulty, the
+    /// service goes on as it was, and [`fault`](Self::fault) says why.
     pub fn serve_image(&mut self, region: &'a [u8]) {
         self.begin_image(region);
         while self.step(u32::MAX).is_pending() {}
     }
 
-    /// [`serve_image`](Self::serve_image), with the verification left to [`step`](Self::step) or
-    /// the next request.
+    /// Does what [`serve_image`](Self::serve_image) does, but leaves the verification to
+    /// [`step`](Self::step) or to the next request.
     pub fn begin_image(&mut self, region: &'a [u8]) {
-        self.images.begin(region);
+        self.maps.images.begin(region);
     }
 
     /// Serves the image in a flash that it only reads, once [`step`](Self::step) or the first
@@ -88,33 +91,33 @@ impl<'a, L: Loads> Service<'a, L> {
         self,
         image: FlashImage<F>,
     ) -> Service<'a, L, FlashImage<F>> {
-        Service::of(self.loads, image, self.questions)
+        Service::from_parts(self.maps.loader, image, self.questions)
     }
 
-    /// [`with_flash`](Self::with_flash), and clients can replace the image with one that `check`
-    /// [accepts](Accept).
+    /// Serves the image in a store, as [`with_flash`](Self::with_flash) does. Clients can replace
+    /// the image with one that `check` [accepts](Accept).
     #[cfg(feature = "flash")]
     pub fn with_store<F: NorFlash, C: Accept, const BUFFER: usize>(
         self,
         store: Store<F, BUFFER>,
         check: C,
     ) -> Service<'a, L, Storing<F, C, BUFFER>> {
-        Service::of(self.loads, Storing::new(store, check), self.questions)
+        Service::from_parts(self.maps.loader, Storing::new(store, check), self.questions)
     }
 }
 
 #[cfg(feature = "flash")]
 impl<L, F: NorFlash, C, const BUFFER: usize> Service<'_, L, Storing<F, C, BUFFER>> {
-    /// The store, for an update that comes another way. This ends a client's store, if one is under
-    /// way.
+    /// The store, for an update that comes another way. This ends a client's update, if one is
+    /// under way.
     pub fn store_mut(&mut self) -> &mut Store<F, BUFFER> {
-        self.images.take_over()
+        self.maps.images.take_over()
     }
 }
 
 impl<'a, L: Loads, I: Images> Service<'a, L, I> {
-    const fn of(loads: L, images: I, questions: Option<Questions<'a>>) -> Self {
-        Self { loads, images, questions, reported: None, waited: 0 }
+    const fn from_parts(loader: L, images: I, questions: Option<Questions<'a>>) -> Self {
+        Self { maps: Maps { loader, images }, questions, reported_id: None, waited: 0 }
     }
 
     /// Lets clients ask for visits, arrivals and fates too. Only firmware that calls this
@@ -126,24 +129,27 @@ impl<'a, L: Loads, I: Images> Service<'a, L, I> {
         self.questions = Some(Questions::new(tally_arena));
     }
 
-    /// The kind, sizes and id of its map.
+    /// The kind, sizes and id of the current map.
     pub fn map(&self) -> Option<MapInfo> {
-        self.loads.built().or_else(|| self.images.image())
+        self.maps.current()
     }
 
-    /// The format of its map, if that is an image.
+    /// The format of the current map, if that is an image.
     pub fn image_version(&self) -> Option<u32> {
-        self.images.image_version().filter(|_| self.loads.built().is_none())
+        if self.maps.loader.built().is_some() { None } else { self.maps.images.image_version() }
     }
 
-    /// Whether [`map`](Self::map) is another than at the last call. At first there was none.
+    /// Whether the current map has changed since the last call. At first there was none.
     pub fn take_change(&mut self) -> bool {
         let id = self.map().map(|map| map.id);
-        core::mem::replace(&mut self.reported, id) != id
+        let has_changed = id != self.reported_id;
+        self.reported_id = id;
+        has_changed
     }
 
-    /// Lends the index of its map to `ask`, whatever its format and wherever it lies, and gives what
-    /// that returns. Act on the result only afterwards: within `ask`, a failed read does not show.
+    /// Lends the index of the current map to `ask`, whatever its format and wherever it lies, and
+    /// gives what `ask` returns. Act on the result only afterwards, since a failed read of flash
+    /// does not show within `ask`.
     ///
     /// # Errors
     ///
@@ -153,56 +159,41 @@ impl<'a, L: Loads, I: Images> Service<'a, L, I> {
         &mut self,
         ask: impl FnOnce(&Index<'_, Dynamic<'_>>) -> T,
     ) -> Result<T, Refusal> {
-        let map = self.map().ok_or_else(|| self.fault().unwrap_or(Refusal::NoSuchMap))?;
-        let (Self { loads, images, .. }, mut ask, mut answer) = (self, Some(ask), None);
-        lend(loads, images, map.id, &mut |index, _| answer = ask.take().map(|ask| ask(index)))?;
+        let Some(map) = self.map() else {
+            return Err(self.fault().unwrap_or(Refusal::NoSuchMap));
+        };
+        // `lend` takes an `FnMut` that returns nothing, so `ask` and its answer pass through options.
+        let mut ask = Some(ask);
+        let mut answer = None;
+        self.maps.lend(map.id, &mut |index, _| answer = ask.take().map(|ask| ask(index)))?;
         answer.ok_or(Refusal::NoSuchMap)
     }
 
-    /// Why it does not have the latest image: [`Refusal::Image`], [`Refusal::Flash`], or
-    /// [`Refusal::Busy`] while it is still looking. It may have fallen back to an older one.
+    /// Why the service does not have the latest image: [`Refusal::Image`], [`Refusal::Flash`], or
+    /// [`Refusal::Busy`] while it is still looking. It may have fallen back to an older image.
     pub fn fault(&self) -> Option<Refusal> {
-        self.images.fault()
+        self.maps.images.fault()
     }
 
-    /// Goes on finding or verifying an image, if there is one to. See [`Progress`] for budgets.
-    #[inline(never)] // Its locals leave the stack with it.
+    /// Takes a step of finding or verifying an image, if any is left. [`Progress`] explains budgets.
+    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
     pub fn step(&mut self, budget: u32) -> Progress {
-        match self.images.step(budget) {
-            Work::Pending => return Progress::Pending,
-            Work::NewImage => {
-                self.loads.clear();
+        match self.maps.images.verify_image(budget) {
+            Verification::Pending => Progress::Pending,
+            Verification::NewImage => {
+                self.maps.loader.clear();
                 self.drop_tally();
+                Progress::Done
             }
-            Work::Idle => {}
+            Verification::Idle => Progress::Done,
         }
-        Progress::Done
     }
 
-    /// For when the arena changes hands.
+    /// Forgets a client's tally. A new map or image may change both its words and its map.
     pub(super) fn drop_tally(&mut self) {
         if let Some(questions) = &mut self.questions {
             questions.drop_tally();
         }
-    }
-}
-
-/// Lends the loaded map or the image, whichever has this id, and what is spare of the arena.
-#[inline(always)] // It saves a frame where the stack is deepest.
-pub(super) fn lend(
-    loads: &mut impl Loads,
-    images: &mut impl Images,
-    id: u32,
-    ask: &mut Ask<'_>,
-) -> Result<(), Refusal> {
-    let is_named = |map: Option<MapInfo>| map.is_some_and(|map| map.id == id);
-    if is_named(loads.built()) {
-        loads.lend(ask);
-        Ok(())
-    } else if is_named(images.image()) {
-        images.lend(loads.spare(), ask)
-    } else {
-        Err(Refusal::NoSuchMap)
     }
 }
 

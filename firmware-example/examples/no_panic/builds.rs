@@ -1,3 +1,5 @@
+//! The public functions of the builders, `Holder` and the contest's checks.
+
 use core::fmt::Display;
 
 use farwalk_core::contest::{self, Violation};

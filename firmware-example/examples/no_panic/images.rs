@@ -1,3 +1,5 @@
+//! The public functions of images, in memory and in flash.
+
 use core::fmt::Display;
 
 use farwalk_core::{
@@ -38,6 +40,8 @@ pub fn cover() {
         Store::<Chip>::space,
         Store::<Chip>::begin,
         Store::<Chip>::write,
+        Store::<Chip>::received,
+        || Store::<Chip>::finish(any(), any(), |index| callback(index)),
         Store::<Chip>::verify,
         || Store::<Chip>::with_new_index::<u32>(any(), |index| callback(index)),
         Store::<Chip>::refuse,

@@ -1,3 +1,5 @@
+//! The public functions of queries and tallies, in each kind of storage.
+
 use farwalk_core::{
     AnyWidth, Dynamic, Index, Kind, Maze, Plain, Portals, Queries, Query, RoomState, Storage, Tally,
 };

@@ -1,3 +1,5 @@
+//! The public functions of the parsers and solvers.
+
 use core::fmt::Display;
 
 use farwalk_core::text::{

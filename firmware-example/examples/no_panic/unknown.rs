@@ -18,6 +18,7 @@ macro_rules! cover {
     ($($function:expr),* $(,)?) => {{ $($crate::unknown::Call::call_with_any($function);)* }};
 }
 
+/// A function of up to five arguments, which can be called with unknown ones.
 pub trait Call<Arguments> {
     fn call_with_any(self);
 }
@@ -25,9 +26,9 @@ pub trait Call<Arguments> {
 macro_rules! impl_call {
     ($($Argument:ident)*) => {
         impl<F: FnOnce($($Argument),*) -> R, R, $($Argument),*> Call<($($Argument,)*)> for F {
-            #[inline(never)]
+            #[inline(never)] // The linker's error then names the call that can panic.
             fn call_with_any(self) {
-                // Behind a condition, so that a call that never returns does not hide the next.
+                // The condition keeps a call that never returns from hiding the next.
                 if any() {
                     black_box(self($(any::<$Argument>()),*));
                 }

@@ -1,3 +1,5 @@
+//! The public functions of the server and the client.
+
 use core::fmt::Display;
 
 use farwalk_core::wire::{
@@ -37,6 +39,7 @@ pub fn cover() {
         Client::<Port>::until,
         Client::<Port>::fates,
         Client::<Port>::trail,
+        Client::<Port>::trail_end,
     ];
     cover![Refusal::fmt, ClientError::<u8>::fmt];
 }

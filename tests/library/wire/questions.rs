@@ -3,6 +3,7 @@
 use farwalk_core::wire::{AnyMap, Client, ClientError, Refusal, Service};
 use farwalk_core::{Error, IfFull, Kind, Queries, Query, Store, Trip};
 use farwalk_tests::line::{Loopback, Nrf51, Packed, ask_every_question, unframe};
+use farwalk_tests::simulate::Walk;
 use farwalk_tests::{Case, Map, random, sample};
 use fastrand::Rng;
 
@@ -151,4 +152,27 @@ fn firmware_that_offers_no_questions_says_so() {
     let mut trail = [0; 30];
     client.trail(&map, Query::Maze(0), &mut trail).unwrap();
     assert_eq!(trail, [1; 30]);
+}
+
+#[test]
+fn only_a_trail_that_passes_the_largest_count_of_steps_needs_a_fate() {
+    for mut rng in random::seeds(0..50) {
+        let mut client = Client::new(Loopback::to(Service::new(vec![0; 4096].leak())), 9600, 0);
+        let case = random::case(&mut rng, 60, 2);
+        let map = client.load(case.map.sizes(), case.map.lines().concat()).unwrap();
+        let len = rng.usize(1..50);
+        let trip = Trip { city: 1, day: rng.u64(..), moves: u64::MAX - (len as u64 - 1) };
+        let query = case.map.query(trip);
+
+        let mut trail = vec![0; len];
+        client.trail_end(&map, query, &mut trail).unwrap();
+        let walk = Walk::of_trip(&case.map, trip);
+        assert!((trip.moves..=u64::MAX).map(|steps| walk.after(steps)).eq(trail));
+
+        let error = client.trail_end(&map, query, &mut vec![0; len + 1]).unwrap_err();
+        assert!(matches!(error, ClientError::TrailTooFar));
+        assert!(error.to_string().starts_with("a trail past step 2^64 - 1"));
+        let with_a_rest = client.trail(&map, query, &mut vec![0; len]);
+        assert!(matches!(with_a_rest, Err(ClientError::TrailTooFar)));
+    }
 }

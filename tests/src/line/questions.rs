@@ -32,7 +32,7 @@ pub fn ask_every_question<L: Link>(
         let (walk, mut trail) = (Walk::of_trip(&case.map, trip), [0; 45]);
         let (first, rest) = trail.split_at_mut(rng.usize(..=45));
         let query = client.trail(map, case.map.query(trip), first)?;
-        client.trail(map, query, rest)?;
+        client.trail_end(map, query, rest)?;
         let right = (u128::from(trip.moves)..).map(|steps| walk.after(steps));
         assert!(right.take(45).eq(trail), "{trip:?}");
     }

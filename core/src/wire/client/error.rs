@@ -24,6 +24,19 @@ pub enum ClientError<E> {
     NotOffered,
     /// The device's reply does not fit the request.
     Unexpected,
+    /// A trail goes past step 2^64 − 1, and the device's firmware offers no fates to find it by.
+    TrailTooFar,
+}
+
+impl<E> ClientError<E> {
+    /// This error, as the failure of a question. Firmware that offers no questions refuses them as
+    /// malformed.
+    pub(super) fn for_question(self) -> Self {
+        match self {
+            Self::Refused(Refusal::Malformed) => Self::NotOffered,
+            other => other,
+        }
+    }
 }
 
 impl<E> From<Refusal> for ClientError<E> {
@@ -41,6 +54,9 @@ impl<E: fmt::Display> fmt::Display for ClientError<E> {
             Self::Refused(refusal) => refusal.fmt(f),
             Self::NotOffered => f.write_str("this firmware offers no visits, arrivals or fates"),
             Self::Unexpected => f.write_str("the device's reply does not fit the request"),
+            Self::TrailTooFar => f.write_str(
+                "a trail past step 2^64 - 1 needs the walk's fate, but this firmware offers no fates",
+            ),
         }
     }
 }

@@ -1,4 +1,5 @@
-//! One request at a time, repeated until its reply comes.
+//! Stop-and-wait retransmission: the client sends one request, and repeats it until its reply
+//! comes. Each request has a new tag, by which its reply is told from stale ones.
 
 use core::time::Duration;
 
@@ -6,17 +7,17 @@ use embedded_io::{Error as _, ErrorKind, Read, Write};
 use serde::Serialize;
 
 use super::error::{ATTEMPTS, ClientError};
-use super::pace::Pace;
+use super::timeouts::Timeouts;
 use crate::base::io;
 use crate::wire::frame::{self, Receiver};
 use crate::wire::limits::{MAX_REPLY_LEN, MAX_REQUEST_LEN, VERSION};
-use crate::wire::message::{Header, Refusal, Reply};
+use crate::wire::message::{self, Header, Refusal, Reply};
 
-/// Enough for a device to verify the largest image, or to tally the largest map.
+/// This many `Busy` replies let a device verify the largest image, or tally the largest map.
 const MOST_BUSY_REPLIES: u32 = 1 << 24;
 /// Some drivers give [`ErrorKind::Other`] for a damaged byte, and some for a port that is gone.
 /// More errors in a row than a reply has bytes mean the second.
-const MOST_ERRORS_IN_A_ROW: usize = frame::buffer_len(MAX_REPLY_LEN);
+const MOST_ERRORS_IN_A_ROW: usize = frame::framed_len(MAX_REPLY_LEN);
 
 /// A serial line with a timer.
 pub trait Link: Read + Write {
@@ -35,45 +36,51 @@ impl<L: Link + ?Sized> Link for &mut L {
 #[derive(Debug)]
 pub(super) struct Line<L> {
     pub(super) link: L,
-    /// That of the latest request.
-    pub(super) tag: u32,
-    pace: Pace,
+    /// The tag of the latest request.
+    tag: u32,
+    timeouts: Timeouts,
     receiver: Receiver,
 }
 
 impl<L: Link> Line<L> {
     pub(super) fn new(link: L, baud: u32, tag: u32) -> Self {
-        Self { link, tag, pace: Pace::new(baud), receiver: Receiver::new() }
+        Self { link, tag, timeouts: Timeouts::new(baud), receiver: Receiver::new() }
     }
 
-    /// `work_micros` is the time that the device may need beyond the usual.
+    /// A number for a new load, store or watch. Tags start at random and go up, so the latest tag
+    /// differs from the numbers of earlier transfers.
+    pub(super) fn transfer_number(&self) -> u32 {
+        self.tag
+    }
+
+    /// Sends a request, and gives its reply. A refusal becomes an error. `work_micros` is the time
+    /// that the device may need beyond the usual.
     pub(super) fn exchange(
         &mut self,
         request: &impl Serialize,
         work_micros: u64,
     ) -> Result<Reply, ClientError<L::Error>> {
         self.tag = self.tag.wrapping_add(1);
-        let mut buffer = [0; frame::buffer_len(MAX_REQUEST_LEN)];
-        let message = (Header { version: VERSION, is_reply: false, tag: self.tag }, request);
-        // The protocol's limits see to it that every request fits.
-        let frame = frame::encode(&message, &mut buffer).unwrap_or_default();
+        let header = Header { version: VERSION, is_reply: false, tag: self.tag };
+        let mut buffer = [0; frame::framed_len(MAX_REQUEST_LEN)];
+        // The protocol's limits make every request fit.
+        let frame = frame::encode(&(header, request), &mut buffer).unwrap_or_default();
 
-        self.pace.begin(frame.len() + frame::buffer_len(MAX_REPLY_LEN), work_micros);
+        self.timeouts.begin(frame.len() + frame::framed_len(MAX_REPLY_LEN), work_micros);
         for _ in 0..ATTEMPTS {
-            self.link.start_timer(self.pace.wait());
-            match self.attempt(frame) {
+            self.link.start_timer(self.timeouts.wait());
+            match self.send(frame).and_then(|()| self.receive_reply()) {
                 Ok(reply) => {
-                    self.pace.on_reply();
-                    return if let Reply::Refused(why) = reply {
-                        Err(why.into())
-                    } else {
-                        Ok(reply)
+                    self.timeouts.on_reply();
+                    return match reply {
+                        Reply::Refused(refusal) => Err(refusal.into()),
+                        reply => Ok(reply),
                     };
                 }
                 Err(ClientError::Link(error))
                     if matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::Interrupted) =>
                 {
-                    self.pace.on_timeout();
+                    self.timeouts.on_timeout();
                 }
                 Err(error) => return Err(error),
             }
@@ -81,7 +88,7 @@ impl<L: Link> Line<L> {
         Err(ClientError::Silent)
     }
 
-    /// [`exchange`](Self::exchange), again and again while the device is busy.
+    /// Repeats an [`exchange`](Self::exchange) for as long as the device replies that it is busy.
     pub(super) fn exchange_until_done(
         &mut self,
         request: &impl Serialize,
@@ -96,32 +103,48 @@ impl<L: Link> Line<L> {
         Err(Refusal::Busy.into())
     }
 
-    fn attempt(&mut self, frame: &[u8]) -> Result<Reply, ClientError<L::Error>> {
-        if !io::write_all(&mut self.link, frame).map_err(ClientError::Link)? {
+    fn send(&mut self, frame: &[u8]) -> Result<(), ClientError<L::Error>> {
+        let is_open = io::write_all(&mut self.link, frame).map_err(ClientError::Link)?;
+        if !is_open {
             return Err(ClientError::Closed);
         }
-        self.link.flush().map_err(ClientError::Link)?;
+        self.link.flush().map_err(ClientError::Link)
+    }
+
+    /// Reads until the reply to the latest request has come, or the link's timer ends the read.
+    fn receive_reply(&mut self) -> Result<Reply, ClientError<L::Error>> {
         let mut buffer = [0; 64];
         loop {
             let len = self.read_past_noise(&mut buffer)?;
             for &byte in buffer.iter().take(len) {
-                if self.receiver.push(byte)
-                    && let Some(message) = self.receiver.take()
-                    && let Ok((header, body)) = postcard::take_from_bytes::<Header>(message)
-                    && header.is_reply
-                {
-                    if header.tag == self.tag {
-                        return read_reply(header.version, body).ok_or(ClientError::Unexpected);
-                    }
-                    if header.tag == self.tag.wrapping_sub(1) && self.pace.on_late_reply() {
-                        self.link.start_timer(self.pace.wait());
+                if self.receiver.push(byte) {
+                    let reply = self.reply_in_frame();
+                    self.receiver.discard();
+                    if let Some(reply) = reply {
+                        return reply;
                     }
                 }
             }
         }
     }
 
-    /// Noise is no failure: the checksum catches whatever it damaged.
+    /// The reply in the receiver's frame, unless that frame is damaged, an echo or stale.
+    fn reply_in_frame(&mut self) -> Option<Result<Reply, ClientError<L::Error>>> {
+        let (header, body) = message::read::<Header>(self.receiver.message()?)?;
+        if !header.is_reply {
+            return None;
+        }
+        if header.tag == self.tag {
+            return Some(decode_reply(header.version, body).ok_or(ClientError::Unexpected));
+        }
+        let is_for_previous_request = header.tag == self.tag.wrapping_sub(1);
+        if is_for_previous_request && self.timeouts.on_late_reply() {
+            self.link.start_timer(self.timeouts.wait());
+        }
+        None
+    }
+
+    /// Reads some bytes, and skips the errors that noise causes. The checksum catches the damage.
     fn read_past_noise(&mut self, buffer: &mut [u8]) -> Result<usize, ClientError<L::Error>> {
         let mut errors = 0;
         loop {
@@ -138,10 +161,11 @@ impl<L: Link> Line<L> {
     }
 }
 
-fn read_reply(version: u8, body: &[u8]) -> Option<Reply> {
+/// Decodes the body of a reply. That of another version cannot be read, and counts as a refusal.
+fn decode_reply(version: u8, body: &[u8]) -> Option<Reply> {
     if version != VERSION {
         return Some(Reply::Refused(Refusal::Version { supported: version }));
     }
-    let (reply, rest) = postcard::take_from_bytes(body).ok()?;
+    let (reply, rest) = message::read(body)?;
     rest.is_empty().then_some(reply)
 }

@@ -1,13 +1,14 @@
-//! What a client can ask about a map that a device holds.
+//! Asks a device about a map that it holds: where walks end, and their visits, arrivals and fates.
 
-use super::calls::{Client, pieces};
 use super::error::ClientError;
 use super::line::Link;
+use super::pieces::pieces;
+use super::session::Client;
 use crate::base::{Error, Fate, Part};
 use crate::map::{Queries, Query};
 use crate::portals::Trip;
-use crate::wire::limits::{BATCH_PLACES, BATCH_QUERIES, BATCH_TRIPS};
-use crate::wire::message::{Batch, MapInfo, Offer, Question, Ranges, Refusal, Reply, Request};
+use crate::wire::limits::{BATCH_PLACES, BATCH_QUERIES, BATCH_TRIPS, PIECE_RANGES};
+use crate::wire::message::{MapInfo, Question, Refusal, Reply, Request};
 
 /// Names the [`Tally`](crate::Tally) that a device has made for [`Client::watch`].
 #[derive(Clone, Copy, Debug)]
@@ -16,12 +17,12 @@ pub struct Watch {
     watch: u32,
 }
 
-/// Each takes any number of queries, and the device refuses those that an
-/// [`Index`](crate::Index) does. All but `answer` and `trail` need firmware that offers them, and
+/// Each call takes any number of queries, and the device refuses those that an
+/// [`Index`](crate::Index) refuses. All calls but `answer` need firmware that offers questions, and
 /// otherwise give [`ClientError::NotOffered`].
 #[expect(clippy::missing_errors_doc, reason = "each may give any `ClientError`")]
 impl<L: Link> Client<L> {
-    /// [`Index::answer`](crate::Index::answer).
+    /// Asks where each query ends, as [`Index::answer`](crate::Index::answer) does.
     pub fn answer(
         &mut self,
         map: &MapInfo,
@@ -30,176 +31,134 @@ impl<L: Link> Client<L> {
     ) -> Result<(), ClientError<L::Error>> {
         Error::count(Part::Elements, queries.len(), answers.len()).map_err(Refusal::from)?;
         match queries {
-            Queries::Portals(trips) => self.cities(map.id, trips.iter().copied(), answers),
-            Queries::Maze(steps) => self.rooms(map.id, steps.iter().copied(), answers),
+            Queries::Portals(trips) => self.ask_cities(map.id, trips.iter().copied(), answers),
+            Queries::Maze(steps) => self.ask_rooms(map.id, steps.iter().copied(), answers),
         }
     }
 
-    /// Asks whether the device offers the other questions.
-    pub fn offer(&mut self) -> Result<Offer, ClientError<L::Error>> {
-        match self.line.exchange(&Request::Offer, 0).map_err(not_offered)? {
-            Reply::Offer(offer) => Ok(offer),
-            _ => Err(ClientError::Unexpected),
-        }
-    }
-
-    /// Has the device make a tally for these cities or rooms, in place of its last. One that will
-    /// not fit is refused before any is sent.
+    /// Has the device make a tally for these cities or rooms, in place of its last. A tally that
+    /// will not fit is refused before any place is sent.
     pub fn watch(
         &mut self,
         map: &MapInfo,
         places: impl IntoIterator<Item = u32>,
     ) -> Result<Watch, ClientError<L::Error>> {
-        let (map, watch, mut sent) = (map.id, self.line.tag, 0_u32);
-        let ask = &Request::Ask { map };
-        self.send(&(ask, Question::Watch { watch }), sent, 0).map_err(not_offered)?;
-        for ranges in pieces(ranges_of(places)) {
-            let (ranges, offset): (Ranges, _) = (ranges, sent);
+        let ask = &Request::Ask { map: map.id };
+        let watch = self.line.transfer_number();
+        self.send_part(&(ask, Question::Watch { watch }), 0, 0)
+            .map_err(ClientError::for_question)?;
+
+        let mut sent = 0_u32;
+        for ranges in pieces::<_, PIECE_RANGES>(ranges_of(places)) {
+            let offset = sent;
             sent = sent.saturating_add(ranges.len() as u32);
-            self.send(&(ask, Question::Places { watch, offset }, ranges), sent, 0)?;
+            self.send_part(&(ask, Question::Places { watch, offset }, ranges), sent, 0)?;
         }
-        self.send(&(ask, Question::Count { watch, ranges: sent }), sent, 0)?;
-        Ok(Watch { map, watch })
+
+        self.send_part(&(ask, Question::Count { watch, ranges: sent }), sent, 0)?;
+        Ok(Watch { map: map.id, watch })
     }
 
-    /// [`Tally::visits`](crate::Tally::visits) for each query.
+    /// Asks for the [`Tally::visits`](crate::Tally::visits) of each query.
     pub fn visits(
         &mut self,
         &Watch { map, watch }: &Watch,
         queries: Queries<'_>,
         visits: &mut [u64],
     ) -> Result<(), ClientError<L::Error>> {
-        self.ask_each(map, &Question::Visits { watch }, queries, visits, |[visits]| visits)
+        self.ask_question(map, &Question::Visits { watch }, queries, visits, |[visits]| visits)
     }
 
-    /// [`Tally::until`](crate::Tally::until) for each query.
+    /// Asks for the [`Tally::until`](crate::Tally::until) of each query.
     pub fn until(
         &mut self,
         &Watch { map, watch }: &Watch,
         queries: Queries<'_>,
         steps: &mut [Option<u64>],
     ) -> Result<(), ClientError<L::Error>> {
-        self.ask_each(map, &Question::Until { watch }, queries, steps, |[steps]| {
-            (steps != 0).then_some(steps)
-        })
+        // On the wire, 0 stands for "never".
+        let decode = |[steps]: [u64; 1]| (steps != 0).then_some(steps);
+        self.ask_question(map, &Question::Until { watch }, queries, steps, decode)
     }
 
-    /// [`Index::fate`](crate::Index::fate) for each query.
+    /// Asks for the [`Index::fate`](crate::Index::fate) of each query.
     pub fn fates(
         &mut self,
         map: &MapInfo,
         queries: Queries<'_>,
         fates: &mut [Fate],
     ) -> Result<(), ClientError<L::Error>> {
-        self.ask_each(map.id, &Question::Fates, queries, fates, |[lead, cycle]| Fate {
-            lead,
-            cycle,
-        })
+        let decode = |[lead, cycle]: [u64; 2]| Fate { lead, cycle };
+        self.ask_question(map.id, &Question::Fates, queries, fates, decode)
     }
 
-    /// Fills `places` with the one where a query ends, and those that the walker goes on to. Gives
-    /// the query whose trail is the rest of this one.
-    pub fn trail(
-        &mut self,
-        map: &MapInfo,
-        mut query: Query,
-        places: &mut [u32],
-    ) -> Result<Query, ClientError<L::Error>> {
-        let len = places.len() as u64;
-        let steps = self.steps_that_leave_room(map, query, len)?;
-        match &mut query {
-            Query::Portals(trip) => {
-                self.cities(map.id, (steps..).map(|moves| Trip { moves, ..*trip }), places)?;
-                trip.moves = steps + len;
-            }
-            Query::Maze(taken) => {
-                self.rooms(map.id, steps.., places)?;
-                *taken = steps + len;
-            }
-        }
-        Ok(query)
-    }
-
-    /// A query's steps, less whole cycles if `more` would overflow them. A walk repeats long before.
-    fn steps_that_leave_room(
-        &mut self,
-        map: &MapInfo,
-        query: Query,
-        more: u64,
-    ) -> Result<u64, ClientError<L::Error>> {
-        let (Query::Portals(Trip { moves: steps, .. }) | Query::Maze(steps)) = query;
-        if steps.checked_add(more).is_some() {
-            return Ok(steps);
-        }
-        let mut fate = [Fate::default()];
-        self.fates(map, only(&query), &mut fate)?;
-        let [Fate { cycle, .. }] = fate;
-        let cycles = more.checked_next_multiple_of(cycle);
-        cycles.and_then(|cycles| steps.checked_sub(cycles)).ok_or(ClientError::Unexpected)
-    }
-
-    fn cities(
+    /// Asks where each trip ends. There must be as many trips as `cities`.
+    pub(super) fn ask_cities(
         &mut self,
         map: u32,
         trips: impl Iterator<Item = Trip>,
         cities: &mut [u32],
     ) -> Result<(), ClientError<L::Error>> {
-        let requests = pieces(trips.take(cities.len())).map(|trips| Request::Trips { map, trips });
-        requests.zip(cities.chunks_mut(BATCH_TRIPS)).try_for_each(|batch| self.places(batch))
+        for (trips, cities) in pieces(trips).zip(cities.chunks_mut(BATCH_TRIPS)) {
+            self.ask_places(&Request::Trips { map, trips }, cities)?;
+        }
+        Ok(())
     }
 
-    fn rooms(
+    /// Asks for the room after each count of steps. There must be as many counts as `rooms`.
+    pub(super) fn ask_rooms(
         &mut self,
         map: u32,
         steps: impl Iterator<Item = u64>,
         rooms: &mut [u32],
     ) -> Result<(), ClientError<L::Error>> {
-        let requests = pieces(steps.take(rooms.len())).map(|steps| Request::Steps { map, steps });
-        requests.zip(rooms.chunks_mut(BATCH_PLACES)).try_for_each(|batch| self.places(batch))
+        for (steps, rooms) in pieces(steps).zip(rooms.chunks_mut(BATCH_PLACES)) {
+            self.ask_places(&Request::Steps { map, steps }, rooms)?;
+        }
+        Ok(())
     }
 
-    fn places(
+    /// Sends one `Trips` or `Steps` request, and copies its answers into `places`.
+    fn ask_places(
         &mut self,
-        (request, places): (Request<'_>, &mut [u32]),
+        request: &Request<'_>,
+        places: &mut [u32],
     ) -> Result<(), ClientError<L::Error>> {
-        match self.line.exchange(&request, 0)? {
+        match self.line.exchange(request, 0)? {
             Reply::Answers(answers) if answers.len() == places.len() => {
-                places.iter_mut().zip(answers).for_each(|(place, answer)| *place = answer);
+                for (place, answer) in places.iter_mut().zip(answers) {
+                    *place = answer;
+                }
                 Ok(())
             }
             _ => Err(ClientError::Unexpected),
         }
     }
 
-    /// Asks a question that gives `NUMBERS` for each query, and has `read` make an answer of them.
-    fn ask_each<T, const NUMBERS: usize>(
+    /// Asks a question about each query. The device gives `NUMBERS` numbers for a query, and
+    /// `decode` makes an answer of them.
+    fn ask_question<T, const NUMBERS: usize>(
         &mut self,
         map: u32,
         question: &Question,
         queries: Queries<'_>,
         answers: &mut [T],
-        read: impl Fn([u64; NUMBERS]) -> T,
+        decode: impl Fn([u64; NUMBERS]) -> T,
     ) -> Result<(), ClientError<L::Error>> {
         Error::count(Part::Elements, queries.len(), answers.len()).map_err(Refusal::from)?;
-        for (queries, answers) in pieces(each(queries)).zip(answers.chunks_mut(BATCH_QUERIES)) {
-            let request: (_, _, Batch) = (Request::Ask { map }, question, queries);
-            match self.line.exchange(&request, 0).map_err(not_offered)? {
+        let batches = pieces::<_, BATCH_QUERIES>(each_query(queries));
+        for (batch, answers) in batches.zip(answers.chunks_mut(BATCH_QUERIES)) {
+            let request = (Request::Ask { map }, question, batch);
+            match self.line.exchange(&request, 0).map_err(ClientError::for_question)? {
                 Reply::Numbers(numbers) if numbers.len() == NUMBERS * answers.len() => {
-                    let pairs = answers.iter_mut().zip(numbers.as_chunks().0);
-                    pairs.for_each(|(answer, &numbers)| *answer = read(numbers));
+                    for (answer, &numbers) in answers.iter_mut().zip(numbers.as_chunks().0) {
+                        *answer = decode(numbers);
+                    }
                 }
                 _ => return Err(ClientError::Unexpected),
             }
         }
         Ok(())
-    }
-}
-
-/// Firmware that offers no questions cannot even read one.
-fn not_offered<E>(error: ClientError<E>) -> ClientError<E> {
-    match error {
-        ClientError::Refused(Refusal::Malformed) => ClientError::NotOffered,
-        _ => error,
     }
 }
 
@@ -216,16 +175,9 @@ fn ranges_of(places: impl IntoIterator<Item = u32>) -> impl Iterator<Item = [u32
     })
 }
 
-fn each(queries: Queries<'_>) -> impl Iterator<Item = Query> {
+fn each_query(queries: Queries<'_>) -> impl Iterator<Item = Query> {
     (0..).map_while(move |at| match queries {
         Queries::Portals(trips) => trips.get(at).copied().map(Query::Portals),
         Queries::Maze(steps) => steps.get(at).copied().map(Query::Maze),
     })
-}
-
-fn only(query: &Query) -> Queries<'_> {
-    match query {
-        Query::Portals(trip) => Queries::Portals(core::slice::from_ref(trip)),
-        Query::Maze(steps) => Queries::Maze(core::slice::from_ref(steps)),
-    }
 }

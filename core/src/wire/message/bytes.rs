@@ -1,32 +1,34 @@
-//! Messages from bytes and to bytes, in functions whose locals leave the stack with them.
+//! Converts messages from and to bytes, in postcard's format.
 
 use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 
-/// The message at the front of `bytes`, and the rest of them.
-#[inline(never)]
+/// Decodes the value at the front of `bytes`, and gives it with the bytes that follow it.
+#[inline(never)] // Inlined, the decoder's locals would stay on the stack while a request is handled.
 pub(in crate::wire) fn read<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<(T, &'a [u8])> {
     postcard::take_from_bytes(bytes).ok()
 }
 
-/// Gives the length of the message, if it fits.
-#[inline(never)]
+/// Encodes a message at the front of `buffer`, and gives its length, if it fits.
+#[inline(never)] // Inlined, the encoder's locals would stay on the stack while a request is handled.
 pub(in crate::wire) fn write(message: &impl Serialize, buffer: &mut [u8]) -> Option<usize> {
     postcard::serialize_with_flavor(message, Cursor { buffer, len: 0 }).ok()
 }
 
-/// postcard's own cursor is inlined into every field, with a way out for a full buffer. This one
-/// counts on past the end, and fails only once.
+/// An output for postcard that saves flash. postcard's own tests for a full buffer after every
+/// field. This one counts on past the end, and fails only once, in `finalize`.
 struct Cursor<'a> {
     buffer: &'a mut [u8],
     len: usize,
 }
 
 impl Cursor<'_> {
-    #[inline(never)]
+    #[inline(never)] // Inlined into every field, this would take more flash.
     fn put(&mut self, bytes: &[u8]) {
         let free = self.buffer.get_mut(self.len..).unwrap_or_default();
-        free.iter_mut().zip(bytes).for_each(|(to, &byte)| *to = byte);
+        for (to, &byte) in free.iter_mut().zip(bytes) {
+            *to = byte;
+        }
         self.len = self.len.saturating_add(bytes.len());
     }
 }

@@ -1,4 +1,4 @@
-//! What client and device tell each other about devices and maps.
+//! The public records inside messages, which describe a device or a map.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,20 +7,20 @@ use crate::base::{Kind, Space};
 use crate::image::ImageError;
 use crate::map::Index;
 
-/// What a device says of itself.
+/// What a device says of its protocol, its arena and its current map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Greeting {
-    /// The version of the protocol that it speaks.
+    /// The version of the protocol that the device speaks.
     pub version: u8,
-    /// The most bytes that it takes in a frame, checksum included, once COBS is undone.
+    /// The most bytes that the device takes in a frame, checksum included, once COBS is undone.
     pub frame_limit: u32,
-    /// The size of its arena.
+    /// The size of the device's arena.
     pub arena_bytes: u64,
-    /// The map that it answers from, if any.
+    /// The device's current map: one that a client has loaded, or else its image.
     pub map: Option<MapInfo>,
-    /// What was wrong with its latest image, if anything. It may have fallen back to an older one.
+    /// What was wrong with the latest image. The device may have fallen back to an older one.
     pub image_error: Option<ImageError>,
 }
 
@@ -29,13 +29,13 @@ pub struct Greeting {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct MapInfo {
-    /// Its kind.
+    /// Whether the map is a portal map or a maze.
     pub kind: Kind,
-    /// Its cities or rooms.
+    /// The number of cities or rooms.
     pub places: u32,
-    /// Its slots or exits.
+    /// The number of slots or exits.
     pub links: u32,
-    /// What queries name it by: the checksum that its image has, or would have.
+    /// The name of the map in queries. It is the checksum that the map's image has, or would have.
     pub id: u32,
 }
 
@@ -49,11 +49,11 @@ impl MapInfo {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Load {
-    /// Its kind.
+    /// Whether the map is a portal map or a maze.
     pub kind: Kind,
-    /// Its cities or rooms.
+    /// The number of cities or rooms.
     pub places: u32,
-    /// Its slots or exits.
+    /// The number of slots or exits.
     pub links: u32,
     /// The room that a maze's walk starts in. A portal map ignores it.
     pub start: u32,
@@ -64,15 +64,15 @@ pub struct Load {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Status {
-    /// The newest format of images that it reads.
+    /// The newest format of images that the device reads.
     pub image_version: u32,
-    /// The space that it stores images in, if it can store any.
+    /// The flash for images, if the device can store any.
     pub space: Option<Space>,
-    /// Its image, even while it answers from a loaded map. It serves this after a reset.
+    /// The image that the device serves after a reset, even if a loaded map is current now.
     pub image: Option<MapInfo>,
-    /// It could not read its latest image. It may have fallen back to an older one.
+    /// Whether a read of the latest image failed. The device may have fallen back to an older one.
     pub is_flash_unreadable: bool,
-    /// A load was begun, and has not led to a map.
+    /// Whether a load was begun, and has not led to a map.
     pub is_load_unfinished: bool,
 }
 
@@ -81,6 +81,6 @@ pub struct Status {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Offer {
-    /// The memory that it now has for a tally.
+    /// The memory that the device now has for a tally.
     pub tally_bytes: u64,
 }

@@ -1,5 +1,7 @@
-//! The messages. postcard does not describe its data, so their layout is the protocol: append
-//! variants, and never change one.
+//! The messages that client and device exchange.
+//!
+//! postcard sends no names, so the order of the variants and fields here is the protocol. Add a
+//! new variant at the end of its enum, and never change or move an old one.
 
 mod bytes;
 mod envelope;

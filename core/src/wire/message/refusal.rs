@@ -1,4 +1,4 @@
-//! The replies that say no.
+//! The errors that a device sends in place of a reply.
 
 use core::fmt;
 
@@ -13,40 +13,40 @@ use crate::wire::limits::VERSION;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
-#[repr(u32)] // As for `Kind`.
+#[repr(u32)] // A Cortex-M0 then copies a refusal by words, in less code.
 pub enum Refusal {
-    /// It speaks only the `supported` version of the protocol.
+    /// The device speaks only the `supported` version of the protocol.
     Version { supported: u8 },
     /// The request's checksum was right, but its bytes are no request.
     Malformed,
-    /// It is not in the middle of the load, store or watch that was named.
+    /// The device is not in the middle of the load, store or watch that was named.
     NoSuchLoad,
-    /// A piece is neither the next nor a repeat. It has `received` numbers, bytes or ranges.
+    /// A piece is neither the next nor a repeat. So far `received` numbers, bytes or ranges came.
     OutOfOrder { received: u32 },
-    /// It does not hold the map that was named.
+    /// The device does not hold the map that was named.
     NoSuchMap,
-    /// Its builder or its index refuses, as the host's would.
+    /// The map or the query is at fault, and would get the same error on the host.
     Engine(#[serde(with = "WireError")] Error),
-    /// It has no flash to store an image in.
+    /// The device has no flash to store an image in.
     CannotStore,
-    /// The image has `needed_bytes`, and its flash holds only `total_bytes`.
+    /// The image has `needed_bytes`, and the flash holds only `total_bytes`.
     ImageTooLarge { needed_bytes: u32, total_bytes: u32 },
-    /// The image has `needed_bytes`, and only `free_bytes` fit beside its present one.
+    /// The image has `needed_bytes`, and only `free_bytes` fit beside the present one.
     WouldOverwrite { needed_bytes: u32, free_bytes: u32 },
-    /// The bytes that it stored are no image that it can serve.
+    /// The stored bytes are no image that the device can serve.
     Image(ImageError),
-    /// A read, a write or an erase of its flash failed.
+    /// A read, a write or an erase of the flash failed.
     Flash,
-    /// It is still verifying its image or making a tally, and goes on when it is asked again.
+    /// The device is still verifying its image or making a tally, and goes on when asked again.
     Busy,
-    /// The image is sound, but its firmware does not accept it.
+    /// The image is sound, but the firmware does not accept it.
     Unwanted,
-    /// A tally of this map takes `needed_bytes`, and it has only `available_bytes` for one.
+    /// A tally of this map takes `needed_bytes`, and only `available_bytes` are free for one.
     TallyTooLarge { needed_bytes: u64, available_bytes: u64 },
 }
 
-/// The errors that a device can meet, as the protocol numbers them. So [`Error`] is free to change,
-/// and firmware links nothing for the others.
+/// The variants of [`Error`] that a device can meet, in the protocol's order. serde encodes an
+/// `Error` by this list, so `Error` is free to change, and firmware links nothing for the others.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Error")]
 #[non_exhaustive]
