@@ -1,4 +1,4 @@
-//! What each board's own code does: the stack's guard, and the flash drivers.
+//! What each board's own code does: the stack's guard, the clocks, and the flash drivers.
 
 use farwalk_tests::qemu::{BOARDS, EMCRAFT, MICROBIT};
 
@@ -31,5 +31,17 @@ fn the_flash_drivers_cross_pages_erase_only_their_sector_and_stay_in_bounds() {
         for error in ["OutOfBounds", "OutOfBounds", "OutOfBounds", "NotAligned"] {
             assert_eq!(qemu.read_line(), format!("Err({error})\n"), "{board:?}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn the_emcraft_starts_its_pll_and_sets_its_rates_by_the_divisor_of_the_bus() {
+    let mut qemu = EMCRAFT.build("clock").boot_console(None);
+    // The bus runs at 142 MHz / 8. That is 9.6 times 16 ticks a bit, and under twice 20 MHz.
+    let settings =
+        ["PLL control: 0", "standby: 0", "UART divisor: 10", "SPI divider: 0", "SPI clock mode: 1"];
+    for setting in settings {
+        assert_eq!(qemu.read_line().trim_end(), setting);
     }
 }

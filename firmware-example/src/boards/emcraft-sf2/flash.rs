@@ -16,7 +16,7 @@ const DISABLE_WRITE: u8 = 0x04;
 const READ_STATUS: u8 = 0x05;
 const ENABLE_WRITE: u8 = 0x06;
 const CLEAR_STATUS: u8 = 0x30;
-/// The 4 KiB erase works only in 128 KiB at one end of the real chip.
+/// Erases 64 KiB. The command for 4 KiB works only in 128 KiB at one end of the real chip.
 const ERASE_SECTOR: u8 = 0xd8;
 
 const STATUS_BUSY: u8 = 1 << 0;
@@ -30,7 +30,7 @@ pub struct Flash(Spi);
 impl Flash {
     pub(super) fn new(spi: Spi) -> Self {
         let mut flash = Self(spi);
-        // The chip goes on with an erase over a reset of the core. Nobody waits for its outcome.
+        // An erase from before a reset of the core may still be running. Its outcome is of no use.
         let _ = flash.wait_until_idle();
         flash
     }
@@ -70,6 +70,7 @@ impl Flash {
     }
 }
 
+/// A command, followed by its address in three bytes.
 fn addressed(command: u8, address: u32) -> [u8; 4] {
     let [_, high, middle, low] = address.to_be_bytes();
     [command, high, middle, low]
@@ -102,17 +103,19 @@ impl NorFlash for Flash {
 
     fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
         check_erase(self, from, to)?;
-        let mut sectors = (from..to).step_by(Self::ERASE_SIZE);
-        sectors.try_for_each(|sector| self.change(ERASE_SECTOR, sector, &[]))
+        for sector in (from..to).step_by(Self::ERASE_SIZE) {
+            self.change(ERASE_SECTOR, sector, &[])?;
+        }
+        Ok(())
     }
 
     fn write(&mut self, mut offset: u32, mut bytes: &[u8]) -> Result<(), Self::Error> {
         check_write(self, offset, bytes.len())?;
         while !bytes.is_empty() {
             let left_in_page = PAGE_LEN - offset as usize % PAGE_LEN;
-            let piece;
-            (piece, bytes) = bytes.split_at(bytes.len().min(left_in_page));
+            let (piece, rest) = bytes.split_at(bytes.len().min(left_in_page));
             self.change(PROGRAM_PAGE, offset, piece)?;
+            bytes = rest;
             offset += piece.len() as u32;
         }
         Ok(())

@@ -10,7 +10,7 @@ mod uart;
 pub use flash::Flash;
 pub use uart::Uart;
 
-/// Of the 64 KiB of RAM, this leaves 4 for the stack and other data.
+/// The words of the arena. They leave 4 of the 64 KiB of RAM for the stack and other data.
 pub const ARENA_LEN: usize = 60 * 1024 / size_of::<u32>();
 
 /// Sets up the board, the first time that it is called.
@@ -18,8 +18,10 @@ pub fn take() -> Option<(Uart, Flash)> {
     crate::cpu::guard_stack(cortex_m::Peripherals::take()?.MPU);
     // SAFETY: the line above lets only one call get here.
     let (uart, spi) = unsafe {
-        system::start();
-        (Uart::new(), spi::Spi::new())
+        system::stop_watchdog();
+        let bus_hz = clock::start();
+        system::reset_uart_and_spi();
+        (Uart::new(bus_hz), spi::Spi::new(bus_hz))
     };
     Some((uart, Flash::new(spi)))
 }

@@ -2,8 +2,6 @@
 
 use vcell::VolatileCell;
 
-use super::clock::BUS_HZ;
-
 #[repr(C)]
 struct Registers {
     control: VolatileCell<u32>,
@@ -23,8 +21,10 @@ const CONTROL_ENABLE: u32 = 1 << 0;
 const CONTROL_MASTER: u32 = 1 << 1;
 const CONTROL_COUNT_SHIFT: u32 = 8;
 const CONTROL_HOLD_SELECT: u32 = 1 << 26;
+/// `CLKMODE` in the vendor's sources. With it, the clock is the bus's over 2 × (divider + 1).
+const CONTROL_LINEAR_DIVIDER: u32 = 1 << 28;
 const CONTROL_BIG_FIFO: u32 = 1 << 29;
-const MODE: u32 = CONTROL_MASTER | CONTROL_HOLD_SELECT | CONTROL_BIG_FIFO;
+const MODE: u32 = CONTROL_MASTER | CONTROL_HOLD_SELECT | CONTROL_LINEAR_DIVIDER | CONTROL_BIG_FIFO;
 const STATUS_RX_EMPTY: u32 = 1 << 6;
 
 /// SPI 0, with the chip on its first select line.
@@ -34,15 +34,17 @@ impl Spi {
     /// The most bytes in one transaction, since the controller counts them in 16 bits.
     pub const MAX_LEN: usize = u16::MAX as usize;
 
+    /// Sets up the controller, whose bus runs at `bus_hz`.
+    ///
     /// # Safety
     ///
-    /// There must be no other.
-    pub unsafe fn new() -> Self {
+    /// There must be no other `Spi`.
+    pub unsafe fn new(bus_hz: u32) -> Self {
         // SAFETY: these are the controller's registers, and nothing else uses them.
         let registers = unsafe { &*SPI_0 };
         registers.control.set(MODE);
         registers.frame_bits.set(u8::BITS);
-        registers.clock_divider.set(BUS_HZ.div_ceil(2 * MAX_HZ) - 1);
+        registers.clock_divider.set(bus_hz.div_ceil(2 * MAX_HZ) - 1);
         registers.select.set(1);
         Self(registers)
     }
