@@ -100,6 +100,40 @@ fn the_file_to_drag_onto_a_microbit_boots_and_serves_its_image() {
     assert_fails(script(&shell, "bundle mps2-an385 image both.bin"), message);
 }
 
+/// What bash 3.2 lacks or runs differently: a pattern for `grep -E`, and a line that it matches.
+const NEWER_BASH: [(&str, &str); 10] = [
+    (r"\$\{[^}]*@[A-Za-z]\}", "echo ${file@Q}"),
+    (r"\$\{[A-Za-z_0-9]+(\^|,)", "echo ${name^^}"),
+    (r"\[-[0-9]+\]\}", "echo ${list[-1]}"),
+    // Under `set -u`, an empty array is an unset variable.
+    (r"=\(\)", "storage=()"),
+    // Under `set -e`, a subshell that fails does not end the script.
+    (r"^ *\([^|]*\)$", "(check image)"),
+    (r"\b(mapfile|readarray|coproc|wait -n|shopt)\b", "mapfile lines"),
+    (r"\b(declare|local) -[A-Za-z]*[Aglnu]", "local -n name"),
+    (r"&>>|\|&|;&", "make |& tee"),
+    (r"\[ -v ", "[[ -v name ]]"),
+    (r"exec \{", "exec {log}>file"),
+];
+
+#[test]
+fn the_scripts_use_nothing_that_the_bash_of_macos_lacks() {
+    let shell = Shell::default();
+    let files = fs::read_dir(path("firmware-example")).unwrap().map(|entry| entry.unwrap().path());
+    let scripts: Vec<String> = files
+        .filter_map(|file| fs::read_to_string(file).ok())
+        .filter(|text| text.starts_with("#!/usr/bin/env bash") || text.contains("shell=bash"))
+        .collect();
+    assert!(scripts.len() >= 7);
+    shell.write("scripts", scripts.concat());
+    for (pattern, example) in NEWER_BASH {
+        shell.write("pattern", pattern);
+        shell.write("example", example);
+        // Only the example may match.
+        assert_eq!(shell.run("grep -hEf pattern example scripts").output(), format!("{example}\n"));
+    }
+}
+
 /// Runs cargo in `firmware-example`.
 fn cargo(arguments: &str) -> Ran {
     let (folder, cargo) = (path("firmware-example"), env!("CARGO"));
