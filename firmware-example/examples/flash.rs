@@ -10,7 +10,7 @@ use farwalk_firmware::cpu::halt;
 use panic_halt as _;
 
 const SECTOR: u32 = Flash::ERASE_SIZE as u32;
-/// Enough to cross two borders of an SPI chip's pages.
+/// This many bytes cross two borders of an SPI chip's pages.
 const LEN: usize = 600;
 
 #[cortex_m_rt::entry]
@@ -40,7 +40,10 @@ fn write_and_erase(flash: &mut Flash) -> Result<[bool; 3], NorFlashErrorKind> {
     flash.erase(end - 2 * SECTOR, end)?;
     let erased = holds(flash, &bytes)?;
 
-    bytes.iter_mut().zip((0..251).cycle()).for_each(|(byte, value)| *byte = value);
+    // The pattern's period is a prime, so bytes that land in the wrong page do not match.
+    for (byte, value) in bytes.iter_mut().zip((0..251).cycle()) {
+        *byte = value;
+    }
     flash.write(start, &bytes)?;
     let written = holds(flash, &bytes)?;
 

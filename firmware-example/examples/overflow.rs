@@ -17,12 +17,12 @@ fn main() -> ! {
     let Some((mut uart, _)) = board::take() else { halt() };
     black_box(ARENA);
     let _ = writeln!(uart, "descending");
-    // Twice the largest stack, so that without a fault the program goes on.
+    // This takes twice the largest stack. Unless that faults, the program goes on.
     descend(24 * 1024 / 256);
     halt()
 }
 
-#[inline(never)]
+#[inline(never)] // Each call must take a frame of its own.
 fn descend(depth: u32) {
     let mut frame = [0xa5_u8; 256];
     black_box(&mut frame);

@@ -24,7 +24,7 @@ type Map = Holder<[u32; ARENA_LEN]>;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    // It starts as zeros, so its 3 MiB take no flash.
+    // The holder starts as zeros, so its 3 MiB take no flash.
     static mut MAP: Map = Holder::new([0; ARENA_LEN]);
 
     let Some((mut uart, _)) = board::take() else { halt() };
@@ -54,6 +54,7 @@ fn build_both(
         let _ = writeln!(uart, "room {}", maze.room_after(1_000_000));
     }
 
+    // Cities of one period, whose targets are scattered by two primes.
     let periods = iter::repeat_n(PERIOD, CITIES as usize);
     let targets = (0..CITIES * PERIOD).map(|slot| slot * 7919 % 99_991 % CITIES + 1);
     map.begin(Kind::Portals, CITIES)?;
@@ -65,6 +66,7 @@ fn build_both(
     Ok(())
 }
 
+/// Pushes a map's numbers and builds it, and feeds the watchdog after each piece of work.
 fn build(
     map: &mut Map,
     numbers: impl Iterator<Item = u32>,

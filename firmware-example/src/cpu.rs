@@ -10,7 +10,7 @@ pub fn halt() -> ! {
     }
 }
 
-/// Where a stack overflow ends. The default handler would itself need stack, and lock the core up.
+/// Halts after a stack overflow. The default handler would itself need stack, and lock the core up.
 #[unsafe(naked)]
 #[unsafe(export_name = "HardFault")]
 extern "C" fn hard_fault() -> ! {
@@ -28,13 +28,13 @@ unsafe impl InterruptNumber for Interrupt {
     }
 }
 
-/// Sleeps until `is_ready`, which must come with `interrupt`.
+/// Sleeps until `is_ready` gives true. Whatever makes it true must also raise `interrupt`.
 ///
-/// A pending interrupt ends `wfi` even while all are disabled. So it needs no handler, and one that
-/// comes between the test and the sleep is not lost.
+/// A pending interrupt ends `wfi` even while all are disabled. So the interrupt needs no handler,
+/// and is not lost if it comes between the test and the sleep.
 pub fn sleep_until(interrupt: impl InterruptNumber, mut is_ready: impl FnMut() -> bool) {
     cortex_m::interrupt::free(|_| {
-        // SAFETY: it is masked again before interrupts are enabled, so no handler runs.
+        // SAFETY: the interrupt is masked again before interrupts are enabled, so no handler runs.
         unsafe { NVIC::unmask(interrupt) };
         while !is_ready() {
             cortex_m::asm::wfi();
@@ -55,7 +55,7 @@ pub fn guard_stack(mpu: MPU) {
         static _stack_end: u8;
     }
 
-    // A region starts at a multiple of its size, and so does the RAM.
+    // An MPU region must start at a multiple of its size. This one does, as the RAM starts at one.
     let guard = (&raw const _stack_end).addr() as u32 - (1 << GUARD_BITS);
     // SAFETY: nothing lies there. A region without permission bits allows no access.
     unsafe {

@@ -12,7 +12,7 @@ unsafe extern "C" {
 pub struct Region(());
 
 impl Region {
-    /// A driver that writes to the region must make the only one, and keep it to itself.
+    /// A driver that writes to the region must make the only `Region`, and keep it to itself.
     pub(crate) fn new() -> Self {
         Self(())
     }
@@ -38,8 +38,8 @@ impl ReadNorFlash for Region {
     fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
         embedded_storage::nor_flash::check_read(self, offset, bytes.len())?;
         for (offset, byte) in (offset..).zip(bytes) {
-            // SAFETY: it is inside the region. The read is volatile, since erasing changes memory
-            // in a way that the compiler cannot see.
+            // SAFETY: the byte is inside the region. The read is volatile, since erasing changes
+            // memory in a way that the compiler cannot see.
             *byte = unsafe { self.pointer_to(offset).read_volatile() };
         }
         Ok(())

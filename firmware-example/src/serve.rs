@@ -19,8 +19,10 @@ pub fn serve<'a, L: Loads, I: Images>(
     }
 }
 
-/// Makes a value in `place`. It may pass through the stack on its way, and in a function that never
-/// returns that space would stay taken.
+/// Makes a large value in `place`, such as a `static`.
+///
+/// The value may pass through the stack on its way there. This function gives that stack back,
+/// which `main` never would.
 #[inline(never)]
 pub fn make_in<T>(place: &mut MaybeUninit<T>, make: impl FnOnce() -> T) -> &mut T {
     place.write(make())

@@ -11,11 +11,10 @@ mod meter;
 use core::hint::black_box;
 
 use embedded_io::Write;
-
 use farwalk_core::{
-    AnyImage, Dynamic, FlashImage, Holder, Image, Index, Kind, Progress, Storage, Tally, Trip,
+    AnyImage, FlashImage, Holder, Image, Index, Kind, Progress, Storage, Tally, Trip,
 };
-use farwalk_firmware::board::{self, ARENA_LEN, Uart};
+use farwalk_firmware::board::{self, ARENA_LEN, Flash, Uart};
 use farwalk_firmware::cpu::halt;
 use meter::Meter;
 use panic_halt as _;
@@ -35,9 +34,13 @@ fn main() -> ! {
     let region = flash.into_bytes();
     let mut job = Job(bytemuck::cast_slice(region));
 
-    let (trips, map, plain, compact) = (job.list(), job.list(), job.bytes(), job.bytes());
-    let compact_start = (compact.as_ptr().addr() - region.as_ptr().addr()) as u32;
-    let (plain, compact) = (Image::open(plain), AnyImage::open(compact));
+    let trips = job.list();
+    let map = job.list();
+    let plain = Image::open(job.bytes());
+    let compact_bytes = job.bytes();
+    let compact = AnyImage::open(compact_bytes);
+
+    // A job with no map asks for queries, and one with a map for work in steps.
     if map.is_empty() {
         if let Ok(image) = plain {
             count_queries(uart, "plain query", image.index(), trips);
@@ -48,34 +51,25 @@ fn main() -> ! {
     } else {
         count_builds(uart, map, ARENA);
         if let (Ok(plain), Ok(compact)) = (plain, compact) {
-            let mut opening = AnyImage::open_in_steps(compact.bytes()).unwrap();
-            let progress = |image: Option<_>| image.map_or(Progress::Pending, |_| Progress::Done);
-            let (meter, outcome) = Meter::steps(|| opening.step(BUDGET).map(progress));
-            meter.report(uart, "verification", outcome.is_ok().into());
-
-            let mut in_flash = FlashImage::new(flash, compact_start..u32::MAX);
-            let (meter, _) = Meter::steps(|| Ok::<_, ()>(in_flash.step(BUDGET)));
-            meter.report(uart, "flash verification", in_flash.found().is_ok().into());
-
-            count_tally(uart, "plain tally", plain.index(), BUDGET, ARENA);
-            count_tally(uart, "compact tally", compact.index(), BUDGET, ARENA);
-            let tally = |index: Index<'_, Dynamic<'_>>| {
-                count_tally(uart, "flash tally", index, BUDGET, ARENA)
-            };
-            in_flash.with_index(tally).unwrap();
+            count_verification(uart, compact.bytes());
+            count_tally(uart, "plain tally", plain.index(), ARENA);
+            count_tally(uart, "compact tally", compact.index(), ARENA);
+            let offset = compact_bytes.as_ptr().addr() - region.as_ptr().addr();
+            count_in_flash(uart, FlashImage::new(flash, offset as u32..u32::MAX), ARENA);
         }
     }
     let _ = writeln!(uart);
     halt()
 }
 
-/// Lists of words, each behind its length.
+/// What is left of the job: lists of words, each after its length.
 struct Job(&'static [u32]);
 
 impl Job {
     fn list(&mut self) -> &'static [u32] {
-        let list;
-        (list, self.0) = self.0[1..].split_at(self.0[0] as usize);
+        let len = self.0[0] as usize;
+        let (list, rest) = self.0[1..].split_at(len);
+        self.0 = rest;
         list
     }
 
@@ -87,7 +81,8 @@ impl Job {
 /// A trip is five words: its city, and the halves of its day and of its moves.
 fn count_queries(uart: &mut Uart, name: &str, index: Index<'_, impl Storage>, trips: &[u32]) {
     let wide = |low, high| u64::from(high) << 32 | u64::from(low);
-    let (mut meter, mut sum) = (Meter::default(), 0);
+    let mut meter = Meter::default();
+    let mut sum = 0;
     for &[city, day, high_day, moves, high_moves] in trips.as_chunks().0 {
         let trip = &Trip { city, day: wide(day, high_day), moves: wide(moves, high_moves) };
         sum += u64::from(match &index {
@@ -100,7 +95,8 @@ fn count_queries(uart: &mut Uart, name: &str, index: Index<'_, impl Storage>, tr
     meter.report(uart, name, sum);
 }
 
-/// A map is 1 for a maze, its places, the most slots to widen it to, and then its numbers.
+/// `map` begins with three words: 1 for a maze, its places, and the most slots to widen it to. Its
+/// numbers follow.
 fn count_builds(uart: &mut Uart, map: &[u32], arena: &mut [u32]) {
     let (&[is_maze, places, max_slots], numbers) = map.split_first_chunk().unwrap();
     let kind = if is_maze == 1 { Kind::Maze } else { Kind::Portals };
@@ -118,20 +114,28 @@ fn count_builds(uart: &mut Uart, map: &[u32], arena: &mut [u32]) {
     }
 }
 
+fn count_verification(uart: &mut Uart, image: &[u8]) {
+    let mut opening = AnyImage::open_in_steps(image).unwrap();
+    let progress = |image: Option<_>| image.map_or(Progress::Pending, |_| Progress::Done);
+    let (meter, outcome) = Meter::steps(|| opening.step(BUDGET).map(progress));
+    meter.report(uart, "verification", outcome.is_ok().into());
+}
+
+/// Counts a verification and a tally that read the image through the flash driver.
+fn count_in_flash(uart: &mut Uart, mut image: FlashImage<Flash>, arena: &mut [u32]) {
+    let (meter, _) = Meter::steps(|| Ok::<_, ()>(image.step(BUDGET)));
+    meter.report(uart, "flash verification", image.found().is_ok().into());
+    image.with_index(|index| count_tally(uart, "flash tally", index, arena)).unwrap();
+}
+
 /// Watches the last place, and reports its visits in a million steps from the first.
-fn count_tally(
-    uart: &mut Uart,
-    name: &str,
-    index: Index<'_, impl Storage>,
-    budget: u32,
-    arena: &mut [u32],
-) {
+fn count_tally(uart: &mut Uart, name: &str, index: Index<'_, impl Storage>, arena: &mut [u32]) {
     let mut tally = Tally::new(arena);
     let mut watching = Meter::default();
     watching.count(|| tally.watch(&index, [index.places()])).unwrap();
     watching.report(uart, "watch", 0);
 
-    let (meter, _) = Meter::steps(|| tally.step(&index, budget));
+    let (meter, _) = Meter::steps(|| tally.step(&index, black_box(BUDGET)));
     let visits = match index.kind() {
         Kind::Portals => tally.visits(&index, Trip { city: 1, day: 0, moves: 1_000_000 }),
         Kind::Maze => tally.visits(&index, 1_000_000),

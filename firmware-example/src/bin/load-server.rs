@@ -6,7 +6,7 @@
 use core::mem::MaybeUninit;
 
 use farwalk_core::wire::{Server, Service};
-use farwalk_firmware::board::{self, ARENA_LEN};
+use farwalk_firmware::board::{self, ARENA_LEN, Flash};
 use farwalk_firmware::cpu::halt;
 use farwalk_firmware::serve;
 use panic_halt as _;
@@ -17,10 +17,11 @@ fn main() -> ! {
     static mut SERVER: MaybeUninit<Server<'static>> = MaybeUninit::uninit();
 
     let Some((uart, flash)) = board::take() else { halt() };
-    let service = |arena| {
-        let mut service = Service::new(arena);
-        service.begin_image(flash.into_bytes());
-        service
-    };
-    serve(SERVER, || service(ARENA), uart)
+    serve(SERVER, || make_service(ARENA, flash), uart)
+}
+
+fn make_service(arena: &mut [u32], flash: Flash) -> Service<'_> {
+    let mut service = Service::new(arena);
+    service.begin_image(flash.into_bytes());
+    service
 }

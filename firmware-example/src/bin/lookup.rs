@@ -40,7 +40,7 @@ fn look_up(flash: Flash) -> Option<u32> {
 }
 
 fn ask(index: Index<'_, impl Storage>) -> Option<u32> {
-    // Stands for a trip that is known only at run time.
+    // This stands for a trip that is known only at run time.
     let trip = black_box(Trip { city: 1, day: 0, moves: u64::MAX });
     match index {
         Index::Portals(portals) => portals.city_after(trip).ok(),

@@ -7,29 +7,29 @@
 #![no_std]
 #![no_main]
 
-use core::mem::{self, MaybeUninit};
+use core::mem::MaybeUninit;
 
 use embedded_io::{Read, Write};
-use embedded_storage::nor_flash::ReadNorFlash;
 use farwalk_core::wire::{Accept, NoLoader, Refusal, Server, Service, Storing};
 use farwalk_core::{Dynamic, Index, Kind, Portals, Store, Tally, Trip};
 use farwalk_firmware::board::{self, Flash, Uart};
 use farwalk_firmware::cpu::halt;
-use farwalk_firmware::make_in;
+use farwalk_firmware::{image_region, make_in};
 use panic_halt as _;
 
 const THIS_NODE: u32 = 5;
-/// Enough for 32 nodes with 1000 slots between them.
+/// The words for a tally of 32 nodes with 1000 slots between them. Each slot takes 8 bytes of RAM.
 const TALLY_LEN: usize = Portals::tally_len(32, 1000);
-/// At most 20,000 instructions a step.
+/// With this budget, a step takes at most 20,000 instructions.
 const BUDGET: u32 = 100;
 /// Stands for a reading of the clock, in slots since node 1 had the token in slot 0.
 const NOW: u64 = 1_000_000_000_000;
 
-type Images = Storing<Flash, ForThisNode>;
+type NodeServer = Server<'static, NoLoader, Storing<Flash, ForThisNode>>;
+type NodeService = Service<'static, NoLoader, Storing<Flash, ForThisNode>>;
 type Arrivals = Tally<[u32; TALLY_LEN]>;
 
-/// Keeps the old schedule in place of any image that this node could not follow.
+/// Refuses any image that this node could not follow, so that the old schedule stays.
 struct ForThisNode;
 
 impl Accept for ForThisNode {
@@ -42,58 +42,78 @@ impl Accept for ForThisNode {
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    static mut SERVER: MaybeUninit<Server<'static, NoLoader, Images>> = MaybeUninit::uninit();
+    // The attribute above turns each of these into a safe `&'static mut`.
+    static mut SERVER: MaybeUninit<NodeServer> = MaybeUninit::uninit();
     static mut ARRIVALS: Arrivals = Tally::new([0; _]);
 
     let Some((mut uart, flash)) = board::take() else { halt() };
     let server = make_in(SERVER, || {
-        let region = 0..flash.capacity() as u32;
-        let store = Store::new(flash, region).unwrap_or_else(|_| halt());
+        // A store erases its region, so that must not hold the firmware or any other data.
+        let region = image_region(&flash);
+        let Ok(store) = Store::new(flash, region) else { halt() };
         Server::new(Service::image_only().with_store(store, ForThisNode))
     });
-    let mut has_just_booted = true;
+
+    let mut is_tally_stale = true;
     loop {
-        // This finds and verifies the stored schedule.
-        work(server);
-        if server.service_mut().take_change() | mem::take(&mut has_just_booted) {
-            follow(server.service_mut(), ARRIVALS, &mut uart);
+        // With no request waiting, these steps find and verify the stored schedule.
+        take_steps(server);
+        is_tally_stale |= server.service_mut().take_change();
+        if is_tally_stale {
+            is_tally_stale = !follow(server.service_mut(), ARRIVALS, &mut uart);
         }
-        // The read sleeps. A UART error costs one frame, which the client sends again.
-        let mut byte = [0];
-        while !(uart.read_exact(&mut byte).is_ok() && server.push(byte[0])) {}
-        work(server);
-        let _ = uart.write_all(server.respond());
+        answer_request(server, &mut uart);
     }
 }
 
-fn work(server: &mut Server<'_, NoLoader, Images>) {
+fn take_steps(server: &mut NodeServer) {
     while server.step(BUDGET).is_pending() {
         // Feed the watchdog here.
     }
 }
 
-/// Says when the token comes in a new schedule. Clients skip text between frames.
-#[inline(never)] // Its locals leave the stack with it.
-fn follow(service: &mut Service<'_, NoLoader, Images>, arrivals: &mut Arrivals, uart: &mut Uart) {
+/// Sleeps until a request has come, and replies to it.
+fn answer_request(server: &mut NodeServer, uart: &mut Uart) {
+    loop {
+        // A UART error costs one frame, which the client sends again.
+        let mut byte = [0];
+        if uart.read_exact(&mut byte).is_ok() && server.push(byte[0]) {
+            break;
+        }
+    }
+    take_steps(server);
+    let _ = uart.write_all(server.respond());
+}
+
+/// Makes the tally of a new schedule, and prints when the token comes. Clients skip such text
+/// between frames. Gives `false` if a read of the schedule failed, so that it is worth another try.
+#[inline(never)] // Inlined, its locals would stay on the stack while requests are answered.
+fn follow(service: &mut NodeService, arrivals: &mut Arrivals, uart: &mut Uart) -> bool {
     let _ = match slots_until_token(service, arrivals) {
         Ok(Some(slots)) => writeln!(uart, "the token is here in {slots} slots"),
         Ok(None) => writeln!(uart, "the token never comes"),
+        Err(Refusal::Flash) if service.map().is_some() => {
+            let _ = writeln!(uart, "the schedule could not be read");
+            return false;
+        }
         Err(_) => writeln!(uart, "there is no schedule to follow"),
     };
     if service.map().is_some() && service.fault().is_some() {
         let _ = writeln!(uart, "a newer schedule was lost");
     }
+    true
 }
 
 fn slots_until_token(
-    service: &mut Service<'_, NoLoader, Images>,
+    service: &mut NodeService,
     arrivals: &mut Arrivals,
 ) -> Result<Option<u64>, Refusal> {
+    // In each `??`, the first error is that of the flash, and the second is that of the tally.
     service.with_index(|schedule| arrivals.watch(schedule, [THIS_NODE]))??;
     while service.with_index(|schedule| arrivals.step(schedule, BUDGET))??.is_pending() {
         // Feed the watchdog here too.
     }
-    // From now on, this line alone answers for any reading of the clock.
+    // The tally is finished, so `until` alone now answers for any reading of the clock.
     let so_far = Trip { city: 1, day: 0, moves: NOW };
     Ok(service.with_index(|schedule| arrivals.until(schedule, so_far))??)
 }

@@ -6,11 +6,10 @@
 
 use core::mem::MaybeUninit;
 
-use embedded_storage::nor_flash::ReadNorFlash;
 use farwalk_core::wire::{Loader, Server, Service};
 use farwalk_firmware::board::{self, ARENA_LEN, Flash};
 use farwalk_firmware::cpu::halt;
-use farwalk_firmware::serve;
+use farwalk_firmware::{image_region, serve};
 use panic_halt as _;
 
 #[cortex_m_rt::entry]
@@ -21,26 +20,30 @@ fn main() -> ! {
         MaybeUninit::uninit();
 
     let Some((uart, flash)) = board::take() else { halt() };
-    let service = |arena| {
-        let mut service = with_images(Service::new(arena), flash);
-        service.offer_questions(None);
-        service
-    };
-    serve(SERVER, || service(ARENA), uart)
+    serve(SERVER, || make_service(ARENA, flash), uart)
+}
+
+fn make_service(arena: &mut [u32], flash: Flash) -> Service<'_, Loader<'_>, Images> {
+    let mut service = with_images(Service::new(arena), flash);
+    service.offer_questions(None);
+    service
 }
 
 #[cfg(feature = "writable")]
 type Images = farwalk_core::wire::Storing<Flash>;
+
+#[cfg(feature = "writable")]
+fn with_images(service: Service<'_>, flash: Flash) -> Service<'_, Loader<'_>, Images> {
+    let region = image_region(&flash);
+    let Ok(store) = farwalk_core::Store::new(flash, region) else { halt() };
+    service.with_store(store, farwalk_core::wire::AnyMap)
+}
+
 #[cfg(not(feature = "writable"))]
 type Images = farwalk_core::FlashImage<Flash>;
 
+#[cfg(not(feature = "writable"))]
 fn with_images(service: Service<'_>, flash: Flash) -> Service<'_, Loader<'_>, Images> {
-    let region = 0..flash.capacity() as u32;
-    #[cfg(feature = "writable")]
-    return service.with_store(
-        farwalk_core::Store::new(flash, region).unwrap_or_else(|_| halt()),
-        farwalk_core::wire::AnyMap,
-    );
-    #[cfg(not(feature = "writable"))]
-    return service.with_flash(Images::new(flash, region));
+    let region = image_region(&flash);
+    service.with_flash(Images::new(flash, region))
 }

@@ -15,7 +15,7 @@ fn main() -> ! {
     static mut ARENA: [u32; ARENA_LEN] = [0; ARENA_LEN];
 
     let Some((uart, _)) = board::take() else { halt() };
-    let mut console = Console { uart, previous: 0 };
+    let mut console = Console { uart, previous_byte: 0 };
     loop {
         let kind = wait_for_kind(&mut console);
         if let Err(error) = Reader::new(&mut console, &mut [0]).solve_duplex(kind, ARENA) {
@@ -24,11 +24,17 @@ fn main() -> ! {
     }
 }
 
-/// Skips all else, and so whatever is left of an input that was refused.
+/// Reads up to a line that ends in `portals` or `maze`. That skips whatever is left of an input
+/// that was refused.
 fn wait_for_kind(console: &mut Console) -> Kind {
-    let (mut latest, mut byte) = (0_u64, [0]);
+    // The latest 8 bytes, with the newest in the lowest bits.
+    let mut latest = 0_u64;
     loop {
-        latest = console.read(&mut byte).map_or(0, |_| latest << 8 | u64::from(byte[0]));
+        let mut byte = [0];
+        latest = match console.read(&mut byte) {
+            Ok(_) => latest << 8 | u64::from(byte[0]),
+            Err(_) => 0,
+        };
         match &latest.to_be_bytes() {
             b"portals\n" => return Kind::Portals,
             [.., b'm', b'a', b'z', b'e', b'\n'] => return Kind::Maze,
@@ -40,7 +46,7 @@ fn wait_for_kind(console: &mut Console) -> Kind {
 /// A UART whose lines end in LF, though a terminal sends CR and a file may have CR LF.
 struct Console {
     uart: Uart,
-    previous: u8,
+    previous_byte: u8,
 }
 
 impl ErrorType for Console {
@@ -53,12 +59,13 @@ impl Read for Console {
         loop {
             let mut byte = [0];
             self.uart.read(&mut byte)?;
-            *slot = match (core::mem::replace(&mut self.previous, byte[0]), byte[0]) {
-                (b'\r', b'\n') => continue,
-                (_, b'\r') => b'\n',
-                (_, other) => other,
-            };
-            return Ok(1);
+            let [byte] = byte;
+            let ends_cr_lf = self.previous_byte == b'\r' && byte == b'\n';
+            self.previous_byte = byte;
+            if !ends_cr_lf {
+                *slot = if byte == b'\r' { b'\n' } else { byte };
+                return Ok(1);
+            }
         }
     }
 }

@@ -7,7 +7,8 @@ use nrf51_pac::NVMC;
 
 use crate::region::Region;
 
-/// The image region, erased and written through the NVMC. Offsets count from the region's start.
+/// The image region, erased and written through the flash controller (NVMC). Offsets count from
+/// the region's start.
 ///
 /// The core stalls for 22 ms while a page is erased, so the UART must be quiet meanwhile.
 pub struct Flash {
@@ -21,7 +22,7 @@ impl Flash {
         Self { region: Region::new(), nvmc }
     }
 
-    /// Gives up writing, for the region as plain memory.
+    /// Gives the region as plain memory, which can then no longer be written.
     pub fn into_bytes(self) -> &'static [u8] {
         self.region.into_bytes()
     }

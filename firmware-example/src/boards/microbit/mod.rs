@@ -6,7 +6,7 @@ mod uart;
 pub use flash::Flash;
 pub use uart::Uart;
 
-/// Of the 16 KiB of RAM, this leaves 3 for the stack and other data.
+/// The words of the arena. They leave 3 of the 16 KiB of RAM for the stack and other data.
 pub const ARENA_LEN: usize = 13 * 1024 / size_of::<u32>();
 
 /// Sets up the board, the first time that it is called.

@@ -1,4 +1,5 @@
-//! The nRF51's UART. The HAL's driver hides overruns, spins while idle, and begins by sending a NUL.
+//! The nRF51's UART. The HAL's driver is not used, since it hides overruns, spins while the line is
+//! idle, and begins by sending a NUL.
 
 use embedded_io::{ErrorKind, ErrorType, Read, Write};
 use nrf51_pac::{GPIO, Interrupt, UART0};

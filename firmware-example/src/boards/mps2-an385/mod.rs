@@ -10,7 +10,7 @@ pub use watchdog::Watchdog;
 /// The board has no flash, so RAM that a loader fills stands in for it.
 pub use crate::region::Region as Flash;
 
-/// Of the 4 MiB of RAM, this leaves 16 KiB for the stack and other data.
+/// The words of the arena. They leave 16 KiB of the 4 MiB of RAM for the stack and other data.
 pub const ARENA_LEN: usize = (4096 - 16) * 1024 / size_of::<u32>();
 
 /// Sets up the board, the first time that it is called.

@@ -34,22 +34,22 @@ impl Uart {
     ///
     /// # Safety
     ///
-    /// No other may be in use.
+    /// No other `Uart` may be in use.
     pub unsafe fn new() -> Self {
         // SAFETY: these are the UART's registers, and nothing else uses them.
         let registers = unsafe { &*UART_0 };
         registers.baud_divider.set(CLOCK_HZ / 115_200);
         registers.control.set(CONTROL_TX | CONTROL_RX | CONTROL_RX_INTERRUPT);
         let uart = Self(registers);
-        // QEMU looks for input at once only after a read.
-        if !uart.is(STATE_RX_FULL) {
+        // QEMU is slow to notice the first input unless the data register has been read.
+        if !uart.has_status(STATE_RX_FULL) {
             registers.data.get();
         }
         uart
     }
 
-    fn is(&self, state: u32) -> bool {
-        self.0.state.get() & state != 0
+    fn has_status(&self, bits: u32) -> bool {
+        self.0.state.get() & bits != 0
     }
 }
 
@@ -60,10 +60,10 @@ impl ErrorType for Uart {
 impl Read for Uart {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
         let Some(byte) = buffer.first_mut() else { return Ok(0) };
-        sleep_until(RECEIVE_INTERRUPT, || self.is(STATE_RX_FULL));
+        sleep_until(RECEIVE_INTERRUPT, || self.has_status(STATE_RX_FULL));
         self.0.clear_interrupt.set(INTERRUPT_RX);
         *byte = self.0.data.get() as u8;
-        if self.is(STATE_RX_OVERRUN) {
+        if self.has_status(STATE_RX_OVERRUN) {
             self.0.state.set(STATE_RX_OVERRUN);
             return Err(ErrorKind::InvalidData);
         }
@@ -80,7 +80,7 @@ impl Write for Uart {
     }
 
     fn flush(&mut self) -> Result<(), ErrorKind> {
-        while self.is(STATE_TX_FULL) {}
+        while self.has_status(STATE_TX_FULL) {}
         Ok(())
     }
 }

@@ -19,7 +19,7 @@ const CONTROL_INTERRUPT: u32 = 1 << 0;
 pub struct Watchdog(&'static Registers);
 
 impl Watchdog {
-    /// Starts it, or starts it afresh.
+    /// Starts the watchdog, or starts it afresh.
     pub fn arm(milliseconds: u16) -> Self {
         // SAFETY: these are the watchdog's registers, and every access is a single volatile one.
         let registers = unsafe { &*WATCHDOG };
@@ -33,7 +33,7 @@ impl Watchdog {
         self.0.clear_interrupt.set(1);
     }
 
-    /// Stops it.
+    /// Stops the watchdog.
     pub fn disarm(self) {
         self.0.control.set(0);
     }
