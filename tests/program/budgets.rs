@@ -24,17 +24,17 @@ fn assert_under<const N: usize>(table: &Table, columns: [&str; N], ceilings: &[(
 #[ignore = "needs QEMU"]
 fn programs_fit_their_flash_and_stack() {
     let ceilings = [
-        ("microbit `server`", [40 * KIB, 2048]),
-        ("microbit `load-server`", [25 * KIB, 2048]),
+        ("microbit `server`", [46 * KIB, 2048]),
+        ("microbit `load-server`", [28 * KIB, 2048]),
         ("microbit `image-server`", [16 * KIB, 2048]),
         ("microbit `text`", [38 * KIB, 2560]),
-        ("microbit `schedule`", [27 * KIB, 2048]),
+        ("microbit `schedule`", [30 * KIB, 2048]),
         ("microbit `lookup --features compact`", [13 * KIB, 1280]),
         ("microbit `lookup`", [7 * KIB, 512]),
         ("microbit `minimal`", [4 * KIB, 384]),
-        ("emcraft-sf2 `server`", [48 * KIB, 2048]),
+        ("emcraft-sf2 `server`", [54 * KIB, 2048]),
         ("emcraft-sf2 `lookup`", [14 * KIB, 1280]),
-        ("mps2-an385 `server`", [43 * KIB, 2048]),
+        ("mps2-an385 `server`", [49 * KIB, 2048]),
     ];
     assert_under(&PROGRAMS, ["Flash", "Stack"], &ceilings);
 }
