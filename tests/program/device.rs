@@ -111,6 +111,19 @@ fn a_question_that_a_device_cannot_answer_is_refused_with_the_reason() {
 }
 
 #[test]
+fn a_trail_needs_the_fate_only_if_it_passes_the_last_step() {
+    let port = port_to(usize::MAX, || Loopback::to(Service::new(vec![0; 99].leak())));
+    for len in [1, 4, 256, 257, 600] {
+        let text = format!("2 1\n1 1\n2\n1\n1 0 {}\n", u64::MAX - (len - 1));
+        let to_the_last_step = format!("portals --trail {len}");
+        assert_eq!(on(&port, &to_the_last_step, &text), run(&to_the_last_step, &text));
+        let refused = on(&port, &format!("portals --trail {}", len + 1), &text);
+        assert!(refused.message().contains(": a trail past step 2^64 - 1 needs"), "{refused:?}");
+        assert!(refused.message().ends_with("it needs `Service::offer_questions` for this"));
+    }
+}
+
+#[test]
 fn a_terminal_shows_the_progress_and_is_left_clean() {
     let (port, (mut screen, terminal)) = (port(4096, usize::MAX), terminal());
     let ran = Shell::default().run(&format!("farwalk maze maze-1.in --device {port} 2>{terminal}"));

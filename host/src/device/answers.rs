@@ -78,8 +78,12 @@ impl RemoteMap {
         while left > 0 {
             let part_len = left.min(CHUNK as u64);
             let places = &mut [0; CHUNK][..part_len as usize];
-            query = self.device.call(|client| client.trail(&self.map, query, places))?;
             left -= part_len;
+            if left > 0 {
+                query = self.device.call(|client| client.trail(&self.map, query, places))?;
+            } else {
+                self.device.call(|client| client.trail_end(&self.map, query, places))?;
+            }
             lines.clear();
             lines.push_trail(places, left == 0);
             output::write(lines.as_bytes())?;

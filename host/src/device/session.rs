@@ -68,7 +68,9 @@ fn explain(error: &CallError, baud: u32) -> String {
              farwalk server at {baud} baud, or reset it"
         ),
         ClientError::Link(_) | ClientError::Closed => "check the cable",
-        ClientError::NotOffered => "it needs `Service::offer_questions` for this",
+        ClientError::NotOffered | ClientError::TrailTooFar => {
+            "it needs `Service::offer_questions` for this"
+        }
         ClientError::Refused(Refusal::Flash) => "reset it, and try again",
         _ => return error.to_string(),
     };
