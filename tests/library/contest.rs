@@ -59,6 +59,29 @@ fn each_violation_is_named_with_its_line() {
     }
 }
 
+#[test]
+fn each_subtask_allows_its_limit_and_no_more() {
+    use Kind::{Maze, Portals};
+    let verdict = |kind, number: usize, text: &str| {
+        let subtask = &contest::subtasks(kind)[number - 1];
+        let violation = subtask.check(text.replace('/', "\n").bytes(), &mut Vec::new()).unwrap();
+        violation.unwrap().to_string()
+    };
+    // Each text stops early, so a legal one gets as far as its end.
+    for (kind, subtask, legal, illegal, violation) in [
+        (Portals, 1, "1 2/1/1/1 999 200/", "1 2/1/1/1 1 201/", "from 1 to 200, but is 201"),
+        (Portals, 2, "6 1/1024 512 256 128 64 16/", "2 1/1024 1024/", "periods past 2000"),
+        (Portals, 3, "5 1/8192 1024 512 256 16/", "2 1/8192 2048/", "periods past 10000"),
+        (Maze, 1, "3 1/1 2/2 3 1/1 2/", "3 1/1 3/", "not a path that is numbered in order"),
+        (Maze, 2, "2000 1/", "2001 1/", "rooms must be from 2 to 2000, but is 2001"),
+        (Maze, 2, "2 2000/", "2 2001/", "queries must be from 1 to 2000, but is 2001"),
+        (Maze, 3, "800000 1/", "2 2/", "queries must be from 1 to 1, but is 2"),
+    ] {
+        assert!(verdict(kind, subtask, legal).ends_with("found the end of the input"), "{legal}");
+        assert!(verdict(kind, subtask, illegal).ends_with(violation), "{illegal}");
+    }
+}
+
 fn is_tree(map: &Map) -> bool {
     let exits =
         (1..).zip(&map.lists).flat_map(|(from, list)| list.iter().map(move |&to| (from, to)));

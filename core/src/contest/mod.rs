@@ -1,7 +1,9 @@
-//! Is a file a legal input to the original contest problem?
+//! An input validator, which says whether a file is a legal input to the original contest problem,
+//! or to one of its [`subtasks`].
 //!
-//! This is far stricter than what farwalk solves: the exact layout, with single spaces, line
-//! feeds and no leading zeros; the contests' limits; powers of two; a true tree.
+//! A contest allows far less than farwalk solves. The layout must be exact, with single spaces,
+//! line feeds and no leading zeros. Numbers must keep to the contest's limits, periods must be
+//! powers of two, and a maze must be a tree.
 //!
 //! ```
 //! use farwalk_core::{Kind, contest};
@@ -20,6 +22,6 @@ mod strict;
 mod tree;
 mod violation;
 
-pub use limits::{MAX_DAYS, MAX_ROOMS, MAX_SLOTS, MAX_STEPS, MAX_TRIPS};
+pub use limits::{MAX_DAYS, MAX_ROOMS, MAX_SLOTS, MAX_STEPS, MAX_TRIPS, Subtask, subtasks};
 pub use rules::{arena_len, check};
 pub use violation::Violation;

@@ -1,18 +1,18 @@
 //! What each contest asks of an input, line by line.
 
-use super::limits::{MAX_DAYS, MAX_ROOMS, MAX_SLOTS, MAX_STEPS, MAX_TRIPS};
-use super::strict::Strict;
-use super::tree::Corridors;
+use super::limits::{MAX_DAYS, Subtask, subtasks};
+use super::strict::StrictReader;
+use super::tree::TreeCheck;
 use super::violation::{Flaw, Violation};
 use crate::base::{Arena, Error, Extent, Kind, arena};
 use crate::text::Expected;
 
 /// The length of an arena that is enough to check an input with this many cities or rooms.
 pub const fn arena_len(places: u32) -> usize {
-    arena::saturate(Extent::total(&Corridors::extents(places)))
+    arena::saturate(Extent::total(&TreeCheck::extents(places)))
 }
 
-/// Gives the first violation in an input, if it has one. It reads no further than that.
+/// Gives the first violation in an input, if it has one, and reads no further than that.
 ///
 /// # Errors
 ///
@@ -22,81 +22,121 @@ pub fn check(
     bytes: impl IntoIterator<Item = u8>,
     arena: &mut (impl Arena + ?Sized),
 ) -> Result<Option<Violation>, Error> {
-    let mut input = Strict::new(bytes.into_iter());
-    let verdict = match header(&mut input, kind) {
-        Ok((places, queries)) => {
-            let scratch = arena::reserve(arena, arena_len(places))?;
-            match kind {
-                Kind::Portals => portals(&mut input, places, queries, scratch),
-                Kind::Maze => maze(&mut input, places, queries, scratch),
+    let [.., whole_problem] = subtasks(kind);
+    whole_problem.check(bytes, arena)
+}
+
+impl Subtask {
+    /// Does what [`check`] does, with the limits of this subtask.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ArenaTooSmall`] or [`Error::OutOfMemory`].
+    pub fn check(
+        &self,
+        bytes: impl IntoIterator<Item = u8>,
+        arena: &mut (impl Arena + ?Sized),
+    ) -> Result<Option<Violation>, Error> {
+        let mut validator = Validator { input: StrictReader::new(bytes.into_iter()), limits: self };
+        let verdict = match validator.header() {
+            Ok(header) => validator.body(header, arena::reserve(arena, arena_len(header.places))?),
+            Err(flaw) => Err(flaw),
+        };
+        Ok(verdict.err().map(|flaw| Violation { line: validator.input.line(), flaw }))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Header {
+    places: u32,
+    queries: u32,
+}
+
+/// Each method reads one part of the input, and stops at the first flaw in it.
+struct Validator<'a, I: Iterator<Item = u8>> {
+    input: StrictReader<I>,
+    limits: &'a Subtask,
+}
+
+impl<I: Iterator<Item = u8>> Validator<'_, I> {
+    fn header(&mut self) -> Result<Header, Flaw> {
+        let Subtask { kind, max_size, max_queries, .. } = *self.limits;
+        let min_places = match kind {
+            Kind::Portals => 1,
+            Kind::Maze => 2,
+        };
+        let places = self.input.read_u32(Expected::PlaceCount(kind), min_places..=max_size)?;
+        let queries = self.input.read_u32(Expected::QueryCount, 1..=max_queries)?;
+        self.input.end_line()?;
+        Ok(Header { places, queries })
+    }
+
+    fn body(&mut self, header: Header, scratch: &mut [u32]) -> Result<(), Flaw> {
+        match self.limits.kind {
+            Kind::Portals => self.portal_map(header.places, scratch)?,
+            Kind::Maze => self.maze(header.places, scratch)?,
+        }
+        for _ in 0..header.queries {
+            self.query(header.places)?;
+        }
+        self.input.end_input()
+    }
+
+    fn portal_map(&mut self, cities: u32, periods: &mut [u32]) -> Result<(), Flaw> {
+        let max_slots = self.limits.max_size;
+        let mut slots = 0;
+        for (city, period) in (1..=cities).zip(&mut *periods) {
+            *period = self.input.read_u32(Expected::Period { city }, 1..=max_slots)?;
+            if !period.is_power_of_two() {
+                return Err(Flaw::NotPowerOfTwo { city, period: *period });
+            }
+            slots += *period;
+            if slots > max_slots {
+                return Err(Flaw::TooManySlots { city, max_slots });
             }
         }
-        Err(flaw) => Err(flaw),
-    };
-    Ok(verdict.and_then(|()| input.end()).err().map(|flaw| Violation { line: input.line(), flaw }))
-}
+        self.input.end_line()?;
 
-fn header(input: &mut Strict<impl Iterator<Item = u8>>, kind: Kind) -> Result<(u32, u32), Flaw> {
-    let (places, queries) = match kind {
-        Kind::Portals => (1..=MAX_SLOTS, 1..=MAX_TRIPS),
-        Kind::Maze => (2..=MAX_ROOMS, 1..=MAX_ROOMS),
-    };
-    let places = input.count(Expected::PlaceCount(kind), places)?;
-    let queries = input.count(Expected::QueryCount, queries)?;
-    input.end_line()?;
-    Ok((places, queries))
-}
+        for (city, &period) in (1..=cities).zip(&*periods) {
+            for _ in 0..period {
+                self.input.read_u32(Expected::Target { city }, 1..=cities)?;
+            }
+            self.input.end_line()?;
+        }
+        Ok(())
+    }
 
-fn portals(
-    input: &mut Strict<impl Iterator<Item = u8>>,
-    cities: u32,
-    queries: u32,
-    periods: &mut [u32],
-) -> Result<(), Flaw> {
-    let mut slots = 0;
-    for (city, period) in (1..=cities).zip(&mut *periods) {
-        *period = input.count(Expected::Period { city }, 1..=MAX_SLOTS)?;
-        slots += *period;
-        if !period.is_power_of_two() {
-            return Err(Flaw::NotPowerOfTwo { city, period: *period });
-        } else if slots > MAX_SLOTS {
-            return Err(Flaw::TooManySlots { city });
+    fn maze(&mut self, rooms: u32, scratch: &mut [u32]) -> Result<(), Flaw> {
+        let mut tree = TreeCheck::new(scratch, rooms);
+        for room in 1..=rooms {
+            tree.begin_list(room);
+            let exits = self.input.read_u32(Expected::ExitCount { room }, 1..=rooms - 1)?;
+            for _ in 0..exits {
+                let to = self.input.read_u32(Expected::Exit { room }, 1..=rooms)?;
+                // The only tree that joins none but neighbouring numbers is the path.
+                if self.limits.is_path && room.abs_diff(to) != 1 {
+                    return Err(Flaw::NotPath { room, to });
+                }
+                tree.add_exit(room, to)?;
+            }
+            tree.end_list(room)?;
+            self.input.end_line()?;
         }
+        Ok(())
     }
-    input.end_line()?;
-    for (city, &period) in (1..=cities).zip(&*periods) {
-        for _ in 0..period {
-            input.count(Expected::Target { city }, 1..=cities)?;
-        }
-        input.end_line()?;
-    }
-    for _ in 0..queries {
-        input.count(Expected::City, 1..=cities)?;
-        input.number(Expected::Day, 1..=MAX_DAYS)?;
-        input.number(Expected::Moves, 1..=MAX_DAYS)?;
-        input.end_line()?;
-    }
-    Ok(())
-}
 
-fn maze(
-    input: &mut Strict<impl Iterator<Item = u8>>,
-    rooms: u32,
-    queries: u32,
-    scratch: &mut [u32],
-) -> Result<(), Flaw> {
-    let mut corridors = Corridors::new(scratch, rooms);
-    for room in 1..=rooms {
-        corridors.begin_list(room);
-        for _ in 0..input.count(Expected::ExitCount { room }, 1..=rooms - 1)? {
-            corridors.exit(room, input.count(Expected::Exit { room }, 1..=rooms)?)?;
+    fn query(&mut self, places: u32) -> Result<(), Flaw> {
+        let moves = 1..=self.limits.max_moves;
+        match self.limits.kind {
+            Kind::Portals => {
+                self.input.read_u32(Expected::City, 1..=places)?;
+                self.input.read_u64(Expected::Day, 1..=MAX_DAYS)?;
+                self.input.read_u64(Expected::Moves, moves)?;
+            }
+            Kind::Maze => {
+                self.input.read_u64(Expected::Steps, moves)?;
+            }
         }
-        corridors.end_list(room)?;
-        input.end_line()?;
+        self.input.end_line()
     }
-    for _ in 0..queries {
-        input.number(Expected::Steps, 1..=MAX_STEPS)?;
-        input.end_line()?;
-    }
-    Ok(())
 }

@@ -1,4 +1,5 @@
-//! Reads numbers in the one layout that a contest allows.
+//! Reads numbers in the one layout that a contest allows: single spaces, line feeds, and no
+//! leading zeros.
 
 use core::iter::Peekable;
 use core::ops::RangeInclusive;
@@ -6,15 +7,15 @@ use core::ops::RangeInclusive;
 use super::violation::Flaw;
 use crate::text::Expected;
 
-pub(super) struct Strict<I: Iterator<Item = u8>> {
+pub(super) struct StrictReader<I: Iterator<Item = u8>> {
     bytes: Peekable<I>,
     line: u64,
-    is_mid_line: bool,
+    is_at_line_start: bool,
 }
 
-impl<I: Iterator<Item = u8>> Strict<I> {
+impl<I: Iterator<Item = u8>> StrictReader<I> {
     pub(super) fn new(bytes: I) -> Self {
-        Self { bytes: bytes.peekable(), line: 1, is_mid_line: false }
+        Self { bytes: bytes.peekable(), line: 1, is_at_line_start: true }
     }
 
     pub(super) fn line(&self) -> u64 {
@@ -22,19 +23,24 @@ impl<I: Iterator<Item = u8>> Strict<I> {
     }
 
     /// Reads the line's next number, and the space before it.
-    pub(super) fn number(
+    pub(super) fn read_u64(
         &mut self,
         what: Expected,
         range: RangeInclusive<u64>,
     ) -> Result<u64, Flaw> {
-        if core::mem::replace(&mut self.is_mid_line, true) {
-            self.expect(Some(b' '), |found| Flaw::NoSpace { before: what, found })?;
+        if !self.is_at_line_start {
+            match self.bytes.next() {
+                Some(b' ') => {}
+                found => return Err(Flaw::NoSpace { before: what, found }),
+            }
         }
+        self.is_at_line_start = false;
+
         let (min, max) = range.into_inner();
-        let Some(mut value) = self.digit() else {
+        let Some(mut value) = self.next_digit() else {
             return Err(Flaw::NoNumber { what, found: self.bytes.next() });
         };
-        while let Some(digit) = self.digit() {
+        while let Some(digit) = self.next_digit() {
             if value == 0 {
                 return Err(Flaw::LeadingZero { what });
             }
@@ -47,35 +53,34 @@ impl<I: Iterator<Item = u8>> Strict<I> {
         Ok(value)
     }
 
-    pub(super) fn count(
+    pub(super) fn read_u32(
         &mut self,
         what: Expected,
         range: RangeInclusive<u32>,
     ) -> Result<u32, Flaw> {
         let (min, max) = range.into_inner();
-        self.number(what, min.into()..=max.into()).map(|value| value as u32)
+        self.read_u64(what, min.into()..=max.into()).map(|value| value as u32)
     }
 
     pub(super) fn end_line(&mut self) -> Result<(), Flaw> {
-        self.expect(Some(b'\n'), |found| Flaw::NoLineFeed { found })?;
-        (self.line, self.is_mid_line) = (self.line + 1, false);
-        Ok(())
+        match self.bytes.next() {
+            Some(b'\n') => {
+                self.line += 1;
+                self.is_at_line_start = true;
+                Ok(())
+            }
+            found => Err(Flaw::NoLineFeed { found }),
+        }
     }
 
-    pub(super) fn end(&mut self) -> Result<(), Flaw> {
-        self.expect(None, |found| Flaw::NoNumber { what: Expected::End, found })
+    pub(super) fn end_input(&mut self) -> Result<(), Flaw> {
+        match self.bytes.next() {
+            None => Ok(()),
+            found => Err(Flaw::NoNumber { what: Expected::End, found }),
+        }
     }
 
-    fn digit(&mut self) -> Option<u64> {
+    fn next_digit(&mut self) -> Option<u64> {
         self.bytes.next_if(u8::is_ascii_digit).map(|digit| (digit - b'0').into())
-    }
-
-    fn expect(
-        &mut self,
-        byte: Option<u8>,
-        flaw: impl FnOnce(Option<u8>) -> Flaw,
-    ) -> Result<(), Flaw> {
-        let found = self.bytes.next();
-        if found == byte { Ok(()) } else { Err(flaw(found)) }
     }
 }

@@ -1,7 +1,9 @@
-//! Proves a maze a tree list by list, so that a flaw is found on the first line that shows it.
+//! Union-find (disjoint sets) with path halving, to prove that a maze is a tree. It takes
+//! O(n log n) for n rooms, and reads list by list, so that a flaw is found on the first line that
+//! shows it.
 //!
-//! A corridor is opened from its lower room, where it must join two parts of the maze that were
-//! apart, and confirmed from its higher one.
+//! Each corridor is listed twice. Its lower room *opens* it, and it must then join two components.
+//! Its higher room *confirms* it. At the end, one component must be left.
 
 use core::iter;
 
@@ -11,24 +13,25 @@ use super::violation::Flaw;
 use crate::base::{Extent, Table, carve, id};
 
 id! {
-    /// A room, or with 0 none.
+    /// A room's number.
     Room, from 1
 }
 id! {
-    /// A corridor, in the order of their opening, or with 0 none.
+    /// A corridor's number, in the order in which corridors are opened.
     CorridorId, from 1
 }
 
 const NO_ROOM: Room = Room(0);
+const NO_CORRIDOR: CorridorId = CorridorId(0);
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-struct Known {
-    /// A step towards the room that stands for its part of the maze. That room has none.
-    leader: Room,
-    /// The latest corridor opened to it.
-    latest: CorridorId,
-    /// The room whose list is being read, while that has yet to confirm a corridor from here.
+struct RoomRecord {
+    /// The room's parent in the union-find forest. The root of a component has none.
+    parent: Room,
+    /// The head of a linked list of the corridors that lower rooms have opened to this one.
+    last_opened: CorridorId,
+    /// The room whose list is being read, until that list confirms the corridor from this room.
     awaits: Room,
 }
 
@@ -36,94 +39,115 @@ struct Known {
 #[repr(C)]
 struct Corridor {
     from: Room,
-    /// The corridor opened before it to the same room.
-    earlier: CorridorId,
+    /// The corridor that was opened to the same room before this one.
+    previous: CorridorId,
 }
 
-pub(super) struct Corridors<'a> {
-    rooms: Table<'a, Room, Known>,
+pub(super) struct TreeCheck<'a> {
+    rooms: Table<'a, Room, RoomRecord>,
     corridors: Table<'a, CorridorId, Corridor>,
-    latest: CorridorId,
+    last_opened: CorridorId,
 }
 
-impl<'a> Corridors<'a> {
+impl<'a> TreeCheck<'a> {
     pub(super) const fn extents(rooms: u32) -> [Extent; 2] {
-        [Extent::of::<Known>(rooms), Extent::of::<Corridor>(rooms)]
+        [Extent::of::<RoomRecord>(rooms), Extent::of::<Corridor>(rooms)]
     }
 
     pub(super) fn new(words: &'a mut [u32], rooms: u32) -> Self {
         let [rooms, corridors] = carve(words, Self::extents(rooms));
         rooms.fill(0);
-        Self { rooms: Table::new(rooms), corridors: Table::new(corridors), latest: CorridorId(0) }
-    }
-
-    pub(super) fn begin_list(&mut self, room: u32) {
-        for from in opened_to(&self.corridors, self.rooms.at(Room(room))) {
-            self.rooms.edit(from, |known| known.awaits = Room(room));
+        Self {
+            rooms: Table::new(rooms),
+            corridors: Table::new(corridors),
+            last_opened: NO_CORRIDOR,
         }
     }
 
-    pub(super) fn exit(&mut self, room: u32, to: u32) -> Result<(), Flaw> {
+    /// Marks the lower rooms that this room's list has to name.
+    pub(super) fn begin_list(&mut self, room: u32) {
+        for lower in lower_neighbours(&self.corridors, self.rooms.at(Room(room))) {
+            self.rooms.edit(lower, |record| record.awaits = Room(room));
+        }
+    }
+
+    pub(super) fn add_exit(&mut self, room: u32, to: u32) -> Result<(), Flaw> {
         if to < room { self.confirm(Room(room), Room(to)) } else { self.open(Room(room), Room(to)) }
     }
 
+    /// Checks that the list has named each of those lower rooms. After the last list, it also
+    /// checks that the maze is connected.
     pub(super) fn end_list(&mut self, room: u32) -> Result<(), Flaw> {
-        let is_unconfirmed = |&from: &Room| self.rooms.at(from).awaits == Room(room);
-        let lower = opened_to(&self.corridors, self.rooms.at(Room(room))).find(is_unconfirmed);
-        if let Some(lower) = lower {
-            return Err(Flaw::OneWay { room: lower.0, to: room });
+        for lower in lower_neighbours(&self.corridors, self.rooms.at(Room(room))) {
+            if self.rooms.at(lower).awaits == Room(room) {
+                return Err(Flaw::OneWay { room: lower.0, to: room });
+            }
         }
-        if room == self.rooms.len() {
-            let first = self.leader(Room(1));
-            if let Some(room) = (2..=room).find(|&room| self.leader(Room(room)) != first) {
-                return Err(Flaw::Apart { room });
+        if room == self.rooms.len() { self.check_connected() } else { Ok(()) }
+    }
+
+    fn check_connected(&mut self) -> Result<(), Flaw> {
+        let first_root = self.find_root(Room(1));
+        for room in 2..=self.rooms.len() {
+            if self.find_root(Room(room)) != first_root {
+                return Err(Flaw::NotConnected { room });
             }
         }
         Ok(())
     }
 
     fn open(&mut self, from: Room, to: Room) -> Result<(), Flaw> {
-        let (here, there) = (self.leader(from), self.leader(to));
-        if here == there {
+        let from_root = self.find_root(from);
+        let to_root = self.find_root(to);
+        if from_root == to_root {
             return Err(Flaw::Cycle { room: from.0, to: to.0 });
         }
-        self.rooms.edit(here, |known| known.leader = there);
-        self.latest = self.latest + 1;
-        self.corridors.put(self.latest, Corridor { from, earlier: self.rooms.at(to).latest });
-        self.rooms.edit(to, |known| known.latest = self.latest);
+        self.rooms.edit(from_root, |record| record.parent = to_root);
+
+        let corridor = Corridor { from, previous: self.rooms.at(to).last_opened };
+        self.last_opened = self.last_opened + 1;
+        self.corridors.put(self.last_opened, corridor);
+        self.rooms.edit(to, |record| record.last_opened = self.last_opened);
         Ok(())
     }
 
     fn confirm(&mut self, room: Room, lower: Room) -> Result<(), Flaw> {
         if self.rooms.at(lower).awaits == room {
-            self.rooms.edit(lower, |known| known.awaits = NO_ROOM);
+            self.rooms.edit(lower, |record| record.awaits = NO_ROOM);
             return Ok(());
         }
-        let is_repeat = opened_to(&self.corridors, self.rooms.at(room)).any(|from| from == lower);
-        let (room, to) = (room.0, lower.0);
-        Err(if is_repeat { Flaw::Cycle { room, to } } else { Flaw::OneWay { room, to } })
+        let is_listed_twice =
+            lower_neighbours(&self.corridors, self.rooms.at(room)).any(|other| other == lower);
+        if is_listed_twice {
+            Err(Flaw::Cycle { room: room.0, to: lower.0 })
+        } else {
+            Err(Flaw::OneWay { room: room.0, to: lower.0 })
+        }
     }
 
-    /// Halves the path on its way, which keeps the cost logarithmic on average.
-    fn leader(&mut self, mut room: Room) -> Room {
-        while let parent = self.rooms.at(room).leader
-            && parent != NO_ROOM
-        {
-            let grandparent = self.rooms.at(parent).leader;
-            let next = if grandparent == NO_ROOM { parent } else { grandparent };
-            self.rooms.edit(room, |known| known.leader = next);
-            room = next;
+    /// Finds the root of a room's component, and halves the path to it on the way.
+    fn find_root(&mut self, mut room: Room) -> Room {
+        loop {
+            let parent = self.rooms.at(room).parent;
+            if parent == NO_ROOM {
+                return room;
+            }
+            let grandparent = self.rooms.at(parent).parent;
+            if grandparent == NO_ROOM {
+                return parent;
+            }
+            self.rooms.edit(room, |record| record.parent = grandparent);
+            room = grandparent;
         }
-        room
     }
 }
 
-/// The lower rooms that have listed a room.
-fn opened_to(
+/// The lower rooms that have opened a corridor to a room.
+fn lower_neighbours(
     corridors: &Table<'_, CorridorId, Corridor>,
-    room: Known,
+    room: RoomRecord,
 ) -> impl Iterator<Item = Room> {
-    let corridor = |id: CorridorId| (id != CorridorId(0)).then(|| corridors.at(id));
-    iter::successors(corridor(room.latest), move |later| corridor(later.earlier))
-        .map(|each| each.from)
+    let corridor = |id: CorridorId| (id != NO_CORRIDOR).then(|| corridors.at(id));
+    iter::successors(corridor(room.last_opened), move |later| corridor(later.previous))
+        .map(|corridor| corridor.from)
 }

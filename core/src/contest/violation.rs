@@ -2,7 +2,6 @@
 
 use core::fmt;
 
-use super::limits::MAX_SLOTS;
 use crate::text::Expected;
 
 /// The first place where an input breaks the contest's rules. `Display` says how, without the line.
@@ -13,7 +12,8 @@ pub struct Violation {
     pub(super) flaw: Flaw,
 }
 
-/// A `found` of `None` is the end of the input.
+/// The rule that is broken. A `found` of `None` is the end of the input, and a `value` of `None` is
+/// a number too large for 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(super) enum Flaw {
@@ -23,14 +23,15 @@ pub(super) enum Flaw {
     LeadingZero { what: Expected },
     OutOfRange { what: Expected, min: u64, max: u64, value: Option<u64> },
     NotPowerOfTwo { city: u32, period: u32 },
-    TooManySlots { city: u32 },
+    TooManySlots { city: u32, max_slots: u32 },
     Cycle { room: u32, to: u32 },
     OneWay { room: u32, to: u32 },
-    Apart { room: u32 },
+    NotConnected { room: u32 },
+    NotPath { room: u32, to: u32 },
 }
 
 impl Violation {
-    /// Its line, counted from 1.
+    /// The line of the violation, counted from 1.
     pub fn line(&self) -> u64 {
         self.line
     }
@@ -57,8 +58,8 @@ impl fmt::Display for Violation {
             Flaw::NotPowerOfTwo { city, period } => {
                 write!(f, "city {city} has period {period}, which is not a power of two")
             }
-            Flaw::TooManySlots { city } => {
-                write!(f, "city {city} takes the sum of the periods past {MAX_SLOTS}")
+            Flaw::TooManySlots { city, max_slots } => {
+                write!(f, "city {city} takes the sum of the periods past {max_slots}")
             }
             Flaw::Cycle { room, to } if room == to => {
                 write!(f, "room {room} leads to itself, so the maze is not a tree")
@@ -71,15 +72,20 @@ impl fmt::Display for Violation {
             Flaw::OneWay { room, to } => {
                 write!(f, "room {room} lists room {to}, but room {to} does not list room {room}")
             }
-            Flaw::Apart { room } => {
+            Flaw::NotConnected { room } => {
                 write!(f, "room {room} is not connected to room 1, so the maze is not a tree")
             }
+            Flaw::NotPath { room, to } => write!(
+                f,
+                "room {room} leads to room {to}, so the maze is not a path that is numbered in order",
+            ),
         }
     }
 }
 
 impl core::error::Error for Violation {}
 
+/// A byte of the input, or its end, as a message names it.
 struct Shown(Option<u8>);
 
 impl fmt::Display for Shown {
