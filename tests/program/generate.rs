@@ -2,6 +2,7 @@
 
 mod mistakes;
 mod probing;
+mod subtasks;
 
 use farwalk_core::Kind;
 use farwalk_tests::program::{Shell, run};
@@ -72,7 +73,6 @@ fn a_seed_gives_the_same_bytes() {
     let golden = |name| std::fs::read_to_string(path("tests/golden").join(name)).unwrap();
     assert_eq!(checksums("--size 1000 --uniform"), golden("gen-checksums.txt"));
     assert_eq!(checksums("--size 1000"), golden("gen-probing-checksums.txt"));
-    assert_eq!(checksums("--size 1000 --probing"), golden("gen-probing-checksums.txt"));
 }
 
 #[test]

@@ -20,6 +20,18 @@ fn check_gives_its_verdict_as_a_status() {
 }
 
 #[test]
+fn check_holds_an_input_to_a_subtask() {
+    let text = sample("maze-1").0;
+    let legal = run("check maze --subtask 2", &text).output();
+    assert_eq!(legal, "<stdin>: a legal maze input for subtask 2\n");
+    assert_eq!(
+        run("check maze --subtask 1", &text).message(),
+        "<stdin>:3: room 2 leads to room 4, so the maze is not a path that is numbered in order",
+    );
+    assert_eq!(run("check maze --subtask 3 --kattis", &text).status, Some(43));
+}
+
+#[test]
 fn expect_names_the_first_wrong_answer_and_counts_them() {
     let judge = |answers: &str| {
         let shell = Shell::default();

@@ -3,6 +3,8 @@
 mod commands;
 #[expect(dead_code, reason = "it is a program, and a module only so that it is linted")]
 mod solution;
+mod subtasks;
+mod verdicts;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -30,6 +32,12 @@ fn failure(ran: Ran) -> String {
     ran.stdout
 }
 
+/// The verdict in each subtask's line, without its details.
+fn verdicts(said: &str) -> Vec<&str> {
+    let lines = said.lines().filter_map(|line| line.strip_prefix("subtask ")?.split_once(": "));
+    lines.map(|(_, verdict)| verdict.split_once(" on ").map_or("passed", |(how, _)| how)).collect()
+}
+
 /// What `stress` says, and the case that it writes. That is legal, and so is the input that it
 /// names. The solution fails on both.
 fn caught(kind: Kind, mistake: &str) -> (String, Case) {
@@ -48,12 +56,18 @@ fn caught(kind: Kind, mistake: &str) -> (String, Case) {
 #[test]
 fn right_solutions_pass_and_it_says_what_was_tried() {
     for (kind, tried) in [
-        (Kind::Portals, "352 inputs of 8 shapes, with up to 100000 slots and 10^18 moves"),
-        (Kind::Maze, "396 inputs of 9 shapes, with up to 800000 rooms and 10^15 steps"),
+        (Kind::Portals, "366 inputs of 8 shapes, with up to 100000 slots and 10^18 moves"),
+        (Kind::Maze, "561 inputs of 9 shapes, with up to 800000 rooms and 10^15 steps"),
     ] {
         let shell = Shell::default();
-        let ran = shell.run(&format!("farwalk stress {kind} -o case.in -- {}", solution(kind, "")));
-        assert_eq!(ran.output(), format!("all answers are right: {tried}\n"));
+        let stress = format!("farwalk stress {kind} -o case.in --time-limit 60");
+        let said = shell.run(&format!("{stress} -- {}", solution(kind, ""))).output();
+        assert!(said.starts_with(&format!("all answers are right: {tried}\n")), "{said}");
+        assert_eq!(verdicts(&said), ["passed"; 4]);
+        let last = said.lines().last().unwrap();
+        let inputs = tried.split(' ').next().unwrap();
+        assert!(last.starts_with(&format!("subtask 4: passed {inputs} inputs, the longest in ")));
+        assert!(last.ends_with("s of CPU time"), "{said}");
         assert!(!shell.path("case.in").exists());
     }
 }
@@ -90,7 +104,7 @@ fn a_mistake_of_logic_ends_at_a_few_places_and_the_queries_that_it_needs() {
 #[test]
 fn it_shows_the_case_both_answers_and_the_route() {
     let maze = "\
-a wrong answer on input 28: farwalk gen maze --shape random --size 3 --queries 200 --max-steps 1000 --seed 28
+a wrong answer on input 31: farwalk gen maze --shape random --size 3 --queries 200 --max-steps 1000 --seed 31
 shrunk to 3 rooms and 1 query, in case.in
     3 1
     2 2 3
@@ -111,8 +125,13 @@ query 1 (2 1 2): the right answer is 1, but received 2
     day 1: city 2 -> 2, by target number 1 mod 2 = 1
     day 2: city 2 -> 1, by target number 2 mod 2 = 0
 ";
-    assert_eq!(caught(Kind::Maze, "leaves-first").0, maze);
-    assert_eq!(caught(Kind::Portals, "forgets-the-day").0.split_once('\n').unwrap().1, portals);
+    for (kind, mistake, report) in
+        [(Kind::Maze, "leaves-first", maze), (Kind::Portals, "forgets-the-day", portals)]
+    {
+        let (said, _) = caught(kind, mistake);
+        let repeats = "this failure came again in each of 10 more runs\nsubtask 1: ";
+        assert!(said.contains(&format!("{report}{repeats}")), "{said}");
+    }
 }
 
 #[test]
@@ -145,9 +164,9 @@ fn a_case_too_large_to_print_is_kept_without_being_asked() {
 #[test]
 fn a_time_out_shrinks_too() {
     let solution = solution(Kind::Maze, "hangs-on-a-fork");
-    let said =
-        failure(Shell::default().run(&format!("farwalk stress maze --time-limit 1 -- {solution}")));
-    for part in ["a time-out on", "shrunk to 4 rooms and 1 query\n", "had not ended after 1s\n"] {
+    let stress = format!("farwalk stress maze --subtask 2 --time-limit 0.1 -- {solution}");
+    let said = failure(Shell::default().run(&stress));
+    for part in ["a time-out on", "shrunk to 4 rooms and 1 query\n", "after 300ms on the clock"] {
         assert!(said.contains(part), "{part}: {said}");
     }
 }

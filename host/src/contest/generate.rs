@@ -1,52 +1,57 @@
-//! `farwalk gen`.
+//! `farwalk gen`, the generator of test inputs.
 
 use std::iter;
 
-use farwalk_core::{Kind, Trip};
+use clap::error::ErrorKind;
+use farwalk_core::Trip;
 
+use super::input;
 use super::options::Gen;
-use super::shapes::Random;
-use super::{Limits, case, probing};
+use super::probing::Prober;
+use super::recipe::Recipe;
+use super::shapes::{Random, Shape};
 use crate::failure::{Failure, Outcome};
 use crate::lists::Lists;
 use crate::solve::memory::Pages;
 use crate::solve::output;
 
+/// An endless supply of queries.
+pub type Trips<'a> = Box<dyn Iterator<Item = Trip> + 'a>;
+
+/// Exits with status 2 if the options contradict each other, as other wrong usage does.
 pub fn run(options: &Gen) -> Outcome {
-    with_input(options, |kind, lists, queries, trips| {
-        output::print(|output| case::write(kind, &lists, queries, trips, output))
-    })
+    let recipe = Recipe::new(options).unwrap_or_else(|contradiction| {
+        clap::Error::raw(ErrorKind::ArgumentConflict, contradiction + "\n").exit()
+    });
+    let mut arena = Pages::default();
+    let (map, trips) = generate(&recipe, &mut arena)?;
+    output::print(|output| input::write(recipe.kind(), &map, recipe.queries, trips, output))
 }
 
-/// Hands over the map, the number of queries, and trips without end.
-pub fn with_input<T>(
-    options: &Gen,
-    take: impl FnOnce(Kind, Lists, u64, Box<dyn Iterator<Item = Trip> + '_>) -> Outcome<T>,
-) -> Outcome<T> {
-    let (kind, recipe) = match options {
-        Gen::Portals { options, .. } => (Kind::Portals, options),
-        Gen::Maze { options, .. } => (Kind::Maze, options),
+/// Makes a map and its queries. Queries that probe the walk keep an index in `arena`.
+pub fn generate<'a>(recipe: &'a Recipe, arena: &'a mut Pages) -> Outcome<(Lists, Trips<'a>)> {
+    let mut random = Random::new(recipe.seed);
+    let map = match recipe.shape {
+        Shape::Portals(shape) => shape.map(recipe.size, &mut random)?,
+        Shape::Maze(shape) => shape.map(recipe.size, recipe.is_path(), &mut random)?,
     };
-    let (mut random, mut arena) = (Random::new(recipe.seed.value), Pages::default());
-    let size = recipe.size.unwrap_or(Limits::of(kind).size);
-    let queries = if kind == Kind::Portals { size.div_ceil(2) } else { size };
-    let queries = recipe.queries.unwrap_or(queries.into());
-    let lists = match *options {
-        Gen::Portals { shape, .. } => shape.lists(size, &mut random)?,
-        Gen::Maze { shape, .. } => shape.lists(size, &mut random)?,
-    };
-    let (places, max) = (lists.places(), recipe.max_steps);
-    let limit = max.unwrap_or(Limits::of(kind).moves);
-    let trips: Box<dyn Iterator<Item = _>> = if recipe.uniform || queries == 0 {
-        Box::new(iter::repeat_with(move || match *options {
-            Gen::Portals { shape, .. } => shape.trip(size, places, limit, &mut random),
-            Gen::Maze { shape, .. } => {
-                Trip { moves: shape.steps(size, max, &mut random), ..Trip::default() }
-            }
-        }))
+    if recipe.is_uniform || recipe.queries == 0 {
+        let places = map.places();
+        let trips = iter::repeat_with(move || uniform_trip(recipe, places, &mut random));
+        return Ok((map, Box::new(trips)));
+    }
+    let index = input::build_index(recipe.kind(), &map, arena).map_err(Failure::new)?;
+    let prober = Prober::new(index, &map, recipe.move_limit(), random)?;
+    if recipe.limits.max_queries == 1 {
+        Ok((map, Box::new(prober.lone_trips())))
     } else {
-        let index = case::build(kind, &lists, &mut arena).map_err(Failure::new)?;
-        Box::new(probing::trips(index, &lists, limit, random)?)
-    };
-    take(kind, lists, queries, trips)
+        Ok((map, Box::new(prober.trips())))
+    }
+}
+
+fn uniform_trip(recipe: &Recipe, places: u32, random: &mut Random) -> Trip {
+    match recipe.shape {
+        Shape::Portals(shape) => shape.trip(recipe.size, places, recipe.move_limit(), random),
+        Shape::Maze(shape) => input::maze_trip(shape.steps(recipe.size, recipe.max_moves, random)),
+    }
 }

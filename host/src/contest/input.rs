@@ -1,4 +1,6 @@
-//! An input in memory. Its queries are trips for both kinds: a maze uses only their moves.
+//! Turns a map in memory and its queries into an index, or into the text of a contest's input.
+//!
+//! All of `contest` holds the queries of both kinds as `Trip`s. A maze uses only their moves.
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
@@ -8,34 +10,45 @@ use farwalk_core::{Error, Index, Kind, MazeBuilder, PortalsBuilder, Query, Trip}
 use crate::lists::Lists;
 use crate::solve::memory::Pages;
 
-pub fn build<'a>(kind: Kind, lists: &Lists, arena: &'a mut Pages) -> Result<Index<'a>, Error> {
-    if kind == Kind::Maze {
-        let mut builder = MazeBuilder::new(arena, lists.places())?;
-        lists.iter().try_for_each(|exits| builder.room(exits.iter().map(|to| to + 1)))?;
-        return builder.finish().map(Index::from);
+pub fn build_index<'a>(kind: Kind, map: &Lists, arena: &'a mut Pages) -> Result<Index<'a>, Error> {
+    match kind {
+        Kind::Portals => {
+            let mut builder = PortalsBuilder::new(arena, map.places())?;
+            builder.periods(map.iter().map(|targets| targets.len() as u32))?;
+            builder.targets(map.iter().flatten().map(|to| to + 1))?;
+            builder.finish().map(Index::from)
+        }
+        Kind::Maze => {
+            let mut builder = MazeBuilder::new(arena, map.places())?;
+            for exits in map.iter() {
+                builder.room(exits.iter().map(|to| to + 1))?;
+            }
+            builder.finish().map(Index::from)
+        }
     }
-    let mut builder = PortalsBuilder::new(arena, lists.places())?;
-    builder.periods(lists.iter().map(|targets| targets.len() as u32))?;
-    builder.targets(lists.iter().flatten().map(|to| to + 1))?;
-    builder.finish().map(Index::from)
 }
 
-/// Writes a map and its first `queries` trips, in a contest's layout.
+/// Writes a map and the first `queries` trips, in a contest's layout.
 pub fn write(
     kind: Kind,
-    lists: &Lists,
+    map: &Lists,
     queries: u64,
     trips: impl Iterator<Item = Trip>,
     text: &mut (impl Write + ?Sized),
 ) -> io::Result<()> {
-    writeln!(text, "{} {queries}", lists.places())?;
-    for numbers in lists.lines(kind) {
-        for (number, column) in numbers.zip(0..) {
-            write!(text, "{}{number}", if column == 0 { "" } else { " " })?;
+    writeln!(text, "{} {queries}", map.places())?;
+    for numbers in map.lines(kind) {
+        let mut separator = "";
+        for number in numbers {
+            write!(text, "{separator}{number}")?;
+            separator = " ";
         }
         writeln!(text)?;
     }
-    (0..queries).zip(trips).try_for_each(|(_, trip)| writeln!(text, "{}", Line(query(kind, trip))))
+    for (_, trip) in (0..queries).zip(trips) {
+        writeln!(text, "{}", QueryLine(query(kind, trip)))?;
+    }
+    Ok(())
 }
 
 pub fn query(kind: Kind, trip: Trip) -> Query {
@@ -45,10 +58,23 @@ pub fn query(kind: Kind, trip: Trip) -> Query {
     }
 }
 
-/// A query as an input has it.
-pub struct Line(pub Query);
+/// The trip that stands for a maze's query.
+pub fn maze_trip(steps: u64) -> Trip {
+    Trip { moves: steps, ..Trip::default() }
+}
 
-impl Display for Line {
+/// The size of the least legal map: one slot, or two rooms.
+pub fn least_size(kind: Kind) -> u32 {
+    match kind {
+        Kind::Portals => 1,
+        Kind::Maze => 2,
+    }
+}
+
+/// Displays a query as its line in an input.
+pub struct QueryLine(pub Query);
+
+impl Display for QueryLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Query::Portals(Trip { city, day, moves }) => write!(f, "{city} {day} {moves}"),

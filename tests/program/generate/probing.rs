@@ -114,7 +114,7 @@ fn max_steps_is_their_limit() {
 #[test]
 fn the_inputs_are_legal_in_the_contests() {
     let legal = shapes().filter(|(_, shape)| !matches!(*shape, "harmonic" | "grid"));
-    let small = legal.cartesian_product(["--probing", "--uniform"]).map(|((kind, shape), how)| {
+    let small = legal.cartesian_product(["", "--uniform"]).map(|((kind, shape), how)| {
         (kind, format!("{how} --shape {shape} --size 300 --queries 20000"))
     });
     let full_size = [Kind::Portals, Kind::Maze].map(|kind| (kind, String::new()));

@@ -64,32 +64,25 @@ fn the_case_never_replaces_the_solution_and_is_shown_if_it_cannot_be_written() {
 #[test]
 fn one_that_never_reads_never_ends_or_prints_without_end_is_told_so() {
     for (options, script, verdict) in [
-        ("", "true", "but received nothing: there are too few answers\n"),
-        ("--time-limit 0.05", "sleep 600", "it had not ended after 50ms\n"),
+        ("", "true", "it printed nothing"),
+        ("--time-limit 0.05", "sleep 600", "it had not ended after 150ms on the clock"),
         ("--time-limit 0.05", "exec >&- 2>&-; trap '' TERM; sleep 600", "it had not ended"),
-        ("--time-limit 0.5", "yes >&2", "it had not ended"),
+        ("--time-limit 0.1", "yes >&2", "it had not ended"),
         ("--time-limit 600", "yes 2", "it printed far more than the answers take\n"),
         ("--time-limit 600", "trap '' PIPE; cat /dev/zero; sleep 600", "it printed far more"),
         ("", "kill -SEGV $$", "it ended with signal: 11 (SIGSEGV)"),
         ("", r"seq 99999 >&2; printf '\033[2J' >&2; exit 3", "    99999\n    \\u{1b}[2J\n"),
     ] {
         let said = stress(&Shell::default(), options, script);
-        assert!(said.contains("shrunk to 2 rooms and 1 query\n"), "{script}: {said}");
-        assert!(said.contains(verdict) && said.lines().count() < 25, "{script}: {said}");
+        assert!(said.contains("least input, of 2 rooms and 1 query\n"), "{script}: {said}");
+        assert!(said.contains(verdict) && said.lines().count() < 35, "{script}: {said}");
     }
-}
-
-#[test]
-fn it_gets_the_stack_that_a_judge_gives() {
-    let said =
-        failure(Shell::default().run("ulimit -Ss 8192; farwalk stress maze -- sh -c 'ulimit -s'"));
-    assert!(said.contains("but received 524288\n"), "{said}");
 }
 
 #[test]
 fn no_child_outlives_an_exit_or_a_time_out() {
     for (options, ending, verdict) in
-        [("", "echo 7", "but received 7"), ("--time-limit 0.5", "wait", "it had not ended")]
+        [("", "echo 7", "but received 7"), ("--time-limit 0.1", "wait", "it had not ended")]
     {
         let shell = Shell::default();
         let said = stress(&shell, options, &format!("{LEAVES_CHILDREN}{ending}"));
@@ -115,11 +108,31 @@ fn a_signal_ends_the_children_and_then_the_run() {
 }
 
 #[test]
-fn a_kill_ends_the_children_too() {
+fn an_ignored_hang_up_stays_ignored_and_an_ignored_sigchld_does_no_harm() {
+    for (signal, script) in [("HUP", "kill -HUP $PPID $$; echo 7"), ("CHLD", "echo 7")] {
+        let stress =
+            format!("env --ignore-signal={signal} farwalk stress maze -- sh -c '{script}'");
+        let said = failure(Shell::default().run(&stress));
+        assert!(said.contains("but received 7\n"), "{signal}: {said}");
+    }
+}
+
+#[test]
+#[ignore = "needs qemu-user"]
+fn it_works_under_an_emulator_that_has_no_subreaper() {
+    let stress = r#"qemu-$(uname -m) "$(command -v farwalk)" stress maze -- echo 7"#;
+    let said = failure(Shell::default().run(stress));
+    assert!(said.contains("but received 7\n"), "{said}");
+}
+
+#[test]
+fn a_kill_ends_the_children_too_even_if_they_ignore_sigio() {
     let shell = Shell::default();
     shell.run("mkfifo held").output();
     let mut stress = farwalk("stress maze --time-limit 600 -- sh -c");
-    stress.arg("exec >held; (sleep 60; echo grandchild) & echo ready; sleep 60; echo child");
+    stress.arg(
+        "trap '' IO; exec >held; (sleep 60; echo grandchild) & echo ready; sleep 60; echo child",
+    );
     let mut stress = stress.current_dir(shell.path("")).spawn().unwrap();
     let mut lines = BufReader::new(File::open(shell.path("held")).unwrap()).lines();
     assert_eq!(lines.next().unwrap().unwrap(), "ready");

@@ -1,4 +1,4 @@
-//! `solution KIND [MISTAKE]` solves either problem, with one mistake or none.
+//! `solution KIND [MISTAKE,…]` solves either problem, with these mistakes and limitations.
 //!
 //! The tests compile this file by itself. It walks a small map until the walk repeats, and hands a
 //! large one to farwalk.
@@ -8,10 +8,10 @@ use std::process::{self, Command};
 use std::sync::LazyLock;
 use std::{env, thread};
 
-static MISTAKE: LazyLock<String> = LazyLock::new(|| env::args().nth(2).unwrap_or_default());
+static MISTAKES: LazyLock<String> = LazyLock::new(|| env::args().nth(2).unwrap_or_default());
 
 fn makes(mistake: &str) -> bool {
-    *MISTAKE == mistake
+    MISTAKES.split(',').any(|made| made == mistake)
 }
 
 /// The places of a walk. From `lead` on they repeat.
@@ -88,13 +88,37 @@ fn trip(targets: &[Vec<usize>], mut city: usize, day: usize, moves: usize) -> us
     }
 }
 
+/// Stands for a solution that is too slow, and spares the tests the CPU time.
+fn hang_if(is_too_slow: bool) {
+    if is_too_slow {
+        loop {
+            thread::park();
+        }
+    }
+}
+
 fn main() {
     let (kind, text) = (env::args().nth(1).unwrap(), io::read_to_string(io::stdin()).unwrap());
     let mut numbers = text.split_whitespace().map(|word| word.parse::<usize>().unwrap());
     let mut take = |count| numbers.by_ref().take(count).collect::<Vec<_>>();
     let header = take(2);
     assert!(!makes("short-arrays") || header[0] <= 500, "no room for {} places", header[0]);
-    if header[1] > 200 {
+    assert!(!makes("2000-places") || header[0] <= 2000);
+    let lines = || text.lines().skip(1).map(|line| line.split(' ').map(|it| it.parse().unwrap()));
+    if makes("2000-slots") || makes("10000-slots") {
+        let slots: usize = lines().next().unwrap().sum();
+        assert!(slots <= if makes("2000-slots") { 2000 } else { 10_000 });
+    }
+    if makes("paths-only") {
+        for (room, exits) in (1..=header[0]).zip(lines()) {
+            assert!(exits.skip(1).all(|to| room.abs_diff(to) == 1));
+        }
+    }
+    if makes("hangs-on-long-walks") {
+        let is_long = lines().skip(1 + header[0]).any(|mut trip| trip.next_back() > Some(200));
+        hang_if(is_long);
+    }
+    if header[0] > 300 || header[1] > 200 {
         let input = std::fs::File::open("/dev/stdin").unwrap();
         process::exit(
             Command::new("farwalk").arg(kind).stdin(input).status().unwrap().code().unwrap(),
@@ -106,10 +130,8 @@ fn main() {
             take(count)
         };
         let exits: Vec<_> = (0..header[0]).map(room).collect();
-        while makes("hangs-on-a-fork") && exits.iter().any(|exits| exits.len() > 2) {
-            thread::park();
-        }
-        maze(&exits, &take(header[1]))
+        hang_if(makes("hangs-on-a-fork") && exits.iter().any(|exits| exits.len() > 2));
+        maze(&exits, &take(if makes("one-query") { 1 } else { header[1] }))
     } else {
         let targets: Vec<_> = take(header[0]).into_iter().map(&mut take).collect();
         take(3 * header[1]).chunks(3).map(|it| trip(&targets, it[0], it[1], it[2])).collect()

@@ -1,4 +1,5 @@
-//! Compares another program's answers with ours, word by word, as a contest's judge does.
+//! A token checker: compares another program's answers with ours, word by word, as a contest's
+//! judge does.
 
 mod words;
 
@@ -7,7 +8,7 @@ use std::path::Path;
 
 use farwalk_core::{Queries, Query};
 
-use super::case::Line;
+use super::input::QueryLine;
 use crate::failure::{Name, Outcome};
 use crate::solve::source::Source;
 use words::{Word, Words};
@@ -17,14 +18,14 @@ pub struct Judge {
     received: Words,
     judged: u64,
     wrong: u64,
-    first: Option<Mistake>,
+    first_mistake: Option<Mistake>,
 }
 
 pub struct Mistake {
-    /// Counted from 0, unless the mistake is a word after the last answer.
+    /// The query that was answered wrongly, counted from 0. A word after the last answer has none.
     pub query: Option<u64>,
     line: u64,
-    pub how: String,
+    pub message: String,
 }
 
 impl Judge {
@@ -34,82 +35,87 @@ impl Judge {
     }
 
     pub fn new(name: Name, text: Box<dyn Read + Send>) -> Self {
-        Self { name, received: Words::new(text), judged: 0, wrong: 0, first: None }
+        Self { name, received: Words::new(text), judged: 0, wrong: 0, first_mistake: None }
     }
 
     /// Judges the next queries. `right` has a line for each, with a space between its words.
+    ///
+    /// Of the three ways to compare, each is slower than the one before, and allows more layouts.
     pub fn compare(&mut self, queries: Queries<'_>, mut right: &str) -> Outcome {
-        let before = self.judged;
+        let judged_before = self.judged;
         loop {
-            self.judged += self.received.skip_lines(&mut right);
+            self.judged += self.received.skip_equal_lines(&mut right);
             let Some((line, rest)) = right.split_once('\n') else { return Ok(()) };
-            if !self.received.skip(line) {
-                let offset = (self.judged - before) as usize;
+            if !self.received.skip_if_next(line) {
+                let offset = (self.judged - judged_before) as usize;
                 let query = match queries {
                     Queries::Portals(trips) => trips[offset].into(),
                     Queries::Maze(steps) => steps[offset].into(),
                 };
                 self.compare_words(query, line)?;
             }
-            (self.judged, right) = (self.judged + 1, rest);
+            self.judged += 1;
+            right = rest;
         }
     }
 
-    /// Gives the number of answers, all of which were right.
+    /// Gives the number of answers if all were right, and else fails with the first mistake.
     pub fn finish(mut self) -> Outcome<u64> {
-        let Some(Mistake { query, line, how }) = self.first_mistake()? else {
+        let Some(Mistake { query, line, mut message }) = self.take_first_mistake()? else {
             return Ok(self.judged);
         };
-        let count = match query {
-            None => String::new(),
-            _ if self.received.has_stopped() => {
-                "; a word too long to be an answer ends the count".to_owned()
+        if query.is_some() {
+            if self.received.has_stopped() {
+                message += "; a word too long to be an answer ends the count";
+            } else {
+                message += &format!("; wrong answers: {} of {}", self.wrong, self.judged);
             }
-            _ => format!("; wrong answers: {} of {}", self.wrong, self.judged),
-        };
-        Err(self.name.failure_on(line, how + &count))
-    }
-
-    pub fn first_mistake(&mut self) -> Outcome<Option<Mistake>> {
-        if self.first.is_some() {
-            return Ok(self.first.take());
         }
-        Ok(self.next_word()?.map(|word| Mistake {
-            query: None,
-            line: self.received.line_of_last_word(),
-            how: format!(
-                "too many answers: expected {}, but received {word} after that",
-                self.judged
-            ),
-        }))
+        Err(self.name.failure_on(line, message))
     }
 
-    /// It takes as many words as are right, so that the next answer is judged on its own.
+    /// Call this after the last query, since any word that is still unread counts as a mistake.
+    pub fn take_first_mistake(&mut self) -> Outcome<Option<Mistake>> {
+        if self.first_mistake.is_some() {
+            return Ok(self.first_mistake.take());
+        }
+        let Some(word) = self.next_word()? else { return Ok(None) };
+        let message =
+            format!("too many answers: expected {}, but received {word} after that", self.judged);
+        Ok(Some(Mistake { query: None, line: self.received.line_of_last_word(), message }))
+    }
+
+    /// Reads as many words as the right answer has, even after a wrong one, so that the next
+    /// answer is judged on its own.
     fn compare_words(&mut self, query: Query, right: &str) -> Outcome {
-        let (mut agreed_len, mut is_wrong) = (0, false);
+        let mut is_wrong = false;
+        let mut word_start = 0;
         for word in right.split(' ') {
             let received = self.next_word()?;
             is_wrong |= !received.as_ref().is_some_and(|received| received.is(word));
-            if is_wrong && self.first.is_none() {
-                let received = match received {
-                    Some(received) => received.to_string(),
-                    None if agreed_len > 0 => "and then nothing".to_owned(),
-                    None => "nothing: there are too few answers".to_owned(),
-                };
-                let (number, query, agreed) = (self.judged + 1, Line(query), &right[..agreed_len]);
-                self.first = Some(Mistake {
-                    query: Some(self.judged),
-                    line: self.received.line_of_last_word(),
-                    how: format!(
-                        "query {number} ({query}): the right answer is {right}, but received \
-                         {agreed}{received}"
-                    ),
-                });
+            if is_wrong && self.first_mistake.is_none() {
+                let agreed = &right[..word_start];
+                self.first_mistake = Some(self.mistake(query, right, agreed, received));
             }
-            agreed_len += word.len() + 1;
+            word_start += word.len() + 1;
         }
         self.wrong += u64::from(is_wrong);
         Ok(())
+    }
+
+    /// Describes an answer that has the `agreed` beginning of the right one, and then `wrong`.
+    fn mistake(&self, query: Query, right: &str, agreed: &str, wrong: Option<Word>) -> Mistake {
+        let received = match wrong {
+            Some(word) => format!("{agreed}{word}"),
+            None if agreed.is_empty() => "nothing: there are too few answers".to_owned(),
+            None => format!("{agreed}and then nothing"),
+        };
+        let message = format!(
+            "query {} ({}): the right answer is {right}, but received {received}",
+            self.judged + 1,
+            QueryLine(query),
+        );
+        Mistake { query: Some(self.judged), line: self.received.line_of_last_word(), message }
     }
 
     fn next_word(&mut self) -> Outcome<Option<Word>> {

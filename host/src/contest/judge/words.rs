@@ -34,35 +34,42 @@ impl Words {
         self.has_stopped
     }
 
-    /// The fastest way: takes lines off `lines` that come next byte for byte. Says how many.
-    pub fn skip_lines(&mut self, lines: &mut &str) -> u64 {
-        const PIECE: usize = 64;
+    /// Skips the whole lines that come next and equal the start of `lines` byte for byte, and
+    /// takes them off `lines`. Gives their number. It may stop early, and never waits for input.
+    pub fn skip_equal_lines(&mut self, lines: &mut &str) -> u64 {
+        const CHUNK_LEN: usize = 64;
         self.skip_blanks();
-        let pieces = self.text.buffer().chunks_exact(PIECE).zip(lines.as_bytes().chunks(PIECE));
-        let same = &lines[..PIECE * pieces.take_while(|(theirs, ours)| theirs == ours).count()];
-        let Some(last) = same.rfind('\n') else { return 0 };
-        let count = same.bytes().filter(|&byte| byte == b'\n').count() as u64;
-        self.text.consume(last + 1);
-        *lines = &lines[last + 1..];
+        let received = self.text.buffer().chunks_exact(CHUNK_LEN);
+        let expected = lines.as_bytes().chunks(CHUNK_LEN);
+        let equal_chunks = received.zip(expected).take_while(|(a, b)| a == b).count();
+        let equal = &lines[..CHUNK_LEN * equal_chunks];
+        let Some(last_line_feed) = equal.rfind('\n') else { return 0 };
+        let count = equal.bytes().filter(|&byte| byte == b'\n').count() as u64;
+
+        self.text.consume(last_line_feed + 1);
+        *lines = &lines[last_line_feed + 1..];
         self.line += count;
-        (self.line_of_last_word, self.is_after_return) = (self.line - 1, false);
+        self.line_of_last_word = self.line - 1;
+        self.is_after_return = false;
         count
     }
 
-    /// Passes over `words` if exactly they come next, and have arrived whole.
-    pub fn skip(&mut self, words: &str) -> bool {
+    /// Skips `words` if exactly they come next and have arrived whole, and says whether it did.
+    pub fn skip_if_next(&mut self, words: &str) -> bool {
         self.skip_blanks();
         let after = self.text.buffer().strip_prefix(words.as_bytes()).and_then(<[u8]>::first);
         let is_next = after.is_some_and(u8::is_ascii_whitespace);
         if is_next {
             self.text.consume(words.len());
-            (self.line_of_last_word, self.is_after_return) = (self.line, false);
+            self.line_of_last_word = self.line;
+            self.is_after_return = false;
         }
         is_next
     }
 
     pub fn next_word(&mut self) -> io::Result<Option<Word>> {
-        let (mut word, mut line) = (Word::default(), self.line);
+        let mut word = Word::default();
+        let mut line = self.line;
         while !word.is_full() {
             let Some(byte) = self.text.by_ref().bytes().next().transpose()? else { break };
             self.count_line(byte);
@@ -85,15 +92,20 @@ impl Words {
         Ok(Some(word))
     }
 
+    /// Skips the ASCII white space that has already arrived.
     fn skip_blanks(&mut self) {
-        while let Some(&blank) = self.text.buffer().first().filter(|it| it.is_ascii_whitespace()) {
-            self.count_line(blank);
+        while let Some(&byte) = self.text.buffer().first()
+            && byte.is_ascii_whitespace()
+        {
+            self.count_line(byte);
             self.text.consume(1);
         }
     }
 
     fn count_line(&mut self, byte: u8) {
-        self.line += u64::from(byte == b'\r' || (byte == b'\n' && !self.is_after_return));
+        if byte == b'\r' || (byte == b'\n' && !self.is_after_return) {
+            self.line += 1;
+        }
         self.is_after_return = byte == b'\r';
     }
 }
@@ -125,15 +137,23 @@ impl Word {
 
     /// Takes off the last character if it is white space, and says whether it was.
     fn pop_blank(&mut self) -> bool {
-        let last = match self.bytes() {
-            [.., last] if last.is_ascii() => Some(char::from(*last)),
-            bytes => (bytes.utf8_chunks().last())
-                .filter(|chunk| chunk.invalid().is_empty())
-                .and_then(|chunk| chunk.valid().chars().next_back()),
-        };
-        let blank = last.filter(|&last| last.is_whitespace() || last == BYTE_ORDER_MARK);
-        self.len -= blank.map_or(0, char::len_utf8);
-        blank.is_some()
+        match self.last_char() {
+            Some(last) if last.is_whitespace() || last == BYTE_ORDER_MARK => {
+                self.len -= last.len_utf8();
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// The last character, if the word ends in a whole one.
+    fn last_char(&self) -> Option<char> {
+        let last_byte = *self.bytes().last()?;
+        if last_byte.is_ascii() {
+            return Some(last_byte.into());
+        }
+        let chunk = self.bytes().utf8_chunks().last()?;
+        if chunk.invalid().is_empty() { chunk.valid().chars().next_back() } else { None }
     }
 }
 

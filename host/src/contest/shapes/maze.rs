@@ -8,10 +8,9 @@ use crate::failure::{Failure, Outcome};
 use crate::lists::Lists;
 use crate::solve::memory;
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum MazeShape {
     /// Each room hangs on any earlier one
-    #[default]
     Random,
     /// Each room hangs on one of the 8 before it
     Deep,
@@ -34,36 +33,48 @@ pub enum MazeShape {
 }
 
 impl MazeShape {
-    pub fn lists(self, rooms: u32, random: &mut Random) -> Outcome<Lists> {
+    /// A tree's rooms are numbered at random, unless they are to stay `in_order`.
+    pub fn map(self, rooms: u32, in_order: bool, random: &mut Random) -> Outcome<Lists> {
         let exits = 2 * self.corridors(rooms);
         if exits > MAX_LINKS {
             return Err(Failure::new(format_args!(
                 "--size {rooms} is too large: this maze would have {exits} exits, and a map may \
                  have {MAX_LINKS}"
             )));
-        } else if rooms == 1 {
+        }
+        if rooms == 1 {
             return Lists::new(1, |link| link(0, 0));
-        } else if self == Self::Grid {
+        }
+        if self == Self::Grid {
             return grid(rooms, random);
         }
+        let tree = self.tree(rooms, random)?;
+        if in_order { Ok(tree) } else { tree.relabelled(&random.labels(rooms, 1)?) }
+    }
+
+    fn corridors(self, rooms: u32) -> u32 {
+        if self != Self::Grid {
+            return rooms - 1;
+        }
+        // Each room has a corridor to the west and one to the north, but for those at an edge.
+        let width = rooms.isqrt();
+        2 * rooms - rooms.div_ceil(width) - width
+    }
+
+    fn tree(self, rooms: u32, random: &mut Random) -> Outcome<Lists> {
         let parents = memory::collect((1..rooms).map(|room| self.parent(room, rooms, random)))?;
-        let mut lists = Lists::new(rooms, |link| {
+        let mut tree = Lists::new(rooms, |link| {
             for (room, &parent) in (1..).zip(&parents) {
                 link(room, parent);
                 link(parent, room);
             }
         })?;
-        lists.for_each_mut(|exits| match self {
+        tree.for_each_mut(|exits| match self {
+            // A walker takes the second exit first, which is then the one to the parent.
             Self::Worst => exits.reverse(),
             _ => random.shuffle(exits),
         });
-        if self == Self::Line { Ok(lists) } else { lists.relabelled(&random.labels(rooms, 1)?) }
-    }
-
-    fn corridors(self, rooms: u32) -> u32 {
-        // In a grid each room has one to the west and one to the north, but for those at an edge.
-        let width = rooms.isqrt();
-        if self == Self::Grid { 2 * rooms - rooms.div_ceil(width) - width } else { rooms - 1 }
+        Ok(tree)
     }
 
     fn parent(self, room: u32, rooms: u32, random: &mut Random) -> u32 {
@@ -79,7 +90,8 @@ impl MazeShape {
         }
     }
 
-    /// A query. Unless `max` is given, the paths keep to the steps before they settle.
+    /// Draws a query for `--uniform`. Unless `max` is given, the paths keep to the steps before
+    /// they settle.
     pub fn steps(self, rooms: u32, max: Option<u64>, random: &mut Random) -> u64 {
         let square = u64::from(rooms).pow(2);
         match self {
@@ -91,19 +103,23 @@ impl MazeShape {
     }
 }
 
-/// Exits go clockwise, from a random one. The last row may be short.
+/// Each room's exits go clockwise, from a random one. The last row may be short.
 fn grid(rooms: u32, random: &mut Random) -> Outcome<Lists> {
     let width = rooms.isqrt();
-    let mut lists = Lists::new(rooms, |link| {
+    let mut grid = Lists::new(rooms, |link| {
         for room in 0..rooms {
             let column = room % width;
-            let (north, south) = (room.checked_sub(width), Some(room + width));
-            let (east, west) =
-                ((column + 1 < width).then_some(room + 1), (column > 0).then(|| room - 1));
-            let neighbours = [north, east, south, west].into_iter().flatten();
-            neighbours.filter(|&to| to < rooms).for_each(|to| link(room, to));
+            let north = room.checked_sub(width);
+            let east = (column + 1 < width).then_some(room + 1);
+            let south = Some(room + width);
+            let west = (column > 0).then(|| room - 1);
+            for to in [north, east, south, west].into_iter().flatten() {
+                if to < rooms {
+                    link(room, to);
+                }
+            }
         }
     })?;
-    lists.for_each_mut(|exits| exits.rotate_left(random.below(exits.len() as u64) as usize));
-    Ok(lists)
+    grid.for_each_mut(|exits| exits.rotate_left(random.below(exits.len() as u64) as usize));
+    Ok(grid)
 }

@@ -7,6 +7,7 @@ use farwalk_core::Trip;
 use farwalk_core::contest::MAX_DAYS;
 
 use super::Random;
+use super::counter::Counter;
 use crate::failure::Outcome;
 use crate::lists::Lists;
 use crate::solve::memory;
@@ -35,144 +36,112 @@ pub enum PortalsShape {
 }
 
 impl PortalsShape {
-    pub fn lists(self, slots: u32, random: &mut Random) -> Outcome<Lists> {
-        let lists = match self {
+    pub fn map(self, slots: u32, random: &mut Random) -> Outcome<Lists> {
+        let map = match self {
             Self::Random => scattered(slots, &[1, 2, 4, 8, 16, 32, 64], random),
             Self::Short => scattered(slots, &[1, 2, 4], random),
             Self::Harmonic => scattered(slots, &[1, 5, 10, 100], random),
             Self::Flat => flat(slots),
             Self::Ladder => ladder(slots, random),
             Self::Wide => wide(slots),
-            Self::Worst => Counter::within(slots).map_or_else(|| flat(slots), Counter::lists),
-            Self::Shares | Self::Slowest => shares(slots, random),
+            Self::Worst => match Counter::within(slots) {
+                Some(counter) => counter.map(),
+                None => flat(slots),
+            },
+            Self::Shares | Self::Slowest => match Counter::for_copying(slots) {
+                Some(counter) => counter.copied_map(slots, random),
+                None => flat(slots),
+            },
         }?;
-        lists.relabelled(&random.labels(lists.places(), (self == Self::Slowest).into())?)
+        // The slowest trips start in the first city, which must therefore keep its number.
+        let fixed_labels = if self == Self::Slowest { 1 } else { 0 };
+        map.relabelled(&random.labels(map.places(), fixed_labels)?)
     }
 
-    pub fn trip(self, size: u32, cities: u32, max: u64, random: &mut Random) -> Trip {
-        let is_any_length = random.below(4) == 0;
-        let moves = if is_any_length { random.any_magnitude(max) } else { random.up_to(max) };
+    /// Draws a query for `--uniform`.
+    pub fn trip(self, slots: u32, cities: u32, max_moves: u64, random: &mut Random) -> Trip {
+        let moves = if random.one_in(4) {
+            random.any_magnitude(max_moves)
+        } else {
+            random.up_to(max_moves)
+        };
         let trip = Trip { city: 1 + random.index(cities), day: random.up_to(MAX_DAYS), moves };
-        let counter = (self == Self::Slowest).then(|| Counter::of_shares(size)).flatten();
-        counter.and_then(|counter| counter.slowest_near(trip)).unwrap_or(trip)
+        if self == Self::Slowest
+            && let Some(counter) = Counter::for_copying(slots)
+        {
+            return counter.slowest_trip_near(trip).unwrap_or(trip);
+        }
+        trip
     }
 }
 
-/// A map with these periods, whose slot `day` of `city` leads to `target(city, day)`.
-fn map(
+/// A map with these periods, in which slot `day` of `city` leads to `target(city, day)`.
+pub fn map_of(
     cities: u32,
     period: impl Fn(u32) -> u32,
     mut target: impl FnMut(u32, u32) -> u32,
 ) -> Outcome<Lists> {
-    let mut lists = Lists::new(cities, |link| {
-        (0..cities).for_each(|city| (0..period(city)).for_each(|_| link(city, 0)))
+    // `Lists::new` asks for the links twice, so the targets, which may be random, come afterwards.
+    let mut map = Lists::new(cities, |link| {
+        for city in 0..cities {
+            (0..period(city)).for_each(|_| link(city, 0));
+        }
     })?;
     let mut city = 0;
-    lists.for_each_mut(|slots| {
-        (0..).zip(slots).for_each(|(day, slot)| *slot = target(city, day));
+    map.for_each_mut(|slots| {
+        for (day, slot) in (0..).zip(slots) {
+            *slot = target(city, day);
+        }
         city += 1;
     });
-    Ok(lists)
+    Ok(map)
 }
 
-/// `choices` begins with 1, and rises.
+/// Random periods and random targets. The `choices` of periods begin with 1, and rise.
 fn scattered(slots: u32, choices: &[u32], random: &mut Random) -> Outcome<Lists> {
-    let mut left = slots;
+    let mut slots_left = slots;
     let periods = memory::collect(iter::from_fn(|| {
-        let longest_that_fits = choices.partition_point(|&period| period <= left).checked_sub(1)?;
-        let period = choices[longest_that_fits.min(random.below(choices.len() as u64) as usize)];
-        left -= period;
+        let longest_that_fits = choices.iter().rposition(|&period| period <= slots_left)?;
+        let drawn = random.below(choices.len() as u64) as usize;
+        let period = choices[drawn.min(longest_that_fits)];
+        slots_left -= period;
         Some(period)
     }))?;
     let cities = periods.len() as u32;
-    map(cities, |city| periods[city as usize], |_, _| random.index(cities))
+    map_of(cities, |city| periods[city as usize], |_, _| random.index(cities))
 }
 
 fn flat(slots: u32) -> Outcome<Lists> {
-    map(slots, |_| 1, |city, _| if city + 1 < slots { city + 1 } else { slots / 2 })
+    map_of(slots, |_| 1, |city, _| if city + 1 < slots { city + 1 } else { slots / 2 })
 }
 
+/// The cities of level `i` have period 2^i. Most slots lead to the next city, and one in four
+/// falls back to a lower level.
 fn ladder(slots: u32, random: &mut Random) -> Outcome<Lists> {
     let levels = (1..).take_while(|&levels| slots / levels >= 1 << (levels - 1)).count() as u32;
-    let mut firsts = vec![0];
+    let mut level_starts = Vec::new();
+    let mut cities = 0;
     for level in 0..levels {
-        firsts.push(firsts[level as usize] + ((slots / levels) >> level));
+        level_starts.push(cities);
+        cities += (slots / levels) >> level;
     }
-    let cities = firsts[levels as usize];
-    let level_of = |city| firsts.partition_point(|&first| first <= city) - 1;
-    let target = |city, _| match firsts[level_of(city)] {
-        lower @ 1.. if random.below(4) == 0 => random.index(lower),
-        _ if city + 1 < cities => city + 1,
-        first => first,
+    let level_of = |city| level_starts.partition_point(|&start| start <= city) - 1;
+    let target = |city, _| {
+        let level_start = level_starts[level_of(city)];
+        if level_start > 0 && random.one_in(4) {
+            random.index(level_start)
+        } else if city + 1 < cities {
+            city + 1
+        } else {
+            level_start
+        }
     };
-    map(cities, |city| 1 << level_of(city), target)
+    map_of(cities, |city| 1 << level_of(city), target)
 }
 
+/// An odd ring shares no factor with a power of two, so the cycle is the product of the two.
 fn wide(slots: u32) -> Outcome<Lists> {
     let period = 1 << (slots - 1).max(1).ilog2();
     let cities = slots.saturating_sub(period + 1) | 1;
-    map(cities, |city| if city == 0 { period } else { 1 }, |city, _| (city + 1) % cities)
-}
-
-/// City `i` of the first `levels` has period 2^i and one slot that leads up. Its other slots lead
-/// into a chain that comes back to city 0, and from there up to city `i`, after an odd `lap` of
-/// days. So the climbs go as high as the carries of a binary counter.
-#[derive(Clone, Copy)]
-struct Counter {
-    levels: u32,
-    lap: u32,
-}
-
-impl Counter {
-    fn within(slots: u32) -> Option<Self> {
-        let counters = (1..).map(|levels| Self { levels, lap: (levels + 1) | 1 });
-        counters.take_while(|counter| (1 << counter.levels) + counter.lap - 2 <= slots).last()
-    }
-
-    /// With more levels the short periods would have few slots, and be cheap to widen away.
-    fn of_shares(slots: u32) -> Option<Self> {
-        Self::within(slots / 2)
-    }
-
-    fn lists(self) -> Outcome<Lists> {
-        let Self { levels, lap } = self;
-        let cities = levels + lap - 1;
-        let target = |city: u32, day| match city + 1 {
-            next if next > levels => next % cities,
-            next if next < levels && day == city.wrapping_sub(lap) % (1 << city) => next,
-            _ => levels + city,
-        };
-        map(cities, |city| if city < levels { 1 << city } else { 1 }, target)
-    }
-
-    /// From one climb to the top until just before another. Every period is then searched, after a
-    /// hop through each shorter one.
-    fn slowest_near(self, trip: Trip) -> Option<Trip> {
-        let (laps, lap) = (1 << self.levels.checked_sub(2)?, u64::from(self.lap));
-        let before = |time: u64, unit: u64, less| (time - time % unit).checked_sub(less);
-        let (day, moves) = (before(trip.day, laps, lap + 1)?, before(trip.moves, laps * lap, 2)?);
-        Some(Trip { city: 1, day: day + 1, moves })
-    }
-}
-
-fn shares(slots: u32, random: &mut Random) -> Outcome<Lists> {
-    let Some(counter) = Counter::of_shares(slots) else { return flat(slots) };
-    let original = counter.lists()?;
-    let lists: Vec<&[u32]> = original.iter().collect();
-    let (mut copies, mut spare) = (vec![1; lists.len()], slots - original.len() as u32);
-    for level in (1..counter.levels).rev() {
-        let more = (spare / (level + 1)) >> level;
-        (copies[level as usize], spare) = (1 + more, spare - (more << level));
-    }
-    let mut firsts = vec![0];
-    for (list, copies) in lists.iter().zip(&mut copies) {
-        *copies += if list.len() == 1 { spare / counter.lap } else { 0 };
-        firsts.push(firsts[firsts.len() - 1] + *copies);
-    }
-    let original = |city| lists[firsts.partition_point(|&first| first <= city) - 1];
-    let target = |city: u32, day: u32| {
-        let to = original(city)[day as usize] as usize;
-        firsts[to] + random.index(copies[to])
-    };
-    map(firsts[lists.len()], |city| original(city).len() as u32, target)
+    map_of(cities, |city| if city == 0 { period } else { 1 }, |city, _| (city + 1) % cities)
 }

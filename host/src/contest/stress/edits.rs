@@ -1,91 +1,127 @@
-//! Ways to make a legal case smaller, and keep it legal. Each changes a range of its queries or
-//! places, and gives nothing if that cannot be done.
+//! Edits that make a case smaller and keep it legal. Each changes a range of the case's queries or
+//! places, and gives `None` if that cannot be done. Each takes O(n log n) at most.
 
 use std::ops::Range;
-use std::rc::Rc;
 
-use farwalk_core::{Kind, Trip};
+use farwalk_core::Kind;
 
-use super::solution::Case;
+use super::case::Case;
 use crate::lists::Lists;
 
 pub type Edit = fn(&Case, Range<u32>) -> Option<Case>;
 
 pub fn of_map(kind: Kind) -> &'static [Edit] {
     match kind {
-        Kind::Portals => &[
-            without_cities,
-            |case, cities| halved(case, cities, |targets| &targets[..targets.len().div_ceil(2)]),
-            |case, cities| halved(case, cities, |targets| &targets[targets.len() / 2..]),
-        ],
+        Kind::Portals => &[without_cities, with_first_halves, with_second_halves],
         Kind::Maze => &[without_rooms],
     }
 }
 
 pub fn without_queries(case: &Case, gone: Range<u32>) -> Option<Case> {
     let trips = [&case.trips[..gone.start as usize], &case.trips[gone.end as usize..]].concat();
-    (!trips.is_empty()).then(|| Case { kind: case.kind, lists: Rc::clone(&case.lists), trips })
+    (!trips.is_empty()).then(|| case.with_trips(trips))
 }
 
-/// Whatever led to such a city leads on, by first targets, to one that stays.
+/// Whatever led to a removed city leads to its *heir*: the first city that stays, on the way along
+/// first targets. If there is none, it leads to the first city of the map.
 fn without_cities(case: &Case, gone: Range<u32>) -> Option<Case> {
-    let cities = Some(case.lists.places() - gone.len() as u32).filter(|&left| left > 0)?;
-    let next =
-        |(city, targets): (u32, &[u32])| if gone.contains(&city) { targets[0] } else { city };
-    let mut heirs: Vec<u32> = (0..).zip(case.lists.iter()).map(next).collect();
+    let cities = case.map.places() - gone.len() as u32;
+    if cities == 0 {
+        return None;
+    }
+    let mut heirs: Vec<u32> = (0..)
+        .zip(case.map.iter())
+        .map(|(city, targets)| if gone.contains(&city) { targets[0] } else { city })
+        .collect();
+    // Pointer jumping: each pass doubles the number of removed cities that are skipped.
     for _ in 0..=gone.len().ilog2() {
         heirs = heirs.iter().map(|&heir| heirs[heir as usize]).collect();
     }
-    let heir = |city: u32| renamed(heirs[city as usize], &gone).unwrap_or(0);
-    let lists = Lists::new(cities, |link| {
-        for (city, targets) in (0..).zip(case.lists.iter()) {
-            let Some(city) = renamed(city, &gone) else { continue };
-            targets.iter().for_each(|&to| link(city, heir(to)));
+    let heir = |city: u32| renumbered(heirs[city as usize], &gone).unwrap_or(0);
+
+    let map = Lists::new(cities, |link| {
+        for (city, targets) in (0..).zip(case.map.iter()) {
+            if let Some(city) = renumbered(city, &gone) {
+                targets.iter().for_each(|&to| link(city, heir(to)));
+            }
         }
     });
-    let trips = case.trips.iter().map(|&trip| Trip { city: 1 + heir(trip.city - 1), ..trip });
-    Some(Case { kind: case.kind, lists: Rc::new(lists.ok()?), trips: trips.collect() })
+    let mut edited = case.with_map(map.ok()?);
+    for trip in &mut edited.trips {
+        trip.city = 1 + heir(trip.city - 1);
+    }
+    Some(edited)
 }
 
-fn halved(case: &Case, cities: Range<u32>, half: fn(&[u32]) -> &[u32]) -> Option<Case> {
-    let lists = Lists::new(case.lists.places(), |link| {
-        for (city, targets) in (0..).zip(case.lists.iter()) {
+fn with_first_halves(case: &Case, cities: Range<u32>) -> Option<Case> {
+    with_halved_periods(case, cities, |targets| &targets[..targets.len().div_ceil(2)])
+}
+
+fn with_second_halves(case: &Case, cities: Range<u32>) -> Option<Case> {
+    with_halved_periods(case, cities, |targets| &targets[targets.len() / 2..])
+}
+
+fn with_halved_periods(
+    case: &Case,
+    cities: Range<u32>,
+    half: fn(&[u32]) -> &[u32],
+) -> Option<Case> {
+    let map = Lists::new(case.map.places(), |link| {
+        for (city, targets) in (0..).zip(case.map.iter()) {
             let targets = if cities.contains(&city) { half(targets) } else { targets };
             targets.iter().for_each(|&to| link(city, to));
         }
     });
-    let lists = lists.ok().filter(|lists| lists.len() < case.lists.len())?;
-    Some(Case { lists: Rc::new(lists), ..case.clone() })
+    let map = map.ok()?;
+    (map.len() < case.map.len()).then(|| case.with_map(map))
 }
 
-/// Such a room's further corridors take the place of the one that led to it. The start room stays.
+/// Edge contraction: each removed room is merged into its parent, in whose list the removed room's
+/// other corridors take its place. The start room is the root, and always stays.
 fn without_rooms(case: &Case, gone: Range<u32>) -> Option<Case> {
-    let gone = Some(gone.start.max(1)..gone.end).filter(|gone| !gone.is_empty())?;
-    let rooms = Some(case.lists.places() - gone.len() as u32).filter(|&left| left > 1)?;
-    let exits: Vec<&[u32]> = case.lists.iter().collect();
-    let lists = Lists::new(rooms, |link| {
-        // A room that stays, the one before it, and the last before it that stays.
-        let (mut open, name) = (vec![(0, 0, 0)], |room| renamed(room, &gone).unwrap_or(0));
-        while let Some((room, before, above)) = open.pop() {
-            let corridors = |from| exits[from as usize].iter().rev().map(move |&to| (from, to));
-            let mut further: Vec<(u32, u32)> = corridors(room).collect();
-            while let Some((from, to)) = further.pop() {
-                if to == before {
-                    link(name(room), name(above));
+    /// A room that stays, in a depth-first search from the root.
+    struct Visit {
+        room: u32,
+        old_parent: u32,
+        new_parent: u32,
+    }
+
+    let gone = gone.start.max(1)..gone.end;
+    let rooms = case.map.places() - gone.len() as u32;
+    if gone.is_empty() || rooms < 2 {
+        return None;
+    }
+    let exits: Vec<&[u32]> = case.map.iter().collect();
+    // The corridors come last first, so that a stack gives them back in their order.
+    let corridors = |from: u32| exits[from as usize].iter().rev().map(move |&to| (from, to));
+    let number = |room| renumbered(room, &gone).expect("the room stays");
+
+    let map = Lists::new(rooms, |link| {
+        let mut visits = vec![Visit { room: 0, old_parent: 0, new_parent: 0 }];
+        while let Some(Visit { room, old_parent, new_parent }) = visits.pop() {
+            let mut pending: Vec<(u32, u32)> = corridors(room).collect();
+            while let Some((from, to)) = pending.pop() {
+                if to == old_parent {
+                    link(number(room), number(new_parent));
                 } else if gone.contains(&to) {
-                    further.extend(corridors(to).filter(|&(_, next)| next != from));
+                    pending.extend(corridors(to).filter(|&(_, next)| next != from));
                 } else {
-                    link(name(room), name(to));
-                    open.push((to, from, room));
+                    link(number(room), number(to));
+                    visits.push(Visit { room: to, old_parent: from, new_parent: room });
                 }
             }
         }
     });
-    Some(Case { lists: Rc::new(lists.ok()?), ..case.clone() })
+    Some(case.with_map(map.ok()?))
 }
 
-/// A place's number once a range of them is gone.
-fn renamed(place: u32, gone: &Range<u32>) -> Option<u32> {
-    let before = if place < gone.start { 0 } else { gone.len() as u32 };
-    (!gone.contains(&place)).then(|| place - before)
+/// A place's number once a range of places is gone, unless it is one of them.
+fn renumbered(place: u32, gone: &Range<u32>) -> Option<u32> {
+    if place < gone.start {
+        Some(place)
+    } else if place >= gone.end {
+        Some(place - gone.len() as u32)
+    } else {
+        None
+    }
 }

@@ -1,105 +1,185 @@
-//! What `farwalk stress` says.
+//! What `farwalk stress` says. Each function gives whole lines.
 
+use farwalk_core::contest::Subtask;
 use farwalk_core::{Kind, Trip};
 
-use super::process::Fault;
+use super::case::Case;
+use super::fault::{FailedCase, Fault, Overrun};
+use super::search::{Score, Scoreboard, Verdict};
 use super::shrink::Shrunk;
-use super::solution::{Case, Failed};
-use crate::contest::case::{self, Line};
-use crate::contest::{Limits, shapes};
+use super::solution::{Repeats, Solution};
+use crate::contest::input::{self, QueryLine};
+use crate::contest::shapes::Shape;
 use crate::failure::{Failure, Name, Outcome};
 
 /// The most moves that are shown one by one.
 const LONGEST_ROUTE: u64 = 60;
-const LINES_OF_STDERR: usize = 10;
 
-pub fn passed(kind: Kind, inputs: usize) -> String {
-    let (shapes, Limits { size, moves }) = (shapes::legal(kind).len(), Limits::of(kind));
-    let (parts, steps) = if kind == Kind::Maze { ("rooms", "steps") } else { ("slots", "moves") };
-    let most = format!("{size} {parts} and 10^{} {steps}", moves.ilog10());
+pub fn all_passed(limits: &Subtask, inputs: usize) -> String {
+    let shapes = Shape::legal_in(limits).len();
+    let size = limits.max_size;
+    let moves = match limits.max_moves {
+        moves if moves == 10_u64.pow(moves.ilog10()) => format!("10^{}", moves.ilog10()),
+        moves => moves.to_string(),
+    };
+    let most = match limits.kind {
+        Kind::Portals => format!("{size} slots and {moves} moves"),
+        Kind::Maze => format!("{size} rooms and {moves} steps"),
+    };
     format!("all answers are right: {inputs} inputs of {shapes} shapes, with up to {most}\n")
 }
 
-pub fn found(fault: &Fault, passed: usize, arguments: &str) -> String {
-    let fault = match fault {
-        Fault::Wrong(_) => "a wrong answer",
-        Fault::Crash { .. } => "a crash",
-        Fault::TimeOut(_) => "a time-out",
-        Fault::Flood => "too much output",
+/// A line for each subtask.
+pub fn verdicts(scoreboard: &Scoreboard, solution: &Solution<'_>) -> String {
+    let measure = if solution.supervisor.tells_cpu_time() { "of CPU time" } else { "on the clock" };
+    let line = |Score { subtask, verdict }: &Score| {
+        let verdict = match verdict {
+            Verdict::Passing { inputs, longest } => {
+                let seconds = longest.as_secs_f64();
+                format!("passed {inputs} inputs, the longest in {seconds:.3}s {measure}")
+            }
+            Verdict::Failed { how, .. } => how.clone(),
+        };
+        format!("subtask {}: {verdict}\n", subtask.number)
     };
-    format!("{fault} on input {}: farwalk {arguments}\n", passed + 1)
+    scoreboard.scores.iter().map(line).collect()
 }
 
-pub fn shrunk(Shrunk { failed, is_out_of_time }: &Shrunk, file: Option<&Name>) -> Outcome<String> {
-    let Failed { case, fault } = &**failed;
+/// The shrunk case, which is in `file` if that is given, and what the solution does on it.
+pub fn failure(
+    shrunk: &Shrunk,
+    repeats: &Repeats,
+    file: Option<&Name>,
+    solution: &Solution<'_>,
+) -> Outcome<String> {
+    let FailedCase { case, fault } = &*shrunk.failed;
+    let size = size(case);
     let file = file.map(|name| format!(", in {name}")).unwrap_or_default();
-    let mut text = format!("shrunk to {}{file}\n", size(case));
-    if *is_out_of_time {
-        text += "the time for shrinking ran out, so a smaller input may fail too\n";
-    } else if !case.is_small() {
-        text += "this failure needs size: it went away on each smaller input that was tried\n";
+    let symptom = symptom(fault, solution);
+    let frequency = frequency(repeats);
+
+    // A command that cannot answer even this is most likely broken, whatever the input.
+    if case.is_least() && !repeats.is_flaky() && !matches!(fault, Fault::WrongAnswer(_)) {
+        return Ok(format!(
+            "it fails even on the least input, of {size}{file}\n{symptom}{frequency}"
+        ));
+    }
+
+    let mut text = format!("shrunk to {size}{file}\n");
+    // A flaky failure may have passed on a smaller input by chance.
+    if !repeats.is_flaky() {
+        if shrunk.is_out_of_time {
+            text += "the time for shrinking ran out, so a smaller input may fail too\n";
+        } else if !case.is_small() {
+            text += "this failure needs size: it went away on each smaller input that was tried\n";
+        }
     }
     if case.is_small() {
         let mut input = Vec::new();
         case.write(&mut input).map_err(Failure::new)?;
-        text += &quoted(&input, usize::MAX);
+        text += &quoted(String::from_utf8_lossy(&input).lines());
     }
-    text += &match fault {
-        Fault::Wrong(mistake) => format!("{}\n", mistake.how),
-        Fault::Crash { status, last_words } => {
-            format!("it ended with {status}\n{}", quoted(last_words, LINES_OF_STDERR))
-        }
-        Fault::TimeOut(limit) => format!("it had not ended after {limit:?}\n"),
-        Fault::Flood => "it printed far more than the answers take\n".to_owned(),
-    };
-    let trip = match (failed.culprit(), &case.trips[..]) {
-        (Some(query), trips) => trips[query],
-        (None, &[trip]) => {
-            let (query, right) = (Line(case::query(case.kind, trip)), trail(case, trip, 1)?[0]);
-            text += &format!("query 1 ({query}): the right answer is {right}\n");
-            trip
-        }
-        _ => return Ok(text),
-    };
-    Ok(if trip.moves <= LONGEST_ROUTE { text + &route(case, trip)? } else { text })
+    Ok(text + &symptom + &right_answer(&shrunk.failed)? + &frequency)
 }
 
-fn size(Case { kind, lists, trips }: &Case) -> String {
+fn size(Case { kind, map, trips }: &Case) -> String {
     let counted = |count, one, many| format!("{count} {}", if count == 1 { one } else { many });
-    let (places, slots) = (lists.places() as usize, counted(lists.len(), "slot", "slots"));
     let queries = counted(trips.len(), "query", "queries");
     match kind {
-        Kind::Portals => format!("{}, {slots} and {queries}", counted(places, "city", "cities")),
-        Kind::Maze => format!("{places} rooms and {queries}"),
+        Kind::Portals => {
+            let cities = counted(map.places() as usize, "city", "cities");
+            let slots = counted(map.len(), "slot", "slots");
+            format!("{cities}, {slots} and {queries}")
+        }
+        Kind::Maze => format!("{} rooms and {queries}", map.places()),
     }
 }
 
-/// A line for each move of a trip.
-fn route(case: &Case, trip: Trip) -> Outcome<String> {
-    let places = trail(case, Trip { moves: 0, ..trip }, trip.moves as usize + 1)?;
-    let lists: Vec<&[u32]> = case.lists.iter().collect();
-    let line = |(done, (&from, &to)): (u64, (&u32, &u32))| {
-        let list = lists[from as usize - 1];
-        let (len, day, step) = (list.len() as u64, trip.day + done, done + 1);
-        if case.kind == Kind::Portals {
-            let slot = format!("{day} mod {len} = {}", day % len);
-            format!("    day {day}: city {from} -> {to}, by target number {slot}\n")
-        } else {
-            let exit = 1 + list.iter().take_while(|&&room| room + 1 != to).count();
-            format!("    step {step}: room {from} -> {to}, pointer now on exit {exit} of {len}\n")
+fn symptom(fault: &Fault, solution: &Solution<'_>) -> String {
+    match fault {
+        Fault::WrongAnswer(mistake) => format!("{}\n", mistake.message),
+        Fault::NoOutput => {
+            "it printed nothing; the answers must go to standard output\n".to_owned()
         }
-    };
-    Ok((0..).zip(places.iter().zip(&places[1..])).map(line).collect())
+        Fault::TooMuchOutput => "it printed far more than the answers take\n".to_owned(),
+        Fault::Crash { status, stderr } => {
+            let mut text = format!("it ended with {status}\n");
+            text += &quoted(stderr.lines().iter().map(String::as_str));
+            for note in solution.supervisor.notes_on_limits() {
+                text += &format!("{note}\n");
+            }
+            text
+        }
+        Fault::TimeOut(Overrun::CpuTime(limit)) => {
+            format!("it had not ended after {limit:?} of CPU time\n")
+        }
+        Fault::TimeOut(Overrun::Waiting(limit)) => {
+            format!("it had not ended after {limit:?} on the clock, the most that it may wait\n")
+        }
+        Fault::TimeOut(Overrun::Clock(limit)) => {
+            format!("it had not ended after {limit:?} on the clock; CPU time is not known here\n")
+        }
+    }
+}
+
+fn frequency(repeats: &Repeats) -> String {
+    let Repeats { runs, failures } = repeats;
+    if repeats.is_flaky() {
+        format!("this failure is flaky: it came again in only {failures} of {runs} more runs\n")
+    } else {
+        format!("this failure came again in each of {runs} more runs\n")
+    }
+}
+
+/// The right answer to the query at fault, if that is known, and the route to it, if that is short.
+fn right_answer(failed: &FailedCase) -> Outcome<String> {
+    let case = &failed.case;
+    // The message of a wrong answer holds the right one already.
+    if let Some(query) = failed.wrong_query() {
+        return route(case, case.trips[query]);
+    }
+    let [trip] = case.trips[..] else { return Ok(String::new()) };
+    let query = QueryLine(input::query(case.kind, trip));
+    let answer = trail(case, trip, 1)?[0];
+    Ok(format!("query 1 ({query}): the right answer is {answer}\n{}", route(case, trip)?))
+}
+
+/// A line for each move of a trip, unless there are too many.
+fn route(case: &Case, trip: Trip) -> Outcome<String> {
+    let mut text = String::new();
+    if trip.moves > LONGEST_ROUTE {
+        return Ok(text);
+    }
+    let places = trail(case, Trip { moves: 0, ..trip }, trip.moves as usize + 1)?;
+    let lists: Vec<&[u32]> = case.map.iter().collect();
+    for (moves_done, pair) in (0..).zip(places.windows(2)) {
+        let (from, to) = (pair[0], pair[1]);
+        let list = lists[from as usize - 1];
+        let len = list.len() as u64;
+        text += &match case.kind {
+            Kind::Portals => {
+                let day = trip.day + moves_done;
+                let slot = format!("{day} mod {len} = {}", day % len);
+                format!("    day {day}: city {from} -> {to}, by target number {slot}\n")
+            }
+            Kind::Maze => {
+                let step = moves_done + 1;
+                let exit = 1 + list.iter().take_while(|&&room| room + 1 != to).count();
+                format!(
+                    "    step {step}: room {from} -> {to}, pointer now on exit {exit} of {len}\n"
+                )
+            }
+        };
+    }
+    Ok(text)
 }
 
 /// The place where a trip ends, and those after it.
 fn trail(case: &Case, trip: Trip, len: usize) -> Outcome<Vec<u32>> {
-    case.ask(|index| Ok(index.trail(case::query(case.kind, trip))?.take(len).collect()))
+    case.ask(|index| Ok(index.trail(input::query(case.kind, trip))?.take(len).collect()))
 }
 
-/// The last lines of a text, indented, and harmless to a terminal.
-fn quoted(text: &[u8], most: usize) -> String {
-    let text = String::from_utf8_lossy(text).replace('\t', "    ");
-    let lines = text.lines().skip(text.lines().count().saturating_sub(most));
-    lines.map(|line| format!("    {}\n", Name::new(line))).collect()
+/// Indents lines, and escapes what a terminal would act on.
+fn quoted<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    lines.map(|line| format!("    {}\n", Name::new(line.replace('\t', "    ")))).collect()
 }

@@ -1,45 +1,70 @@
-//! Makes a failed case smaller for as long as it fails in the same way.
+//! Delta debugging: makes a failed case smaller for as long as it fails in the same way.
+//!
+//! It removes ranges of queries and of places, from large ranges down to single ones, and lowers
+//! numbers by binary search. One pass over n places runs the solution O(n) times for a small map,
+//! and O(log n) times for a large one. The passes repeat until nothing shrinks or the time is up.
 
-use std::mem;
 use std::ops::Range;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use farwalk_core::{Index, Kind, Trip};
+use farwalk_core::contest::Subtask;
+use farwalk_core::{Kind, Trip};
 
-use super::process::Fault;
-use super::solution::{Case, Failed, Solution};
-use super::{FEW_MOVES, QUERIES, edits};
+use super::case::{Case, SMALL_QUERIES};
+use super::edits;
+use super::fault::FailedCase;
+use super::plan::{QUERIES, few_moves};
+use super::solution::Solution;
+use crate::contest::input;
+use crate::contest::probing::Prober;
 use crate::contest::shapes::Random;
-use crate::contest::{case, probing};
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
+use crate::solve::memory::Pages;
 
-/// Shrinking may take this long, and the time limit this many times more.
-const TIME: Duration = Duration::from_secs(10);
-const TIME_LIMITS: u32 = 10;
-/// What is larger than `SMALL` is cut into no more than `PIECES`, since it may well need its size.
-const SMALL: u32 = 64;
-const PIECES: u32 = 16;
+/// Shrinking may take this long, and the time limit `BUDGET_IN_LIMITS` times more. The budget is
+/// not spent by the clock, so that a busy machine gets as far as an idle one.
+const BUDGET: Duration = Duration::from_secs(10);
+const BUDGET_IN_LIMITS: u32 = 10;
+/// What the budget is charged for our own work, on each link and each query of a case.
+const COST_PER_ITEM: Duration = Duration::from_nanos(100);
+
+/// More than `FEW_ITEMS` are cut into at most `MOST_PIECES`, since the failure may well need them.
+const FEW_ITEMS: u32 = 64;
+const MOST_PIECES: u32 = 16;
+
+/// Where an input has only one query, a map of up to `LONE_PROBE_PLACES` gets this many new ones.
+const LONE_PROBES: usize = 16;
+const LONE_PROBE_PLACES: u32 = 300;
 
 pub struct Shrunk {
-    pub failed: Rc<Failed>,
+    pub failed: Rc<FailedCase>,
     pub is_out_of_time: bool,
 }
 
-pub fn shrink(failed: Failed, solution: &mut Solution<'_>) -> Outcome<Shrunk> {
-    let (failed, time) = (Rc::new(failed), TIME + TIME_LIMITS * solution.time_limit);
+/// Runs the solution only on cases that keep to `limits`.
+pub fn shrink(
+    failed: FailedCase,
+    limits: &Subtask,
+    solution: &mut Solution<'_>,
+) -> Outcome<Shrunk> {
+    let failed = Rc::new(failed);
+    let budget = BUDGET + BUDGET_IN_LIMITS * solution.time_limit;
     let mut shrinker = Shrinker {
         solution,
+        limits,
         latest: Rc::clone(&failed),
         smallest: failed,
-        deadline: Instant::now() + time,
-        progress: Progress::new("shrinking", time.as_micros() as u64),
+        time_left: budget,
+        progress: Progress::new("shrinking", budget.as_micros() as u64),
     };
-    match shrinker.run() {
-        Err(Stop::Trouble(trouble)) => Err(trouble),
-        ran => Ok(Shrunk { failed: shrinker.smallest, is_out_of_time: ran.is_err() }),
-    }
+    let is_out_of_time = match shrinker.run() {
+        Ok(()) => false,
+        Err(Stop::OutOfTime) => true,
+        Err(Stop::Trouble(trouble)) => return Err(trouble),
+    };
+    Ok(Shrunk { failed: shrinker.smallest, is_out_of_time })
 }
 
 enum Stop {
@@ -47,12 +72,20 @@ enum Stop {
     Trouble(Failure),
 }
 
+impl From<Failure> for Stop {
+    fn from(trouble: Failure) -> Self {
+        Self::Trouble(trouble)
+    }
+}
+
 struct Shrinker<'a, 'b> {
     solution: &'a mut Solution<'b>,
-    /// This may have more queries than the smallest, while its map shrinks.
-    latest: Rc<Failed>,
-    smallest: Rc<Failed>,
-    deadline: Instant,
+    limits: &'a Subtask,
+    /// The case that edits start from. While its map shrinks, it may have more queries than
+    /// `smallest`.
+    latest: Rc<FailedCase>,
+    smallest: Rc<FailedCase>,
+    time_left: Duration,
     progress: Progress,
 }
 
@@ -60,82 +93,129 @@ impl Shrinker<'_, '_> {
     fn run(&mut self) -> Result<(), Stop> {
         self.drop_queries()?;
         loop {
-            let before = size(&self.smallest.case);
+            let before = Size::of(&self.smallest.case);
             self.shrink_map()?;
             self.drop_queries()?;
             self.lower_numbers()?;
-            if size(&self.smallest.case) == before {
+            if Size::of(&self.smallest.case) == before {
                 return Ok(());
             }
         }
     }
 
     fn drop_queries(&mut self) -> Result<(), Stop> {
-        let (case, culprit) = (self.latest.case.clone(), self.latest.culprit());
-        let longest = (0..case.trips.len()).max_by_key(|&query| case.trips[query].moves);
-        if let Some(suspect) = culprit.or(longest).filter(|_| case.trips.len() > 1) {
-            self.offer(Case { trips: vec![case.trips[suspect]], ..case })?;
+        // Most failures need just one query: the one with the wrong answer, or else the longest.
+        let case = &self.latest.case;
+        let wrong = self.latest.wrong_query().map(|query| case.trips[query]);
+        let longest = case.trips.iter().copied().max_by_key(|trip| trip.moves);
+        if case.trips.len() > 1
+            && let Some(suspect) = wrong.or(longest)
+        {
+            self.offer(case.with_trips(vec![suspect]))?;
         }
         self.sweep(
             |case| case.trips.len() as u32,
-            |failed, range| Ok(edits::without_queries(&failed.case, range)),
+            |shrinker, range| match edits::without_queries(&shrinker.latest.case, range) {
+                Some(edited) => shrinker.offer(edited),
+                None => Ok(false),
+            },
         )
     }
 
-    /// Another map has its telling moments elsewhere, so each is probed afresh, if the failure
-    /// survives that.
     fn shrink_map(&mut self) -> Result<(), Stop> {
-        let Failed { case, fault } = &*Rc::clone(&self.latest);
-        let (kept, most) = (case.trips.len(), case.trips.iter().map(|trip| trip.moves).max());
-        let probed = |case, culprit| probed(case, culprit, kept, most.unwrap_or(0).max(FEW_MOVES));
-        let is_probed = kept as u64 <= QUERIES
-            && !matches!(fault, Fault::TimeOut(_))
-            && self.offer(probed(case.clone(), None).map_err(Stop::Trouble)?)?;
-        for edit in edits::of_map(case.kind) {
+        let requery = self.choose_requery()?;
+        for edit in edits::of_map(self.limits.kind) {
             self.sweep(
-                |case| case.lists.places(),
-                |failed, range| match edit(&failed.case, range) {
-                    Some(case) if is_probed => probed(case, failed.culprit()).map(Some),
-                    edited => Ok(edited),
+                |case| case.map.places(),
+                |shrinker, range| match edit(&shrinker.latest.case, range) {
+                    Some(edited) => shrinker.offer_map(edited, requery),
+                    None => Ok(false),
                 },
             )?;
         }
         Ok(())
     }
 
-    /// Tries an edit on all of something, then on each half, on each quarter, and so on.
+    fn choose_requery(&mut self) -> Result<Requery, Stop> {
+        let FailedCase { case, fault } = &*Rc::clone(&self.latest);
+        // More queries would only add to the time of a solution that is too slow.
+        if fault.is_time_out() || case.trips.len() > QUERIES as usize {
+            return Ok(Requery::Never);
+        }
+        let limit = case.most_moves().max(few_moves(case.kind));
+        if self.limits.max_queries == 1 {
+            return Ok(Requery::OneByOne { limit });
+        }
+        let mut trips = probes(case, limit, QUERIES as usize)?;
+        trips.extend(&case.trips);
+        let still_fails = self.offer(case.with_trips(trips))?;
+        Ok(if still_fails {
+            Requery::Together { limit, kept: case.trips.len() }
+        } else {
+            Requery::Never
+        })
+    }
+
+    /// Offers a case whose map was edited, with new queries as `requery` says.
+    fn offer_map(&mut self, case: Case, requery: Requery) -> Result<bool, Stop> {
+        match requery {
+            Requery::Together { limit, kept } => {
+                let mut trips = probes(&case, limit, QUERIES as usize)?;
+                trips.extend(self.latest.wrong_query().map(|query| case.trips[query]));
+                trips.extend(&case.trips[case.trips.len() - kept..]);
+                self.offer(case.with_trips(trips))
+            }
+            Requery::OneByOne { limit } if case.map.places() <= LONE_PROBE_PLACES => {
+                let mut new_trips = probes(&case, limit, LONE_PROBES)?;
+                new_trips.dedup();
+                for &trip in case.trips.iter().chain(&new_trips) {
+                    if self.offer(case.with_trips(vec![trip]))? {
+                        return Ok(true);
+                    }
+                }
+                Ok(false)
+            }
+            _ => self.offer(case),
+        }
+    }
+
+    /// Tries an edit on all of a case's `items`, then on each half, on each quarter, and so on.
+    /// `try_edit` says whether the edited case was accepted.
     fn sweep(
         &mut self,
-        len: fn(&Case) -> u32,
-        edit: impl Fn(&Failed, Range<u32>) -> Outcome<Option<Case>>,
+        items: fn(&Case) -> u32,
+        try_edit: impl Fn(&mut Self, Range<u32>) -> Result<bool, Stop>,
     ) -> Result<(), Stop> {
-        let mut piece = len(&self.latest.case).next_power_of_two();
+        let mut piece = items(&self.latest.case).next_power_of_two();
         loop {
             let mut start = 0;
-            while let end = len(&self.latest.case).min(start + piece)
-                && start < end
-            {
-                let edited = edit(&self.latest, start..end).map_err(Stop::Trouble)?;
-                if !edited.map_or(Ok(false), |case| self.offer(case))? {
+            while start < items(&self.latest.case) {
+                let end = items(&self.latest.case).min(start + piece);
+                // After an accepted edit, the same range holds other items.
+                if !try_edit(self, start..end)? {
                     start = end;
                 }
             }
-            let len = len(&self.latest.case);
+            let len = items(&self.latest.case);
             piece = piece.min(len.next_power_of_two()) / 2;
-            if piece == 0 || (len > SMALL && len > piece * PIECES) {
+            if piece == 0 || (len > FEW_ITEMS && len > piece * MOST_PIECES) {
                 return Ok(());
             }
         }
     }
 
-    /// First by whole cycles and periods, which keeps a mistake that depends on a remainder.
+    /// Lowers moves and days, first by whole cycles and periods, which keeps a mistake that depends
+    /// on a remainder.
     fn lower_numbers(&mut self) -> Result<(), Stop> {
-        let Failed { case, .. } = &*Rc::clone(&self.latest);
-        let longest_period = case.lists.iter().map(<[u32]>::len).max().unwrap_or(1) as u64;
-        for (query, &trip) in case.trips.iter().enumerate().filter(|_| case.trips.len() <= 8) {
+        let case = self.latest.case.clone();
+        if case.trips.len() > SMALL_QUERIES {
+            return Ok(());
+        }
+        let longest_period = case.map.iter().map(<[u32]>::len).max().unwrap_or(1) as u64;
+        for (query, &trip) in case.trips.iter().enumerate() {
             self.lower_to_an_overflow(query)?;
-            let fate = case.ask(|index| index.fate(case::query(case.kind, trip)));
-            self.lower(query, |trip| &mut trip.moves, fate.map_err(Stop::Trouble)?.cycle)?;
+            let cycle = case.ask(|index| index.fate(input::query(case.kind, trip)))?.cycle;
+            self.lower(query, |trip| &mut trip.moves, cycle)?;
             self.lower(query, |trip| &mut trip.moves, 1)?;
             if case.kind == Kind::Portals {
                 self.lower(query, |trip| &mut trip.day, longest_period)?;
@@ -145,21 +225,26 @@ impl Shrinker<'_, '_> {
         Ok(())
     }
 
-    /// A search takes all that is larger than a failure to fail too, and so passes these by.
+    /// Tries move counts just past 2^32 and 2^31. Binary search assumes that every count above a
+    /// failing one fails too, so it misses overflows.
     fn lower_to_an_overflow(&mut self, query: usize) -> Result<(), Stop> {
+        if self.latest.fault.is_time_out() {
+            return Ok(());
+        }
         let mut case = self.latest.case.clone();
         let moves = case.trips[query].moves;
         for overflow in [1 << 32, 1 << 31] {
-            case.trips[query].moves = overflow + moves % overflow;
-            if case.trips[query].moves < moves && !matches!(self.latest.fault, Fault::TimeOut(_)) {
+            let lowered = overflow + moves % overflow;
+            if lowered < moves {
+                case.trips[query].moves = lowered;
                 self.offer(case.clone())?;
             }
         }
         Ok(())
     }
 
-    /// Searches for the fewest strides above a number's remainder: for their magnitude, and then
-    /// within that.
+    /// Lowers one number of a query by whole strides, with a binary search for the fewest strides
+    /// that still fail.
     fn lower(
         &mut self,
         query: usize,
@@ -167,60 +252,103 @@ impl Shrinker<'_, '_> {
         stride: u64,
     ) -> Result<(), Stop> {
         let mut case = self.latest.case.clone();
-        let above_1 = *number(&mut case.trips[query]) - 1;
-        let (mut least, mut most) = (0, above_1 / stride);
-        while least < most {
-            let ratio = most / least.max(1);
-            let tried =
-                if least == 0 || ratio > 4 { least * ratio.isqrt() } else { least.midpoint(most) };
-            *number(&mut case.trips[query]) = 1 + above_1 % stride + tried * stride;
+        let original = *number(&mut case.trips[query]);
+        let lowest = 1 + (original - 1) % stride;
+        let mut candidates = 0..(original - lowest) / stride;
+        while !candidates.is_empty() {
+            let strides = pivot(&candidates);
+            *number(&mut case.trips[query]) = lowest + strides * stride;
             if self.offer(case.clone())? {
-                most = tried;
-            } else if let Fault::TimeOut(_) = self.latest.fault {
+                candidates.end = strides;
+            } else if self.latest.fault.is_time_out() {
                 // The search would end on the edge of the limit, with a case that fails by chance.
                 break;
             } else {
-                least = tried + 1;
+                candidates.start = strides + 1;
             }
         }
         Ok(())
     }
 
-    /// Takes a case if it fails in the same way, and says whether it did.
+    /// Accepts a case if it fails in the same way as the latest, and says whether it did.
     fn offer(&mut self, case: Case) -> Result<bool, Stop> {
-        let now = Instant::now();
-        if now > self.deadline {
+        if !case.bounds().are_within(self.limits) {
+            return Ok(false);
+        }
+        if self.time_left.is_zero() {
             return Err(Stop::OutOfTime);
         }
-        let fault = self.solution.fault_on(&case).map_err(Stop::Trouble)?;
-        self.progress
-            .advance(Instant::now().min(self.deadline).duration_since(now).as_micros() as u64);
-        let way = mem::discriminant(&self.latest.fault);
-        let Some(fault) = fault.filter(|fault| mem::discriminant(fault) == way) else {
+        let trial = self.solution.try_case(&case)?;
+        let own_cost = COST_PER_ITEM * (case.map.len() + case.trips.len()) as u32;
+        let cost = self.time_left.min(trial.cost + own_cost);
+        self.time_left -= cost;
+        self.progress.advance(cost.as_micros() as u64);
+
+        let Some(fault) = trial.fault.filter(|fault| fault.is_like(&self.latest.fault)) else {
             return Ok(false);
         };
-        self.latest = Rc::new(Failed { case, fault });
-        if size(&self.latest.case) < size(&self.smallest.case) {
+        self.latest = Rc::new(FailedCase { case, fault });
+        if Size::of(&self.latest.case) < Size::of(&self.smallest.case) {
             self.smallest = Rc::clone(&self.latest);
         }
         Ok(true)
     }
 }
 
-fn size(case: &Case) -> (usize, usize, u128, u128) {
-    let sum = |number: fn(&Trip) -> u64| case.trips.iter().map(number).map(u128::from).sum();
-    (case.lists.len(), case.trips.len(), sum(|trip| trip.moves), sum(|trip| trip.day))
+/// How an edited map gets new queries of up to `limit` moves. Its walk changes at other moments
+/// than the old map's, so the old queries alone would often miss the bug.
+#[derive(Clone, Copy)]
+enum Requery {
+    Never,
+    /// The new queries come in one input, before the last `kept` of the old ones.
+    Together {
+        limit: u64,
+        kept: usize,
+    },
+    /// Each new query is an input by itself, since the subtask allows no more.
+    OneByOne {
+        limit: u64,
+    },
 }
 
-/// New queries, shortest first, and then the culprit and the last `kept` of the old ones.
-fn probed(case: Case, culprit: Option<usize>, kept: usize, limit: u64) -> Outcome<Case> {
-    let probe = |index: Index<'_>| {
-        let trips = probing::trips(index, &case.lists, limit, Random::new(0));
-        Ok(trips.map(|trips| trips.take(QUERIES as usize).collect()))
-    };
-    let mut trips: Vec<Trip> = case.ask(probe)??;
+/// How large a case is. Cases are compared by the first of these fields in which they differ.
+#[derive(PartialEq, PartialOrd)]
+struct Size {
+    links: usize,
+    queries: usize,
+    total_moves: u128,
+    total_days: u128,
+}
+
+impl Size {
+    fn of(case: &Case) -> Self {
+        Self {
+            links: case.map.len(),
+            queries: case.trips.len(),
+            total_moves: case.trips.iter().map(|trip| u128::from(trip.moves)).sum(),
+            total_days: case.trips.iter().map(|trip| u128::from(trip.day)).sum(),
+        }
+    }
+}
+
+/// The candidate to try next: first 0, then the geometric mean until the magnitude is found, and
+/// then the midpoint.
+fn pivot(&Range { start, end }: &Range<u64>) -> u64 {
+    if start == 0 {
+        0
+    } else if end / start > 4 {
+        start * (end / start).isqrt()
+    } else {
+        start.midpoint(end)
+    }
+}
+
+/// New queries for a case's map, shortest first.
+fn probes(case: &Case, limit: u64, count: usize) -> Outcome<Vec<Trip>> {
+    let mut arena = Pages::default();
+    let index = input::build_index(case.kind, &case.map, &mut arena).map_err(Failure::new)?;
+    let prober = Prober::new(index, &case.map, limit, Random::new(0))?;
+    let mut trips: Vec<Trip> = prober.trips().take(count).collect();
     trips.sort_by_key(|trip| trip.moves);
-    trips.extend(culprit.map(|query| case.trips[query]));
-    trips.extend(&case.trips[case.trips.len() - kept..]);
-    Ok(Case { trips, ..case })
+    Ok(trips)
 }

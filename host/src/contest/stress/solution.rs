@@ -1,112 +1,125 @@
-//! Tries the user's program on a case.
+//! Tries the user's program on a case, and judges its answers.
 
+use std::env;
 use std::ffi::OsString;
 use std::fmt::Write as _;
 use std::fs::File;
-use std::io::{self, BufWriter, Cursor, Seek, Write};
+use std::io::{self, BufWriter, Cursor, Seek};
 use std::process::Command;
-use std::rc::Rc;
 use std::time::Duration;
 
-use farwalk_core::{Error, Index, Kind, Queries, Trip};
+use farwalk_core::{Kind, Queries};
 
-use super::family::Family;
-use super::process::{self, Fault};
-use crate::contest::case;
-use crate::contest::judge::{Judge, Mistake};
+use super::case::Case;
+use super::fault::{FailedCase, Fault};
+use super::process::{self, Limits};
+use super::system::Supervisor;
+use crate::contest::judge::Judge;
 use crate::failure::{Failure, Name, Outcome};
-use crate::lists::Lists;
-use crate::solve::memory::Pages;
 
-/// The bytes that a solution may print: far more than any answers take.
-const OUTPUT_A_QUERY: u64 = 32;
-const MORE_OUTPUT: u64 = 1 << 20;
+/// A solution may print this many bytes for each query, and `SPARE_OUTPUT` more.
+const OUTPUT_PER_QUERY: u64 = 32;
+const SPARE_OUTPUT: u64 = 1 << 20;
 
-/// A legal contest input.
-#[derive(Clone)]
-pub struct Case {
-    pub kind: Kind,
-    pub lists: Rc<Lists>,
-    pub trips: Vec<Trip>,
-}
-
-impl Case {
-    /// Whether someone can take it in at a glance.
-    pub fn is_small(&self) -> bool {
-        self.lists.len() <= 48 && self.trips.len() <= 8
-    }
-
-    pub fn write(&self, text: &mut dyn Write) -> io::Result<()> {
-        let trips = self.trips.iter().copied();
-        case::write(self.kind, &self.lists, self.trips.len() as u64, trips, text)
-    }
-
-    pub fn ask<T>(&self, ask: impl FnOnce(Index<'_>) -> Result<T, Error>) -> Outcome<T> {
-        case::build(self.kind, &self.lists, &mut Pages::default())
-            .and_then(ask)
-            .map_err(Failure::new)
-    }
-
-    /// As a contest's judge gives it: a solution may seek in it, map it, or never read it.
-    fn as_file(&self) -> io::Result<File> {
-        let mut text = BufWriter::new(tempfile::tempfile()?);
-        self.write(&mut text)?;
-        text.rewind()?;
-        Ok(text.into_inner()?)
-    }
-
-    fn judge(&self, output: Vec<u8>) -> Outcome<Option<Mistake>> {
-        let steps: Vec<u64> = self.trips.iter().map(|trip| trip.moves).collect();
-        let queries = match self.kind {
-            Kind::Portals => Queries::Portals(&self.trips),
-            Kind::Maze => Queries::Maze(&steps),
-        };
-        let (mut answers, mut right) = (vec![0; steps.len()], String::new());
-        self.ask(|index| index.answer(queries, &mut answers))?;
-        answers.iter().try_for_each(|to| writeln!(right, "{to}")).map_err(Failure::new)?;
-        let mut judge = Judge::new(Name::new("<output>"), Box::new(Cursor::new(output)));
-        judge.compare(queries, &right)?;
-        judge.first_mistake()
-    }
-}
-
-pub struct Failed {
-    pub case: Case,
-    pub fault: Fault,
-}
-
-impl Failed {
-    /// Where the first query with a wrong answer stands.
-    pub fn culprit(&self) -> Option<usize> {
-        let Fault::Wrong(mistake) = &self.fault else { return None };
-        mistake.query.map(|query| query as usize)
-    }
-}
+/// How often a failed case is run again. Only a slow failure gets fewer than the most.
+const MOST_REPEATS: u32 = 10;
+const LEAST_REPEATS: u32 = 3;
 
 pub struct Solution<'a> {
     /// The program, and its arguments.
     words: &'a [OsString],
     pub time_limit: Duration,
-    family: Family,
+    pub supervisor: Supervisor,
+}
+
+/// One run of a solution on a case.
+pub struct Trial {
+    pub fault: Option<Fault>,
+    /// The time that counts against the limit.
+    pub time: Duration,
+    /// That time and any waiting, which is how long the run takes on an idle machine.
+    pub cost: Duration,
+}
+
+/// How often a failure came again when its case was run again.
+pub struct Repeats {
+    pub runs: u32,
+    pub failures: u32,
+}
+
+impl Repeats {
+    pub fn is_flaky(&self) -> bool {
+        self.failures < self.runs
+    }
 }
 
 impl<'a> Solution<'a> {
     pub fn new(words: &'a [OsString], time_limit: Duration) -> Outcome<Self> {
-        Ok(Self { words, time_limit, family: Family::new().map_err(Failure::new)? })
+        Ok(Self { words, time_limit, supervisor: Supervisor::new().map_err(Failure::new)? })
     }
 
-    pub fn fault_on(&mut self, case: &Case) -> Outcome<Option<Fault>> {
-        let input = case.as_file().map_err(|error| {
-            Name::new(std::env::temp_dir()).failure(format_args!("cannot write in it: {error}"))
+    pub fn try_case(&mut self, case: &Case) -> Outcome<Trial> {
+        let input = input_file(case).map_err(|error| {
+            Name::new(env::temp_dir()).failure(format_args!("cannot write in it: {error}"))
         })?;
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]).stdin(input);
-        let max_output = OUTPUT_A_QUERY * case.trips.len() as u64 + MORE_OUTPUT;
-        let ending = process::run(command, &mut self.family, self.time_limit, max_output);
-        let name = Name::new(&self.words[0]);
-        Ok(match ending.map_err(|error| name.failure(format_args!("cannot run it: {error}")))? {
-            Ok(output) => case.judge(output)?.map(Fault::Wrong),
+        let limits = Limits {
+            time: self.time_limit,
+            output_bytes: OUTPUT_PER_QUERY * case.trips.len() as u64 + SPARE_OUTPUT,
+        };
+        let run = process::run(command, &mut self.supervisor, &limits).map_err(|error| {
+            Name::new(&self.words[0]).failure(format_args!("cannot run it: {error}"))
+        })?;
+        let fault = match run.output {
+            Ok(output) => judge(case, output)?,
             Err(fault) => Some(fault),
-        })
+        };
+        Ok(Trial { fault, time: run.time, cost: run.cost })
     }
+
+    /// Runs a failed case several times more, to tell a flaky failure from a sure one.
+    pub fn repeat(&mut self, failed: &FailedCase) -> Outcome<Repeats> {
+        let budget = LEAST_REPEATS * self.time_limit;
+        let mut spent = Duration::ZERO;
+        let mut repeats = Repeats { runs: 0, failures: 0 };
+        while repeats.runs < LEAST_REPEATS || (repeats.runs < MOST_REPEATS && spent < budget) {
+            let trial = self.try_case(&failed.case)?;
+            spent += trial.cost;
+            repeats.runs += 1;
+            if trial.fault.is_some_and(|fault| fault.is_like(&failed.fault)) {
+                repeats.failures += 1;
+            }
+        }
+        Ok(repeats)
+    }
+}
+
+/// A contest's judge gives the input as a file: a solution may seek in it, map it, or never read it.
+fn input_file(case: &Case) -> io::Result<File> {
+    let mut text = BufWriter::new(tempfile::tempfile()?);
+    case.write(&mut text)?;
+    text.rewind()?;
+    Ok(text.into_inner()?)
+}
+
+fn judge(case: &Case, output: Vec<u8>) -> Outcome<Option<Fault>> {
+    if output.trim_ascii().is_empty() {
+        return Ok(Some(Fault::NoOutput));
+    }
+    let steps: Vec<u64> = case.trips.iter().map(|trip| trip.moves).collect();
+    let queries = match case.kind {
+        Kind::Portals => Queries::Portals(&case.trips),
+        Kind::Maze => Queries::Maze(&steps),
+    };
+    let mut answers = vec![0; case.trips.len()];
+    case.ask(|index| index.answer(queries, &mut answers))?;
+    let mut right = String::new();
+    for answer in answers {
+        writeln!(right, "{answer}").map_err(Failure::new)?;
+    }
+
+    let mut judge = Judge::new(Name::new("<output>"), Box::new(Cursor::new(output)));
+    judge.compare(queries, &right)?;
+    Ok(judge.take_first_mistake()?.map(Fault::WrongAnswer))
 }

@@ -1,32 +1,55 @@
-//! A command and all that it starts, in a job that Windows kills when it is closed, or we end.
+//! Supervises a command on Windows. It and all that it starts run in a job object, which Windows
+//! kills when the job is closed, or when we end. Time is taken on the clock.
 
 use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::process::{Child, Command};
+use std::time::Duration;
 
 use win32job::{ExtendedLimitInfo, Job};
 
-pub struct Family(Option<Job>);
+use super::timer::Usage;
 
-impl Family {
+pub struct Supervisor {
+    job: Option<Job>,
+}
+
+impl Supervisor {
     pub fn new() -> io::Result<Self> {
-        Ok(Self(None))
+        Ok(Self { job: None })
     }
 
     pub fn start(&mut self, command: &mut Command) -> io::Result<Child> {
         let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
         let child = command.spawn()?;
-        // This fails if the command has ended already.
-        let _ = self.0.insert(job).assign_process(child.as_raw_handle() as isize);
+        // Assigning fails if the command has ended already.
+        let _ = job.assign_process(child.as_raw_handle() as isize);
+        self.job = Some(job);
         Ok(child)
     }
 
+    /// Ctrl-C ends us at once, and the job with us.
     pub fn is_interrupted(&self) -> bool {
         false
     }
 
-    pub fn end(&mut self, mut child: Child) {
-        self.0 = None;
+    pub fn tells_cpu_time(&self) -> bool {
+        false
+    }
+
+    pub fn usage(&self, _: &Child) -> Option<Usage> {
+        None
+    }
+
+    /// Kills what is left of the command. Gives no CPU time.
+    pub fn end(&mut self, mut child: Child) -> Option<Duration> {
+        self.job = None;
         let _ = child.kill().and_then(|()| child.wait());
+        None
+    }
+
+    /// A program for Windows sets the size of its stack itself, so there is no limit to tell of.
+    pub fn notes_on_limits(&self) -> Vec<String> {
+        Vec::new()
     }
 }

@@ -1,96 +1,105 @@
-//! A command and all that it starts, of which nothing may outlive a run.
+//! Supervises a command on Unix. It runs in a process group of its own, and nothing that it starts
+//! may outlive its run.
+
+mod procfs;
+mod signals;
+mod stack;
 
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
 
-use rustix::process::{self, Pid, Resource, Signal, WaitOptions};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-use signal_hook::{flag, low_level};
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+use rustix::process::{self, Pid, Signal, WaitOptions};
 
-/// A contest's judge lets the stack take as much as the heap, and solutions count on that.
-const STACK: u64 = 512 << 20;
+use super::timer::Usage;
+use signals::{Interrupts, Lifeline};
 
-pub struct Family {
-    /// While a command runs, a signal that would end us is only noted, until the command is gone.
-    is_idle: Arc<AtomicBool>,
-    signal: Arc<AtomicUsize>,
+pub struct Supervisor {
+    interrupts: Interrupts,
+    lifeline: Lifeline,
     /// Children that came with this process, such as the `tee` of `> >(tee log)`.
     inherited: Vec<Pid>,
-    /// Both ends of a pipe that nothing uses, and that closes however this process ends.
-    lifeline: [OwnedFd; 2],
+    /// The CPU time of all children that had ended before the present run.
+    earlier_cpu_time: Option<Duration>,
 }
 
-impl Family {
+impl Supervisor {
     pub fn new() -> io::Result<Self> {
-        let (is_idle, signal) = (Arc::new(AtomicBool::new(true)), Arc::default());
-        for ending in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
-            flag::register_usize(ending, Arc::clone(&signal), ending as usize)?;
-            flag::register_conditional_default(ending, Arc::clone(&is_idle))?;
-        }
-        // Those that leave the command's group then become our children when their parents die.
+        signals::keep_ended_children();
+        stack::raise_limit()?;
+        // A subreaper adopts the descendants whose parents die, even if they have left the group.
+        // Some emulators refuse, and then only the group is killed.
         #[cfg(target_os = "linux")]
-        process::set_child_subreaper(Some(process::getpid()))?;
-        let mut stack = process::getrlimit(Resource::Stack);
-        stack.current =
-            stack.current.map(|now| now.max(STACK).min(stack.maximum.unwrap_or(u64::MAX)));
-        process::setrlimit(Resource::Stack, stack)?;
-        let lifeline = io::pipe().map(|(reader, writer)| [reader.into(), writer.into()])?;
-        Ok(Self { is_idle, signal, inherited: children(), lifeline })
+        let _ = process::set_child_subreaper(Some(process::getpid()));
+        Ok(Self {
+            interrupts: Interrupts::new()?,
+            lifeline: Lifeline::new()?,
+            inherited: procfs::own_children(),
+            earlier_cpu_time: cpu_time_of_ended_children(),
+        })
     }
 
     pub fn start(&mut self, command: &mut Command) -> io::Result<Child> {
-        self.is_idle.store(false, SeqCst);
-        let child = command.process_group(0).spawn().inspect_err(|_| self.rest())?;
-        self.tie(&child);
+        self.interrupts.defer();
+        let child = command.process_group(0).spawn().inspect_err(|_| self.interrupts.resume())?;
+        self.lifeline.tie_to_group_of(&child);
         Ok(child)
     }
 
-    /// Covers SIGKILL, which no handler sees. Whichever end of the lifeline closes first, the other
-    /// sends SIGIO to the command's group, and on Linux that ends a process.
-    #[expect(unsafe_code, reason = "`rustix` cannot set a descriptor's owner")]
-    fn tie(&self, child: &Child) {
-        for end in self.lifeline.iter().map(AsRawFd::as_raw_fd) {
-            // SAFETY: the descriptor is open, and both commands take a number.
-            unsafe {
-                libc::fcntl(end, libc::F_SETOWN, -child.id().cast_signed());
-                libc::fcntl(end, libc::F_SETFL, libc::O_ASYNC);
-            }
-        }
-    }
-
+    /// Whether a signal waits to end this process, as soon as the command is gone.
     pub fn is_interrupted(&self) -> bool {
-        self.signal.load(SeqCst) != 0
+        self.interrupts.is_pending()
     }
 
-    /// Kills what is left of the family. If a signal has come, that then ends this process too.
-    pub fn end(&mut self, mut child: Child) {
+    pub fn tells_cpu_time(&self) -> bool {
+        self.earlier_cpu_time.is_some()
+    }
+
+    /// Only Linux tells the usage of a command that still runs.
+    pub fn usage(&self, child: &Child) -> Option<Usage> {
+        let child = Pid::from_child(child);
+        let orphans = self.adopted_children().filter(|&orphan| orphan != child);
+        procfs::usage(orphans.chain([child]).collect())
+    }
+
+    /// Kills what is left of the command, and gives the CPU time of all its processes. If a signal
+    /// has come, it then ends this process too.
+    pub fn end(&mut self, mut child: Child) -> Option<Duration> {
         // A kill fails only on what is gone, or is another user's and must not be waited for.
         let _ = process::kill_process_group(Pid::from_child(&child), Signal::KILL);
         let _ = child.kill().and_then(|()| child.wait());
+        // Each orphan that dies may leave us more.
         while self.end_orphans() > 0 {}
-        self.rest();
+        self.interrupts.resume();
+
+        let before = self.earlier_cpu_time;
+        self.earlier_cpu_time = cpu_time_of_ended_children();
+        Some(self.earlier_cpu_time?.saturating_sub(before?))
     }
 
+    /// Sentences on the limits that may be the cause of a crash.
+    pub fn notes_on_limits(&self) -> Vec<String> {
+        stack::notes()
+    }
+
+    /// Gives the number of orphans that it has killed and waited for.
     fn end_orphans(&self) -> usize {
-        let orphans = children().into_iter().filter(|child| !self.inherited.contains(child));
-        let killed = orphans.filter(|&orphan| process::kill_process(orphan, Signal::KILL).is_ok());
-        killed.flat_map(|orphan| process::waitpid(Some(orphan), WaitOptions::empty())).count()
+        self.adopted_children()
+            .filter(|&orphan| process::kill_process(orphan, Signal::KILL).is_ok())
+            .filter(|&orphan| process::waitpid(Some(orphan), WaitOptions::empty()).is_ok())
+            .count()
     }
 
-    fn rest(&self) {
-        self.is_idle.store(true, SeqCst);
-        if self.is_interrupted() {
-            let _ = low_level::emulate_default_handler(self.signal.load(SeqCst) as i32);
-        }
+    fn adopted_children(&self) -> impl Iterator<Item = Pid> {
+        procfs::own_children().into_iter().filter(|child| !self.inherited.contains(child))
     }
 }
 
-/// Only Linux lists them, and only there do we adopt any.
-fn children() -> Vec<Pid> {
-    let list = std::fs::read_to_string("/proc/thread-self/children").unwrap_or_default();
-    list.split(' ').filter_map(|child| Pid::from_raw(child.parse().ok()?)).collect()
+fn cpu_time_of_ended_children() -> Option<Duration> {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).ok()?;
+    let microseconds = (usage.user_time() + usage.system_time()).num_microseconds();
+    microseconds.try_into().ok().map(Duration::from_micros)
 }
