@@ -6,7 +6,8 @@ use farwalk_tests::{compact_image_of, fuzz, image_of, random};
 
 #[test]
 fn damaged_texts() {
-    let pieces = "|0|1|9| |\n|\r|#|,|;|-|x|\u{a0}|\u{feff}|\u{2028}|268435456|18446744073709551615";
+    let pieces =
+        "|0|1|9| |\n|\r|#|#N/A|,|;|-|x|\u{a0}|\u{feff}|\u{2028}|268435456|18446744073709551615";
     let mut pieces: Vec<&[u8]> = pieces.split('|').map(str::as_bytes).collect();
     pieces.extend([&[0xe2, 0x80][..], &[0xc2], &[0]]);
     for mut rng in random::seeds(0..30_000) {

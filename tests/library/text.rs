@@ -4,6 +4,7 @@ mod cores;
 mod lines;
 mod stages;
 mod streams;
+mod words;
 
 use farwalk_core::text::{MapParser, QueryParser, TextError, write_answers};
 use farwalk_core::{Kind, Queries};

@@ -1,4 +1,7 @@
-//! Looks at 64 bytes of text at once.
+//! A SIMD scan with bit masks: finds the numbers and line breaks in 64 bytes of text at once.
+//!
+//! A block costs a few vector comparisons, and each number in it a few instructions, whatever its
+//! length. The byte scanner would mispredict a branch at the end of almost every number.
 //!
 //! Each kind of byte gets a *mask*: a `u64` whose bit i tells of byte i. Drawn with the first byte
 //! on the left, shifting a mask up by one moves it one byte to the right:
@@ -21,15 +24,15 @@ pub(super) const MOST_NUMBERS: usize = LEN / 2;
 /// A block, and enough more to load eight bytes from anywhere in it.
 type Window = [u8; LEN + 8];
 
-/// The plain beginning of 64 bytes: digits and blanks, up to and with a blank. So no number in it
-/// is cut. It may be empty.
+/// The plain beginning of 64 bytes: digits and blanks, ending in a blank. So no number in it is
+/// cut. A block may be empty.
 #[derive(Clone, Copy)]
 pub(super) struct Block<'a> {
     window: &'a Window,
-    /// This goes on past the block's end. The others do not.
+    /// The digits of all 64 bytes. The other masks stop at the block's end.
     digits: u64,
     blanks: u64,
-    /// The last byte of each line: a CR, or an LF that does not follow one.
+    /// The line breaks: each CR, and each LF that does not follow a CR.
     breaks: u64,
     separators: u64,
 }
@@ -37,8 +40,16 @@ pub(super) struct Block<'a> {
 /// Where a number stands in its block. `end` is the blank after it.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
-    pub(super) start: u32,
+    start: u32,
     end: u32,
+}
+
+impl Span {
+    /// Whether `mask` marks the number's first digit.
+    #[inline]
+    pub(super) fn starts_in(self, mask: u64) -> bool {
+        mask >> self.start & 1 == 1
+    }
 }
 
 impl<'a> Block<'a> {
@@ -49,11 +60,15 @@ impl<'a> Block<'a> {
         let window: &Window = bytes.first_chunk()?;
         let block = window.first_chunk()?;
         let each = |byte| bytes_within(block, byte, byte);
-        let (digits, feeds) = (bytes_within(block, b'0', b'9'), each(b'\n'));
-        let (mut blanks, mut returns, mut separators) = (each(b' ') | feeds, 0, 0);
+        let digits = bytes_within(block, b'0', b'9');
+        let feeds = each(b'\n');
+        let mut blanks = each(b' ') | feeds;
+        let mut returns = 0;
+        let mut separators = 0;
         // Most blocks hold nothing else, and are spared three comparisons.
         if digits | blanks != u64::MAX {
-            (returns, separators) = (each(b'\r'), each(separator) & !blanks);
+            returns = each(b'\r');
+            separators = each(separator) & !blanks;
             blanks |= returns | separators | each(b'\t');
             let others = !(digits | blanks);
             blanks &= before_first(others);
@@ -64,10 +79,9 @@ impl<'a> Block<'a> {
         Some(Self { window, digits, blanks, breaks, separators })
     }
 
-    /// In bytes.
     #[inline]
-    pub(super) fn len(&self) -> u32 {
-        u64::BITS - self.blanks.leading_zeros()
+    pub(super) fn byte_len(&self) -> usize {
+        (u64::BITS - self.blanks.leading_zeros()) as usize
     }
 
     #[inline]
@@ -80,28 +94,31 @@ impl<'a> Block<'a> {
         self.separators
     }
 
-    /// The starts with one of the `marked` blanks in the gap before them. The first gap may have
-    /// begun, and been marked, before the block. The bits of other bytes mean nothing.
+    /// A mask of the numbers whose gap holds one of the `marked` blanks. Only its bits for the
+    /// numbers' first digits mean anything. The first gap may have begun before the block, and
+    /// `was_marked` says whether that part of it held such a blank.
     #[inline]
     pub(super) fn starts_after(&self, marked: u64, was_marked: bool) -> u64 {
-        // A gap is a run of ones. Adding any of its bits to it carries into the digit after it.
+        // In `!digits` a gap is a row of ones. Adding any of its bits carries into the next digit.
         (!self.digits).wrapping_add(marked | u64::from(was_marked))
     }
 
-    /// The same for the gap that the block ends in.
+    /// Whether the gap that the block ends in holds one of the `marked` blanks. If the block has no
+    /// number, that gap is also its first, of which `was_marked` tells.
     #[inline]
-    pub(super) fn ends_after(&self, marked: u64, was_marked: bool) -> bool {
+    pub(super) fn last_gap_holds(&self, marked: u64, was_marked: bool) -> bool {
         // Of two masks with no byte in common, the greater has the later byte.
         let last_digits = self.ends() >> 1;
         marked | u64::from(was_marked) > last_digits
     }
 
+    /// The blank after each number.
     #[inline]
     fn ends(&self) -> u64 {
         self.blanks & (self.digits << 1)
     }
 
-    /// The numbers, in order.
+    /// Where each number stands, in order.
     #[inline]
     pub(super) fn spans(&self) -> impl Iterator<Item = Span> + use<> {
         let mut starts = self.digits & !(self.digits << 1);
@@ -115,7 +132,7 @@ impl<'a> Block<'a> {
     /// Whether no number has more than eight digits.
     #[inline]
     pub(super) fn has_only_short_numbers(&self) -> bool {
-        // Each mask marks where a run of so many digits begins.
+        // Each mask marks where so many digits in a row begin.
         let two = self.digits & (self.digits >> 1);
         let four = two & (two >> 2);
         let eight = four & (four >> 4);
@@ -125,7 +142,7 @@ impl<'a> Block<'a> {
 
     /// The digits of a short number, for [`digits::read_words`].
     #[inline]
-    pub(super) fn word(&self, Span { start, end }: Span) -> u64 {
+    pub(super) fn short_digits(&self, Span { start, end }: Span) -> u64 {
         digits::word_without(self.eight_bytes(start), 8_u32.wrapping_sub(end - start))
     }
 
@@ -136,12 +153,13 @@ impl<'a> Block<'a> {
         bytes.copied().unwrap_or_default()
     }
 
-    /// `None` if the number is too large, or too long to be worth a fast path.
+    /// A number's value, or `None` if it is too large, or too long to be worth a fast path.
     #[inline]
     pub(super) fn value(&self, Span { start, end }: Span) -> Option<u64> {
         // Groups of eight digits are counted from the end, so the first may be shorter.
         let len = end - start;
-        let first = digits::word_without(self.eight_bytes(start), len.wrapping_neg() % 8);
+        let short_by = len.wrapping_neg() % 8;
+        let first = digits::word_without(self.eight_bytes(start), short_by);
         let group = |from_end: u32| u64::from_le_bytes(self.eight_bytes(end - 8 * from_end));
         let sixteen = |words| {
             let [high, low] = digits::read_pair(words);
@@ -150,8 +168,10 @@ impl<'a> Block<'a> {
         match len {
             ..=8 => Some(digits::read_word(first)),
             9..=16 => Some(sixteen([first, group(1)])),
-            17..=24 => (digits::read_word(first).checked_mul(digits::GROUP * digits::GROUP)?)
-                .checked_add(sixteen([group(2), group(1)])),
+            17..=24 => {
+                let high = digits::read_word(first).checked_mul(digits::GROUP * digits::GROUP)?;
+                high.checked_add(sixteen([group(2), group(1)]))
+            }
             _ => None,
         }
     }
@@ -173,7 +193,7 @@ fn before_first(mask: u64) -> u64 {
     !u64::MAX.unbounded_shl(mask.trailing_zeros())
 }
 
-/// Subtracting 1 clears the lowest bit that is set, and leaves those above it.
+/// Clears the lowest bit that is set.
 #[inline]
 fn without_first(mask: u64) -> u64 {
     mask & mask.wrapping_sub(1)
@@ -223,11 +243,11 @@ mod tests {
             }
 
             let block = Block::new(&window, b' ', b',').unwrap();
-            assert_eq!((block.len() as usize, block.breaks()), (len, breaks));
+            assert_eq!((block.byte_len(), block.breaks()), (len, breaks));
             assert_eq!(block.starts_after(block.breaks(), true) & starts, line_starts);
             assert_eq!(block.starts_after(block.separators(), false) & starts, separated);
-            assert_eq!(block.ends_after(block.breaks(), true), is_new_line);
-            assert_eq!(block.ends_after(block.separators(), false), is_separated);
+            assert_eq!(block.last_gap_holds(block.breaks(), true), is_new_line);
+            assert_eq!(block.last_gap_holds(block.separators(), false), is_separated);
             let words = plain[..len].split(|&byte| byte != b'7').filter(|word| !word.is_empty());
             let values: Vec<_> =
                 words.map(|word| str::from_utf8(word).unwrap().parse().ok()).collect();

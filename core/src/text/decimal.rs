@@ -1,4 +1,4 @@
-//! Numbers to text, with none of `core::fmt`.
+//! Writes numbers in decimal, eight digits at a time. `core::fmt` is slower, and takes more flash.
 
 use core::convert::Infallible;
 
@@ -42,31 +42,38 @@ pub fn write_answers<W: Write>(
     write(answers, &mut output)
 }
 
-/// [`write_answers`], for a caller that also has an input to report on.
+/// Does as [`write_answers`], with an error type that can also hold an input's error `R`.
 pub(super) fn write<R, W: Write>(
     answers: &[u32],
     output: &mut W,
 ) -> Result<(), StreamError<R, W::Error>> {
     let mut buffer = [0; (LANES + 1) * LINE_LEN];
-    answers.chunks(LANES).try_for_each(|answers| {
-        let written = io::write_all(output, lines(answers, &mut buffer));
-        written.map_err(StreamError::Write)?.then_some(()).ok_or(StreamError::WriteZero)
-    })
+    for answers in answers.chunks(LANES) {
+        let text = lines(answers, &mut buffer);
+        let is_written = io::write_all(output, text).map_err(StreamError::Write)?;
+        if !is_written {
+            return Err(StreamError::WriteZero);
+        }
+    }
+    Ok(())
 }
 
-/// `buffer` needs [`LINE_LEN`] bytes an answer, and space to write the last as any number.
+/// Writes each answer on a line, and gives the text. `buffer` needs [`LINE_LEN`] bytes for each
+/// answer and for one more, since [`write_decimal`] asks for 20.
 fn lines<'a>(answers: &[u32], buffer: &'a mut [u8]) -> &'a [u8] {
     let mut len = 0;
     for &answer in answers {
         let Some(free) = buffer.get_mut(len..).and_then(<[u8]>::first_chunk_mut) else { break };
         let digits = write_decimal(answer.into(), free);
-        free.get_mut(digits).into_iter().for_each(|end| *end = b'\n');
+        if let Some(end) = free.get_mut(digits) {
+            *end = b'\n';
+        }
         len += digits + 1;
     }
     buffer.get(..len).unwrap_or_default()
 }
 
-/// The first `len` bytes of a buffer.
+/// A buffer whose first `len` bytes have been written.
 struct Text<'a> {
     buffer: &'a mut [u8],
     len: usize,

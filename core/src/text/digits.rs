@@ -1,5 +1,6 @@
-//! Eight decimal digits at once, a byte each in one `u64`, with the first in the lowest byte.
+//! SWAR (SIMD within a register): converts eight decimal digits at once, with no loop over them.
 //!
+//! A *word* holds the digits in one `u64`, a byte each, with the first in the lowest byte.
 //! Reading joins neighbours in three rounds, and writing splits them in three. Each round treats
 //! all the parts of the word in one multiplication:
 //!
@@ -18,7 +19,7 @@ pub(super) const GROUP: u64 = 100_000_000;
 /// A digit's character is its value with these bits set.
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
-/// Eight bytes without the last few. The shift drops those, and leaves leading zeros in their place.
+/// The word of `text` without its `last` few bytes. The shift drops them, and adds leading zeros.
 #[inline]
 pub(super) fn word_without(text: [u8; 8], last: u32) -> u64 {
     u64::from_le_bytes(text).wrapping_shl(last.wrapping_mul(8))
@@ -37,10 +38,15 @@ pub(super) fn read_pair(words: [u64; 2]) -> [u64; 2] {
 #[inline]
 pub(super) fn read_words(words: &mut [u64]) {
     let (pairs, odd) = words.as_chunks_mut();
-    pairs.iter_mut().for_each(|pair| *pair = read_pair(*pair));
-    odd.iter_mut().for_each(|word| *word = read_word(*word));
+    for pair in pairs {
+        *pair = read_pair(*pair);
+    }
+    for word in odd {
+        *word = read_word(*word);
+    }
 }
 
+/// The number that a word of digits spells.
 #[inline]
 pub(super) fn read_word(word: u64) -> u64 {
     let singles = word & 0x0f0f_0f0f_0f0f_0f0f;
@@ -49,8 +55,8 @@ pub(super) fn read_word(word: u64) -> u64 {
     join(fours, 32, 10_000)
 }
 
-/// Makes each part of `bits` bits `base` times itself, plus the part after it. Every second result
-/// is wanted.
+/// Replaces each part of `bits` bits with `base` times itself plus the next part. The caller keeps
+/// every second result.
 #[inline]
 fn join(parts: u64, bits: u32, base: u64) -> u64 {
     parts.wrapping_mul(base << bits | 1) >> bits
@@ -62,20 +68,24 @@ pub(super) fn write(number: u32) -> [u8; 8] {
     (singles(number) | ZEROS).to_le_bytes()
 }
 
-/// The same without leading zeros, and how many of the bytes that is.
+/// The digits of a number below [`GROUP`], without leading zeros, and how many they are.
 #[inline]
 pub(super) fn write_trimmed(number: u32) -> ([u8; 8], usize) {
     let singles = singles(number);
+    // The last digit is kept even if it is 0.
     let last_digit = 1 << 56;
     let leading_zeros = (singles | last_digit).trailing_zeros() / 8;
-    (((singles >> (8 * leading_zeros)) | ZEROS).to_le_bytes(), 8 - leading_zeros as usize)
+    let trimmed = singles >> (8 * leading_zeros);
+    ((trimmed | ZEROS).to_le_bytes(), 8 - leading_zeros as usize)
 }
 
-/// A workstation looks both halves up, in a table of 40 KB.
+/// The values of a number's eight digits, a byte each. With the `fast` feature, each half is looked
+/// up in a table of 40 KB.
 #[inline]
 fn singles(number: u32) -> u64 {
     static OF_FOUR_DIGITS: [u32; 10_000] = {
         let mut table = [0; 10_000];
+        // Entry i gets the digits of i. The slice pattern needs no index, which could panic.
         let mut rest = table.as_mut_slice();
         while let [before @ .., last] = rest {
             *last = (split(before.len() as u32) >> 32) as u32;
@@ -90,7 +100,8 @@ fn singles(number: u32) -> u64 {
     half(number / 10_000) | half(number % 10_000) << 32
 }
 
-/// Each division is a multiplication and a shift, which is exact for parts as small as these.
+/// Computes [`singles`]. Each division by 100 or 10 is a multiplication and a shift, which is exact
+/// for parts as small as these.
 #[inline]
 const fn split(number: u32) -> u64 {
     let fours = (number / 10_000) as u64 | ((number % 10_000) as u64) << 32;

@@ -1,13 +1,7 @@
-//! What is wrong with a text, in its author's terms.
-
-use core::fmt;
+//! The errors of reading a text. Their messages are in `message`.
 
 use super::excerpt::Excerpt;
-use crate::base::{Error, Kind, Noun, Part};
-
-const QUERY: Noun = Noun { one: "query", many: "queries" };
-const HEADER: &str = "; a text begins with a header, the map's number of places and then the \
-                      number of queries, and only # comments may come before that";
+use crate::base::{Error, Kind};
 
 /// A fault in a text, and where it is. `Display` gives `line 4: `, the cause, and the option of
 /// [`MapParser`](super::MapParser) that would let it pass.
@@ -37,7 +31,8 @@ pub struct TextError {
 pub enum Cause {
     /// The numbers were read, but a builder or a query refuses them.
     Refused(Error),
-    /// A word was `found` that is not a number from 0 to 2^64 − 1.
+    /// A word was `found` that is not a number from 0 to 2^64 − 1. A spreadsheet's error value,
+    /// such as `#N/A`, is such a word.
     NotANumber { expected: Expected, found: Excerpt },
     /// The input ends within the header or the map.
     MapCut { expected: Expected },
@@ -83,11 +78,11 @@ pub enum Expected {
     Steps,
     /// Nothing more on the line.
     EndOfLine,
-    /// Nothing.
+    /// Nothing more in the input.
     End,
 }
 
-/// What stands alone on a line.
+/// What stands alone on a line, under [the line rule](super#the-line-rule).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -97,12 +92,16 @@ pub enum Record {
     Periods,
     /// The targets of `city`.
     Targets { city: u32 },
-    /// The number of exits of `room`, and those.
+    /// The number of exits of `room`, and the rooms that they lead to.
     Room { room: u32 },
     /// A trip that a header has announced.
     Trip,
     /// A query in a text that has no header. No option frees its lines.
     BareQuery(Kind),
+    /// The header's two numbers. Its line may hold more only if it holds the whole map.
+    Header,
+    /// Any one number, in a text whose first number stands alone on its line.
+    Number,
 }
 
 /// Why a [`Reader`](super::Reader) stopped. `R` is the input's error, and `W` the output's.
@@ -128,125 +127,14 @@ impl<R, W> From<TextError> for StreamError<R, W> {
     }
 }
 
-impl fmt::Display for TextError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let way_on = match self.cause {
-            Cause::NumbersOnLine { record: Record::BareQuery(_), .. } => "",
-            Cause::NumbersOnLine { .. } => "; any_layout reads the numbers whatever their lines",
-            Cause::Refused(Error::Unbalanced { .. }) => "; if that is meant, one_way walks it",
-            _ => "",
-        };
-        write!(f, "line {}: {}{way_on}", self.line, self.cause)
-    }
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Refused(error @ Error::PlaceCount { .. }) => write!(f, "{error}{HEADER}"),
-            Self::Refused(error) => error.fmt(f),
-            Self::NotANumber { expected, found } => {
-                write!(f, "expected {expected}, found {found}{}", advice(expected, &found))
-            }
-            Self::MapCut { expected } | Self::TripCut { expected } => {
-                write!(f, "expected {expected}, but the input ends")
-            }
-            Self::QueriesCut { given, announced } => {
-                write!(f, "the input ends after {given} of {}", QUERY.counted(announced))
-            }
-            Self::LeftOver { found, announced } => write!(
-                f,
-                "expected the end of the input after {}, but the number {found} is left over",
-                QUERY.counted(announced),
-            ),
-            Self::NumbersOnLine { record, found, needed } => write!(
-                f,
-                "this line has {}, but needs {needed}: {record}",
-                Part::Numbers.noun().counted(found),
-            ),
-            Self::MixedSeparators => f.write_str(
-                "expected the same separator between all three numbers; write each without one",
-            ),
-            Self::Abandoned => f.write_str("an earlier query went unanswered"),
-        }
-    }
-}
-
-/// How to mend a word, where its looks tell.
-fn advice(expected: Expected, word: &Excerpt) -> &'static str {
-    let bytes = word.as_bytes();
-    let digits_and = |others: &[u8]| {
-        let is_other = |byte| others.iter().any(|other| other == byte);
-        bytes.iter().any(u8::is_ascii_digit)
-            && bytes.iter().all(|byte| byte.is_ascii_digit() || is_other(byte))
-    };
-    let has_sign = matches!(bytes, [b'+' | b'-', b'0'..=b'9', ..] | [0xe2, 0x88, 0x92, ..]);
-    match expected {
-        _ if bytes.contains(&0) => "; this is not text, or is UTF-16: save it as UTF-8",
-        Expected::EndOfLine | Expected::End => "",
-        _ if matches!(bytes, [b'"', b'0'..=b'9', ..]) => "; write it without quotes",
-        _ if digits_and(b"") => "; the largest number is 18446744073709551615",
-        _ if has_sign => "; numbers have no sign",
-        _ if digits_and(b".") => "; write a whole number, in digits alone",
-        _ if digits_and(b",;_'.") => "; write it without separators",
-        _ if digits_and(b"eE^*+.,") => "; write it out in digits",
-        Expected::PlaceCount(_) | Expected::QueryCount => HEADER,
-        _ => "",
-    }
-}
-
-impl fmt::Display for Expected {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::PlaceCount(kind) => write!(f, "the number of {}", kind.place().many),
-            Self::QueryCount => f.write_str("the number of queries"),
-            Self::Period { city } => write!(f, "the period of city {city}"),
-            Self::Target { city } => write!(f, "a target of city {city}"),
-            Self::ExitCount { room } => write!(f, "the number of exits of room {room}"),
-            Self::Exit { room } => write!(f, "an exit of room {room}"),
-            Self::City => f.write_str("a city"),
-            Self::Day => f.write_str("a day"),
-            Self::Moves => f.write_str("a move count"),
-            Self::Steps => f.write_str("a step count"),
-            Self::EndOfLine => f.write_str("the end of the line"),
-            Self::End => f.write_str("the end of the input"),
-        }
-    }
-}
-
-impl fmt::Display for Record {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Periods => f.write_str("a period for each city"),
-            Self::Targets { city } => write!(f, "the targets of city {city}"),
-            Self::Room { room } => write!(f, "how many exits room {room} has, and where they lead"),
-            Self::Trip | Self::BareQuery(Kind::Portals) => {
-                f.write_str("a city, a day and a move count")
-            }
-            Self::BareQuery(Kind::Maze) => f.write_str("a step count, without separators"),
-        }
-    }
-}
-
-impl<R: fmt::Display, W: fmt::Display> fmt::Display for StreamError<R, W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Text(error) => error.fmt(f),
-            Self::Read(error) => write!(f, "cannot read the input: {error}"),
-            Self::Write(error) => write!(f, "cannot write the answers: {error}"),
-            Self::WriteZero => f.write_str("cannot write the answers: the output takes no more"),
-            Self::EmptyBuffer => f.write_str("cannot read the input: the buffer for it is empty"),
-        }
-    }
-}
-
 impl core::error::Error for TextError {
     fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
         if let Cause::Refused(error) = &self.cause { Some(error) } else { None }
     }
 }
 
-/// A stream's error may borrow, and so cannot be a source. Its message and its source stand for it.
+/// A stream's error need not be `'static`, and so cannot be a source itself. Its message is part of
+/// this error's, and its source is this error's source.
 impl<R: core::error::Error, W: core::error::Error> core::error::Error for StreamError<R, W> {
     fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
         match self {

@@ -20,6 +20,7 @@ impl Excerpt {
         self.bytes.get(..self.len.into()).unwrap_or_default()
     }
 
+    /// Whether the word is longer than the excerpt.
     pub(super) fn is_cut(&self) -> bool {
         self.is_cut
     }
@@ -27,7 +28,10 @@ impl Excerpt {
     #[inline]
     pub(super) fn push(&mut self, byte: u8) {
         match self.bytes.get_mut(usize::from(self.len)) {
-            Some(next) => (*next, self.len) = (byte, self.len + 1),
+            Some(next) => {
+                *next = byte;
+                self.len += 1;
+            }
             None => self.is_cut = true,
         }
     }
@@ -52,9 +56,9 @@ impl fmt::Display for Excerpt {
     }
 }
 
-/// `char::escape_debug` knows more, but its tables would double the size of a small firmware.
-/// These ranges hold the letters of the common scripts, and nothing that is invisible or steers a
-/// terminal.
+/// Whether a character is shown as it is. These ranges hold the letters of the common scripts, and
+/// nothing that is invisible or steers a terminal. `char::escape_debug` knows more, but its tables
+/// would double the size of a small firmware.
 fn is_plain(character: char) -> bool {
     matches!(
         character,

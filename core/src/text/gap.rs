@@ -1,8 +1,8 @@
-//! What stands between two numbers.
+//! The gap between two numbers: its white space, separators and comments, summed up in a byte.
 
 use bytemuck::{Pod, Zeroable};
 
-/// Which of a line break, a comma and a semicolon a gap holds.
+/// A set of flags: whether a gap holds a line break, a comma and a semicolon.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(super) struct Gap(u8);
@@ -15,7 +15,7 @@ impl Gap {
 
     /// The gap with one more byte in it.
     #[inline]
-    pub(super) fn and(self, byte: u8) -> Self {
+    pub(super) fn with_byte(self, byte: u8) -> Self {
         let Self(more) = match byte {
             b'\n' | b'\r' => Self::BREAK,
             b',' => Self::COMMA,
@@ -32,10 +32,10 @@ impl Gap {
 
     #[inline(always)]
     pub(super) fn with_comma_if(self, has_comma: bool) -> Self {
-        if has_comma { self.and(b',') } else { self }
+        if has_comma { self.with_byte(b',') } else { self }
     }
 
-    /// Whether the number after it begins a line.
+    /// Whether the number after the gap begins a line.
     #[inline(always)]
     pub(super) fn has_break(self) -> bool {
         self.0 & Self::BREAK.0 != 0

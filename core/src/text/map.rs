@@ -1,4 +1,4 @@
-//! The header and the map of a contest input.
+//! The parser of a contest input's header and map.
 
 use core::fmt;
 
@@ -7,21 +7,41 @@ use super::map_text::{MapText, Options};
 use super::prescan::Prescan;
 use super::queries::QueryParser;
 use super::scanner::Scanner;
-use crate::base::lifecycle::Lifecycle;
 use crate::base::{Arena, Cores, Kind, Progress};
 use crate::map::Index;
 use crate::maze::OneWay;
 use crate::portals::AnyPeriods;
 
-/// Parses a header and a map into an arena, from chunks cut anywhere, and gives the index. For the
-/// answers alone, a [`Solver`](super::Solver) is simpler.
+/// Parses a header and a map into an arena, from chunks cut anywhere, and builds the index. If you
+/// need only the answers to the text's queries, a [`Solver`](super::Solver) is simpler.
 ///
 /// ```
-/// use farwalk_core::text::{MapParser, TextError};
+/// use farwalk_core::text::MapParser;
 /// use farwalk_core::{Kind, Maze, Queries};
 ///
+/// // Three rooms in a row. The header announces no queries.
+/// let text = b"3 0\n1 2\n2 1 3\n1 2\n";
+/// let mut arena = [0; Maze::arena_len(3, 4)];
+/// let mut parser = MapParser::new(Kind::Maze, &mut arena);
+/// for chunk in text.chunks(5) {
+///     parser.push(chunk)?;
+/// }
+/// let (index, _) = parser.finish()?;
+///
+/// let mut rooms = [0; 2];
+/// index.answer(Queries::Maze(&[2, u64::MAX]), &mut rooms)?;
+/// assert_eq!(rooms, [3, 2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// If the header announces queries, [`push`](Self::push) stops where they begin, and
+/// [`finish`](Self::finish) gives their parser:
+///
+/// ```
+/// # use farwalk_core::text::{MapParser, TextError};
+/// # use farwalk_core::{Kind, Maze, Queries};
+/// # let mut arena = [0; Maze::arena_len(2, 2)];
 /// let input = b"2 2\n1 2\n1 1\n7\n1000\n";
-/// let mut arena = [0; Maze::arena_len(2, 2)];
 /// let mut parser = MapParser::new(Kind::Maze, &mut arena);
 /// let taken = parser.push(input)?;
 /// let (index, mut queries) = parser.finish()?;
@@ -48,26 +68,32 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
         Self { arena, text: MapText::new(kind, Options::default(), Scanner::with_header()) }
     }
 
-    /// Starts a maze's walk in another room than 1. A portal map ignores it. If there is no such
-    /// room, the next call fails. So it does after any option that comes once the build has begun.
+    /// Starts a maze's walk in another room than 1. A portal map ignores this option.
+    ///
+    /// If there is no such room, the next call fails. The next call also fails if this or any other
+    /// option is set after the build has begun.
     #[must_use]
     pub fn start_at(mut self, room: u32) -> Self {
-        self.text.change(|options| options.build.start = Some(room));
+        self.text.change_build_options(|options| options.start = Some(room));
         self
     }
 
-    /// [`PortalsBuilder::any_periods`](crate::PortalsBuilder::any_periods), for the periods that
-    /// are still to come. A maze ignores it.
+    /// Accepts periods that do not divide each other, among those that are still to come, as
+    /// [`PortalsBuilder::any_periods`](crate::PortalsBuilder::any_periods) does. A maze ignores this
+    /// option.
     #[must_use]
     pub fn any_periods(mut self, max_slots: u32) -> Self {
-        self.text.change(|options| options.build.any_periods = Some(AnyPeriods::up_to(max_slots)));
+        self.text.change_build_options(|options| {
+            options.any_periods = Some(AnyPeriods::up_to(max_slots))
+        });
         self
     }
 
-    /// [`MazeBuilder::one_way`](crate::MazeBuilder::one_way). A portal map ignores it.
+    /// Accepts a maze that is not balanced (Eulerian), as
+    /// [`MazeBuilder::one_way`](crate::MazeBuilder::one_way) does. A portal map ignores this option.
     #[must_use]
     pub fn one_way(mut self, max_exits: u32) -> Self {
-        self.text.change(|options| options.build.one_way = Some(OneWay::up_to(max_exits)));
+        self.text.change_build_options(|options| options.one_way = Some(OneWay::up_to(max_exits)));
         self
     }
 
@@ -75,23 +101,23 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// missing or extra number may then make another map.
     #[must_use]
     pub fn any_layout(mut self) -> Self {
-        self.text.change(|options| options.is_layout_free = true);
+        self.text.allow_any_layout();
         self
     }
 
     /// Says that the index will only answer the announced queries, and never be packed or shown.
     ///
     /// With the `fast` feature, a portal map of many periods is then widened to fewer, if the
-    /// queries look like making up for it and the arena has the space. That adds at most three
+    /// queries are likely to repay the work and the arena has the space. That adds at most three
     /// quarters to its slots. Every answer stays the same, and comes sooner.
     #[must_use]
     pub fn for_answers_only(mut self) -> Self {
-        self.text.change(|options| options.is_for_answers_only = true);
+        self.text.build_for_answers_only();
         self
     }
 
-    /// Lets the build of a large tree use several cores, with the `fast` feature. The index is the
-    /// same.
+    /// Lets the build of a large tree or portal map use several cores, with the `fast` feature. The
+    /// index is the same.
     ///
     /// `on_each_core` should call the function that it is given on a few threads at the same time.
     ///
@@ -107,7 +133,7 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// ```
     #[must_use]
     pub fn on_cores(mut self, on_each_core: fn(&(dyn Fn() + Sync))) -> Self {
-        self.text.change(|options| options.build.cores = Some(Cores::new(on_each_core)));
+        self.text.change_build_options(|options| options.cores = Some(Cores::new(on_each_core)));
         self
     }
 
@@ -115,15 +141,14 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// build has begun, which may widen them.
     pub fn list_lens(&mut self) -> impl Iterator<Item = u32> {
         let words = &*self.arena.words();
-        let draft =
-            if let Lifecycle::Receiving(draft) = &self.text.lifecycle { Some(draft) } else { None };
-        draft.into_iter().flat_map(|draft| draft.list_lens(words))
+        self.text.map.draft().into_iter().flat_map(|draft| draft.list_lens(words))
     }
 
     /// Whether the whole map has arrived. What follows is for the [`QueryParser`].
     ///
-    /// Until a blank or a line end follows the last number, that may have been cut. The build takes
-    /// it as it is, so where a text can arrive in part, ask this first.
+    /// The map's last number may have been cut until its line has ended, or in a free layout until
+    /// a blank follows it. The build takes that number as it is, so if a text can arrive in part,
+    /// ask this before you build.
     pub fn is_complete(&self) -> bool {
         self.text.is_complete()
     }
@@ -136,17 +161,17 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     /// The first fault in the text, now and on every later call.
     pub fn push(&mut self, bytes: &[u8]) -> Result<usize, TextError> {
         let taken = self.text.push(self.arena, bytes)?;
-        self.text.push_rest(bytes, taken)
+        Ok(taken + self.text.push_trailer(bytes.get(taken..).unwrap_or_default())?)
     }
 
-    /// [`push`](Self::push) for the chunk that was scanned ahead.
+    /// Takes a chunk that was scanned ahead, as [`push`](Self::push) takes any other.
     ///
     /// # Errors
     ///
-    /// As `push`.
+    /// Those of [`push`](Self::push).
     pub fn push_prescanned(&mut self, chunk: &Prescan<'_>) -> Result<usize, TextError> {
         let taken = self.text.push_prescanned(self.arena, chunk)?;
-        self.text.push_rest(chunk.bytes, taken)
+        Ok(taken + self.text.push_trailer(chunk.bytes.get(taken..).unwrap_or_default())?)
     }
 
     /// Takes a step of the build, as [`Progress`] describes. Call it when the map is complete, or
@@ -154,24 +179,26 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     ///
     /// # Errors
     ///
-    /// As [`finish`](Self::finish), now and on every later call.
+    /// Those of [`finish`](Self::finish), now and on every later call.
     pub fn step(&mut self, budget: u32) -> Result<Progress, TextError> {
         self.text.step(self.arena, budget)
     }
 
-    /// Builds the index. Call it when the map is complete, or when the input ends.
+    /// Builds the index, and gives it with the parser of the queries. Call it when the map is
+    /// complete, or when the input ends.
     ///
     /// # Errors
     ///
     /// [`Cause::MapCut`](super::Cause::MapCut), or what the builder's `finish` refuses.
     pub fn finish(mut self) -> Result<(Index<'a>, QueryParser), TextError> {
         let layout = self.text.finish(self.arena)?;
-        Ok((Index::view(layout, self.arena.words()), self.text.queries(layout.places())))
+        let queries = self.text.query_parser(layout.places());
+        Ok((Index::view(layout, self.arena.words()), queries))
     }
 }
 
 impl<A: Arena + ?Sized> fmt::Debug for MapParser<'_, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.text.lifecycle.describe("MapParser", f)
+        self.text.map.lifecycle.describe("MapParser", f)
     }
 }

@@ -1,4 +1,4 @@
-//! Text whose numbers are read before its turn.
+//! Speculative scanning: reads a chunk's numbers before the chunks ahead of it have been parsed.
 
 use core::fmt;
 
@@ -12,23 +12,26 @@ use super::run::{Point, Run};
 /// otherwise reads the chunk itself. So a wrong guess costs only time.
 pub struct Prescan<'a> {
     pub(super) bytes: &'a [u8],
-    /// Up to its first blank, which may end a word that began before it.
+    /// The length of the *head*: the bytes up to and including the first blank. They may end a word
+    /// that began in the chunk before, so they are not scanned ahead.
     pub(super) head_len: usize,
-    /// From the front of the rest, and whether it takes that to begin a line.
+    /// The numbers that follow the head.
     pub(super) run: Run<'a>,
+    /// Whether the scan guessed that the run begins a line.
     pub(super) begins_line: bool,
 }
 
 impl<'a> Prescan<'a> {
-    /// Reads as much of `chunk` as `scratch` has space for. Two thirds of its length are enough.
+    /// Reads as much of `chunk` as `scratch` has space for. Two words of `scratch` for every three
+    /// bytes of `chunk` are enough for all of it.
     pub fn new(chunk: &'a [u8], scratch: &'a mut [u64]) -> Self {
-        let head_len = chunk.iter().position(|byte| matches!(byte, b' ' | b'\n'));
-        let split = head_len.and_then(|len| chunk.split_at_checked(len + 1));
+        let first_blank = chunk.iter().position(|byte| matches!(byte, b' ' | b'\n'));
+        let split = first_blank.and_then(|at| chunk.split_at_checked(at + 1));
         let (head, rest) = split.unwrap_or((chunk, &[]));
         let previous = head.last().copied().unwrap_or(b' ');
-        let from = Point { previous, gap: Gap::BLANK.and(previous) };
+        let from = Point { previous, gap: Gap::BLANK.with_byte(previous) };
 
-        // A number takes a word, and its gap a byte.
+        // A number takes eight bytes and its gap one, so the gaps get a ninth of the space.
         let (gaps, numbers) = scratch.split_at_mut_checked(scratch.len() / 9).unwrap_or_default();
         let run = Run::scan(rest, from, b' ', numbers, bytemuck::must_cast_slice_mut(gaps));
         Self { bytes: chunk, head_len: head.len(), run, begins_line: from.gap.has_break() }

@@ -1,4 +1,4 @@
-//! The blocking loop over a [`Solver`].
+//! Text in, answers out, over blocking streams: a loop that reads into a [`Solver`].
 
 use core::ops::Range;
 use core::{fmt, mem};
@@ -18,21 +18,49 @@ use crate::base::{Arena, Kind};
 /// Bytes read past the last query stay in the buffer, so one reader can solve input after input, and
 /// lines are counted on. An error leaves it somewhere in the faulty input: make a new reader then,
 /// which is free if you lend each one `&mut input`. A read that is interrupted is tried again.
+///
+/// ```
+/// use farwalk_core::{Kind, text::Reader};
+///
+/// let maze = "3 1\n1 2\n2 1 3\n1 2\n2\n";
+/// let portals = "2 1\n1 1\n2\n1\n1 0 7\n";
+/// let input = [maze, portals].concat();
+/// let mut buffer = [0; 64];
+/// let mut reader = Reader::new(input.as_bytes(), &mut buffer);
+///
+/// let mut arena = [0; 100];
+/// let mut answer = [0; 2];
+/// reader.solve(Kind::Maze, &mut arena, &mut answer[..])?;
+/// assert_eq!(&answer, b"3\n");
+/// reader.solve(Kind::Portals, &mut arena, &mut answer[..])?;
+/// assert_eq!(&answer, b"2\n");
+/// reader.expect_end()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Reader<'b, R> {
     input: R,
     buffer: &'b mut [u8],
+    /// The part of the buffer that has been read from the input, but not parsed.
     unread: Range<usize>,
     has_ended: bool,
-    /// Where the last input ended, and how many queries it had.
-    end: Scanner,
-    queries: u64,
+    /// The scanner as the last input left it.
+    scanner: Scanner,
+    /// How many queries the last input had, for the message if more follow.
+    last_query_count: u64,
 }
 
 impl<'b, R: Read> Reader<'b, R> {
-    /// A `buffer` of one byte does for a UART, and 64 KiB suits a file. With an empty one, reading
+    /// A `buffer` of one byte is enough for a UART, and 64 KiB suits a file. With an empty one, reading
     /// gives [`StreamError::EmptyBuffer`].
     pub fn new(input: R, buffer: &'b mut [u8]) -> Self {
-        Self { input, buffer, unread: 0..0, has_ended: false, end: Scanner::bare(), queries: 0 }
+        Self {
+            input,
+            buffer,
+            unread: 0..0,
+            has_ended: false,
+            scanner: Scanner::bare(),
+            last_query_count: 0,
+        }
     }
 
     /// Reads a map, builds it in `arena`, and writes the answer to each query on a line.
@@ -52,11 +80,11 @@ impl<'b, R: Read> Reader<'b, R> {
         self.drive(&mut Solver::new(kind, arena), output, |_, output| output)
     }
 
-    /// [`solve`](Self::solve), with the arena and the options of a parser.
+    /// Does as [`solve`](Self::solve), with the arena and the options of a parser.
     ///
     /// # Errors
     ///
-    /// As [`solve`](Self::solve).
+    /// Those of [`solve`](Self::solve).
     pub fn solve_with<W: Write>(
         &mut self,
         parser: MapParser<'_, impl Arena + ?Sized>,
@@ -65,11 +93,12 @@ impl<'b, R: Read> Reader<'b, R> {
         self.drive(&mut parser.into(), output, |_, output| output)
     }
 
-    /// [`solve`](Self::solve) on a port that goes both ways, such as a UART that cannot be split.
+    /// Does as [`solve`](Self::solve), but writes the answers to the input's own port. That suits a
+    /// UART that cannot be split.
     ///
     /// # Errors
     ///
-    /// As [`solve`](Self::solve).
+    /// Those of [`solve`](Self::solve).
     pub fn solve_duplex(
         &mut self,
         kind: Kind,
@@ -88,41 +117,46 @@ impl<'b, R: Read> Reader<'b, R> {
     /// The first fault in the text or of the input.
     pub fn expect_end(&mut self) -> Result<(), StreamError<R::Error>> {
         loop {
-            let goes_on = self.fill()?;
-            let unread = self.buffer.get(mem::take(&mut self.unread)).filter(|_| goes_on);
-            let checked =
-                self.end.expect_end(unread.unwrap_or(self.end.terminator()), self.queries);
-            checked.map_err(|cause| TextError { line: self.end.line(), cause })?;
-            if !goes_on {
+            let has_more = self.fill()?;
+            let bytes = if has_more {
+                self.buffer.get(mem::take(&mut self.unread)).unwrap_or_default()
+            } else {
+                self.scanner.terminator()
+            };
+            let checked = self.scanner.expect_end(bytes, self.last_query_count);
+            checked.map_err(|cause| TextError { line: self.scanner.line(), cause })?;
+            if !has_more {
                 return Ok(());
             }
         }
     }
 
-    /// `output` picks the stream to write to: the input itself, or the `other`.
+    /// Reads into `solver` until its input is complete. `pick_output` chooses the stream for the
+    /// answers: the input's own port, or the `other` stream.
     fn drive<O, W: Write>(
         &mut self,
         solver: &mut Solver<'_, impl Arena + ?Sized>,
         mut other: O,
-        output: impl for<'s> Fn(&'s mut R, &'s mut O) -> &'s mut W,
+        pick_output: impl for<'s> Fn(&'s mut R, &'s mut O) -> &'s mut W,
     ) -> Result<(), StreamError<R::Error, W::Error>> {
-        solver.follow(&self.end);
+        solver.continue_from(&self.scanner);
         loop {
-            if let Some(rest) = solver.rest() {
-                (self.end, self.queries) =
-                    (rest.scanner.clone(), rest.expected_count().unwrap_or(0));
+            if let Some(queries) = solver.completed_queries() {
+                self.scanner = queries.feeder.scanner.clone();
+                self.last_query_count = queries.expected_count().unwrap_or(0);
                 return Ok(());
             }
-            let goes_on = self.fill()?;
-            let output = output(&mut self.input, &mut other);
+            let has_more = self.fill()?;
+            let output = pick_output(&mut self.input, &mut other);
             let deliver = |answers: &[u32]| decimal::write(answers, output);
-            let pushed = match self.buffer.get(self.unread.clone()) {
-                Some(unread) if goes_on => solver.push(unread, deliver),
-                _ => solver.finish(deliver).map(|()| 0),
+            let taken = if has_more {
+                solver.push(self.buffer.get(self.unread.clone()).unwrap_or_default(), deliver)
+            } else {
+                solver.finish(deliver).map(|()| 0)
             };
-            // The answers before a fault go out too.
+            // The flush comes first, so that the answers before a fault go out too.
             let flushed = uninterrupted(|| output.flush());
-            self.unread.start += pushed?;
+            self.unread.start += taken?;
             flushed.map_err(StreamError::Write)?;
         }
     }

@@ -1,5 +1,7 @@
-//! Scans plain text a [`Block`] at a time. It stops short of anything unusual or wrong, and leaves
-//! that to the byte scanner.
+//! The fast path of the scan: reads hundreds of numbers of plain text, a [`Block`] at a time.
+//!
+//! Plain text is digits, ASCII blanks and one separator. A run stops before anything else, such as
+//! a comment or a number that is too large, and leaves that to the byte scanner.
 
 use super::block::{Block, MOST_NUMBERS, Span};
 use super::digits;
@@ -12,7 +14,7 @@ pub(super) const BATCH: usize = 3 * LANES;
 /// A point in a text, between words and outside any comment.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Point {
-    /// The byte before it, or 0 at the start of the input.
+    /// The byte before the point, or 0 at the start of the input.
     pub(super) previous: u8,
     /// What has come since the last number.
     pub(super) gap: Gap,
@@ -21,17 +23,16 @@ pub(super) struct Point {
 /// The numbers of a stretch of plain text.
 pub(super) struct Run<'a> {
     pub(super) numbers: &'a [u64],
-    /// What stands before each.
+    /// The gap before each number.
     pub(super) gaps: &'a [Gap],
-    /// In bytes.
-    pub(super) len: usize,
+    pub(super) byte_len: usize,
     pub(super) line_breaks: u64,
     pub(super) end: Point,
 }
 
 impl<'a> Run<'a> {
-    /// Reads from the front of `bytes` while a block's worth of numbers fits. `separator` counts
-    /// as a blank.
+    /// Reads from the front of `bytes`, for as long as `numbers` and `gaps` have room for another
+    /// block's numbers. `separator` counts as a blank.
     pub(super) fn scan(
         bytes: &[u8],
         from: Point,
@@ -39,54 +40,86 @@ impl<'a> Run<'a> {
         numbers: &'a mut [u64],
         gaps: &'a mut [Gap],
     ) -> Self {
-        let mut blocks = Blocks { rest: bytes, at: from, line_breaks: 0, separator, count: 0 };
-        // A map has only short numbers. Their digits are first gathered and then all read, so that
-        // no mispredicted end of a block waits for that.
-        blocks.read(numbers, gaps, Block::has_only_short_numbers, |block, span| {
-            Some(block.word(span))
-        });
-        digits::read_words(numbers.get_mut(..blocks.count).unwrap_or_default());
-        blocks.read(numbers, gaps, |_| true, Block::value);
+        let mut cursor = Cursor { rest: bytes, at: from, line_breaks: 0, separator, count: 0 };
+
+        // A map has only short numbers. Their digits are gathered first and converted afterwards,
+        // so that the mispredicted end of each block does not wait for a conversion.
+        let gather_digits = |block: &Block<'_>, span| Some(block.short_digits(span));
+        cursor.read_blocks(numbers, gaps, Block::has_only_short_numbers, gather_digits);
+        digits::read_words(numbers.get_mut(..cursor.count).unwrap_or_default());
+
+        // From the first block that has a long number on, each number is converted at once.
+        cursor.read_blocks(numbers, gaps, |_| true, Block::value);
+
         Self {
-            numbers: numbers.get(..blocks.count).unwrap_or_default(),
-            gaps: gaps.get(..blocks.count).unwrap_or_default(),
-            len: bytes.len() - blocks.rest.len(),
-            line_breaks: blocks.line_breaks,
-            end: blocks.at,
+            numbers: numbers.get(..cursor.count).unwrap_or_default(),
+            gaps: gaps.get(..cursor.count).unwrap_or_default(),
+            byte_len: bytes.len() - cursor.rest.len(),
+            line_breaks: cursor.line_breaks,
+            end: cursor.at,
         }
     }
 }
 
-/// A run under way.
+/// Space for one run.
+pub(super) struct RunBuffer {
+    numbers: [u64; BATCH],
+    gaps: [Gap; BATCH],
+}
+
+impl RunBuffer {
+    #[inline]
+    pub(super) fn new() -> Self {
+        Self { numbers: [0; BATCH], gaps: [Gap::BLANK; BATCH] }
+    }
+
+    /// Scans a run of at most `most` numbers into the buffer.
+    #[inline]
+    pub(super) fn scan(
+        &mut self,
+        bytes: &[u8],
+        from: Point,
+        separator: u8,
+        most: usize,
+    ) -> Run<'_> {
+        let numbers = self.numbers.get_mut(..most.min(BATCH)).unwrap_or_default();
+        Run::scan(bytes, from, separator, numbers, &mut self.gaps)
+    }
+}
+
+/// How far the scan of a run has got.
 #[derive(Clone, Copy)]
-struct Blocks<'a> {
+struct Cursor<'a> {
     rest: &'a [u8],
     at: Point,
     line_breaks: u64,
     separator: u8,
+    /// How many numbers have been read.
     count: usize,
 }
 
-impl<'a> Blocks<'a> {
-    /// Takes blocks for as long as they suit, and each of their numbers has a `value`.
+impl<'a> Cursor<'a> {
+    /// Reads blocks for as long as `accepts` holds of them, and `value` gives each of their numbers.
     #[inline(always)]
-    fn read(
+    fn read_blocks(
         &mut self,
         numbers: &mut [u64],
         gaps: &mut [Gap],
-        suits: impl Fn(&Block<'a>) -> bool,
+        accepts: impl Fn(&Block<'a>) -> bool,
         value: impl Fn(&Block<'a>, Span) -> Option<u64>,
     ) {
-        while let Some(numbers) = free_after(numbers, self.count)
-            && let Some(gaps) = free_after(gaps, self.count)
+        while let Some(numbers) = room_for_block(numbers, self.count)
+            && let Some(gaps) = room_for_block(gaps, self.count)
             && let Some(block) = Block::new(self.rest, self.at.previous, self.separator)
-            && suits(&block)
+            && accepts(&block)
         {
+            let before = *self;
+            let first_gap = self.at.gap;
+
             // Moving on first lets the next block load while the end of this one is mispredicted.
-            let before @ Self { at: Point { gap: first_gap, .. }, .. } = *self;
-            let Some(&[.., previous]) = self.rest.split_off(..block.len() as usize) else { return };
-            let gap = Gap::break_if(block.ends_after(block.breaks(), first_gap.has_break()));
-            self.at = Point { previous, gap };
+            let Some(&[.., previous]) = self.rest.split_off(..block.byte_len()) else { return };
+            let ends_line = block.last_gap_holds(block.breaks(), first_gap.has_break());
+            self.at = Point { previous, gap: Gap::break_if(ends_line) };
             self.line_breaks += u64::from(block.breaks().count_ones());
 
             let line_starts = block.starts_after(block.breaks(), first_gap.has_break());
@@ -99,28 +132,33 @@ impl<'a> Blocks<'a> {
                 // The remainder changes nothing, but lets the compiler drop the bounds checks.
                 let at = count % MOST_NUMBERS;
                 if let Some((number, gap)) = numbers.get_mut(at).zip(gaps.get_mut(at)) {
-                    (*number, *gap) = (value, Gap::break_if(line_starts >> span.start & 1 == 1));
+                    *number = value;
+                    *gap = Gap::break_if(span.starts_in(line_starts));
                 }
                 count += 1;
             }
             self.count += count;
+
             if block.separators() != 0 || first_gap.has_comma() {
-                self.at.gap = gap.with_comma_if(mark_commas(&block, first_gap.has_comma(), gaps));
+                let ends_in_comma = mark_commas(&block, first_gap.has_comma(), gaps);
+                self.at.gap = Gap::break_if(ends_line).with_comma_if(ends_in_comma);
             }
         }
     }
 }
 
-/// Adds the block's separators to its gaps, and says whether one comes after its last number.
+/// Adds the block's separators to its gaps, and says whether one comes after its last number. They
+/// all count as commas, since only bare queries ask, and their runs take no other separator.
 fn mark_commas(block: &Block<'_>, had_comma: bool, gaps: &mut [Gap]) -> bool {
     let separated = block.starts_after(block.separators(), had_comma);
     for (span, gap) in block.spans().zip(gaps) {
-        *gap = gap.with_comma_if(separated >> span.start & 1 == 1);
+        *gap = gap.with_comma_if(span.starts_in(separated));
     }
-    block.ends_after(block.separators(), had_comma)
+    block.last_gap_holds(block.separators(), had_comma)
 }
 
+/// The items after the first `used`, if they are enough for any block.
 #[inline(always)]
-fn free_after<T>(items: &mut [T], len: usize) -> Option<&mut [T; MOST_NUMBERS]> {
-    items.get_mut(len..)?.first_chunk_mut()
+fn room_for_block<T>(items: &mut [T], used: usize) -> Option<&mut [T; MOST_NUMBERS]> {
+    items.get_mut(used..)?.first_chunk_mut()
 }

@@ -1,91 +1,93 @@
-//! Bytes to numbers, one byte at a time. This defines the syntax; a [`Run`] only speeds it up.
+//! The byte scanner: a lexer that turns bytes into numbers, in constant time for each byte.
+//!
+//! This state machine defines the syntax: white space, separators, comments and titles. A [`Run`]
+//! reads the plain parts of a text faster, and the scanner then skips them.
 
 use core::mem;
 
 use super::error::{Cause, Expected};
 use super::excerpt::Excerpt;
 use super::gap::Gap;
-use super::run::{Point, Run};
+use super::run::{Point, Run, RunBuffer};
+use super::separator::Separator;
 use super::spaces::Multibyte;
+use super::spreadsheet;
 use crate::base::FAST;
 
 #[derive(Clone, Debug)]
 pub(super) struct Scanner {
     state: State,
+    /// The value of the current number's digits so far.
     value: u64,
+    /// The current word so far, for the message if it proves to be no number.
     word: Excerpt,
-    /// The bytes so far of a character that may yet prove to be white space, or 0.
-    wide: u32,
+    /// The bytes so far of a multibyte character that may yet prove to be white space, or 0.
+    partial_char: u32,
     separator: Separator,
     at: Point,
     line_breaks: u64,
-    /// How many numbers the line of the latest one has so far.
-    pub(super) on_line: u64,
+    numbers_on_line: u64,
     #[cfg(test)]
     pub(super) bytes_taken_singly: usize,
 }
 
-/// A number, and what stands before it.
+/// A number, and the gap before it.
 #[derive(Clone, Copy)]
 pub(super) struct Number {
     pub(super) value: u64,
     pub(super) gap: Gap,
 }
 
+/// The number that a byte ends, if any. The error is a word that is no number from 0 to 2^64 − 1.
+type Scanned = Result<Option<Number>, Excerpt>;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum State {
+    /// Between words.
     Between,
     Number,
-    /// Gathering the rest of a word that is no number, for the message.
-    Word,
+    /// In a word that is no number. The rest of it is gathered for the message.
+    BadWord,
+    /// In a line of words above the header. `word` keeps the first, in case a digit follows.
+    Title,
+    /// In a comment's first word, which may yet prove to be a spreadsheet's error value.
+    CommentStart,
+    /// After such a value. If words follow it, as in `#N/A means none`, it began a comment.
+    AfterErrorValue,
     Comment,
 }
 
-/// Which of the comma and the semicolon separate numbers.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Separator {
-    Both,
-    /// The header's first number has not begun. The first to come will be the only one.
-    BeforeHeader,
-    /// The same, until its second number begins.
-    WithinHeader,
-    Only(u8),
-    Neither,
-}
-
 impl Scanner {
-    /// For an input with no header, in which commas and semicolons both separate numbers.
+    /// A scanner for queries with no header.
     pub(super) fn bare() -> Self {
         Self {
             state: State::Between,
             value: 0,
             word: Excerpt::default(),
-            wide: 0,
+            partial_char: 0,
             separator: Separator::Both,
             at: Point { previous: 0, gap: Gap::BREAK },
             line_breaks: 0,
-            on_line: 0,
+            numbers_on_line: 0,
             #[cfg(test)]
             bytes_taken_singly: 0,
         }
     }
 
-    /// For an input whose header decides the separator.
+    /// A scanner for an input that begins with a header.
     pub(super) fn with_header() -> Self {
         Self::bare().for_next_input()
     }
 
-    /// Goes on with another input, from the same line and in the same comment.
+    /// A scanner for an input that begins here, on the same line and in the same comment.
     pub(super) fn for_next_input(&self) -> Self {
-        Self { separator: Separator::BeforeHeader, ..self.clone() }
+        Self { separator: Separator::BeforeHeader, numbers_on_line: 0, ..self.clone() }
     }
 
-    /// Does that with the end of `earlier`, unless this has begun.
-    pub(super) fn follow(&mut self, earlier: &Self) {
-        // A zero that was really taken is part of a word or a comment.
-        if self.at.previous == 0 && self.state == State::Between {
-            *self = earlier.for_next_input();
-        }
+    /// Whether it has taken any byte.
+    pub(super) fn has_begun(&self) -> bool {
+        // `previous` starts as 0. A NUL byte that was really taken leaves another state.
+        self.at.previous != 0 || self.state != State::Between
     }
 
     /// The line of the last byte taken, counted from 1.
@@ -93,19 +95,27 @@ impl Scanner {
         self.line_breaks + u64::from(!is_line_break(self.at.previous))
     }
 
+    /// How many of this input's numbers stand on the line of the latest one.
+    pub(super) fn numbers_on_line(&self) -> u64 {
+        self.numbers_on_line
+    }
+
     /// Whether the line of the latest number has ended.
     pub(super) fn has_line_ended(&self) -> bool {
         self.at.gap.has_break()
     }
 
-    /// What to take when the input ends, so that its last word and line end too.
+    pub(super) fn is_within_a_word(&self) -> bool {
+        matches!(self.state, State::Number | State::BadWord)
+    }
+
+    /// The bytes to take when the input ends, so that its last word and its last line end too.
     pub(super) fn terminator(&self) -> &'static [u8] {
         if is_line_break(self.at.previous) { b"" } else { b"\n" }
     }
 
-    /// Takes bytes until a number or a line ends, or they run out. The error is the beginning of a
-    /// word that is not a number from 0 to 2^64 − 1.
-    pub(super) fn next(&mut self, bytes: &mut &[u8]) -> Result<Option<Number>, Excerpt> {
+    /// Takes bytes until a number or a line ends, or until they run out.
+    pub(super) fn next(&mut self, bytes: &mut &[u8]) -> Scanned {
         while let Some(&byte) = bytes.split_off_first() {
             let number = self.push(byte)?;
             if number.is_some() || is_line_break(byte) {
@@ -115,7 +125,7 @@ impl Scanner {
         Ok(None)
     }
 
-    /// Takes what follows the last of the `announced` queries, where no word may stand.
+    /// Takes bytes that follow the last of the `announced` queries, where no word may stand.
     pub(super) fn expect_end(&mut self, mut bytes: &[u8], announced: u64) -> Result<(), Cause> {
         while !bytes.is_empty() {
             let not_a_number = |found| Cause::NotANumber { expected: Expected::End, found };
@@ -125,37 +135,51 @@ impl Scanner {
         }
         Ok(())
     }
+}
 
-    pub(super) fn is_within_a_word(&self) -> bool {
-        matches!(self.state, State::Number | State::Word)
+/// The transitions of the state machine.
+impl Scanner {
+    #[inline]
+    fn push(&mut self, byte: u8) -> Scanned {
+        #[cfg(test)]
+        (self.bytes_taken_singly += 1);
+        let ends_crlf = self.at.previous == b'\r' && byte == b'\n';
+        self.line_breaks += u64::from(is_line_break(byte) && !ends_crlf);
+        self.at.previous = byte;
+        match self.state {
+            State::Between | State::Number => self.push_to_numbers(byte),
+            State::BadWord => self.push_to_bad_word(byte),
+            State::Title => self.push_to_title(byte),
+            State::CommentStart => self.push_to_comment_start(byte),
+            State::AfterErrorValue => self.push_after_error_value(byte),
+            State::Comment => self.push_to_comment(byte),
+        }
     }
 
     #[inline]
-    fn push(&mut self, byte: u8) -> Result<Option<Number>, Excerpt> {
-        #[cfg(test)]
-        (self.bytes_taken_singly += 1);
-        let ends_crlf = (mem::replace(&mut self.at.previous, byte), byte) == (b'\r', b'\n');
-        self.line_breaks += u64::from(is_line_break(byte) && !ends_crlf);
-        match (self.state, byte) {
-            (State::Comment, _) if !is_line_break(byte) => {}
-            (State::Word, _) => return self.push_to_word(byte),
-            _ if self.wide != 0 || !byte.is_ascii() => return self.push_wide(byte),
-            (_, b'0'..=b'9') => self.push_digit(byte),
-            _ if byte == b'#' || self.separates(byte) => return Ok(self.push_blank(byte)),
-            _ => return self.push_to_word(byte),
+    fn push_to_numbers(&mut self, byte: u8) -> Scanned {
+        if self.partial_char != 0 || !byte.is_ascii() {
+            self.push_multibyte(byte)
+        } else if byte.is_ascii_digit() {
+            self.push_digit(byte);
+            Ok(None)
+        } else if byte == b'#' {
+            let number = self.push_blank(b' ');
+            self.state = State::CommentStart;
+            self.word.push(byte);
+            Ok(number)
+        } else if self.separator.accept(byte) {
+            Ok(self.push_blank(byte))
+        } else {
+            self.push_to_bad_word(byte)
         }
-        Ok(None)
     }
 
     #[inline]
     fn push_digit(&mut self, digit: u8) {
         if self.state == State::Between {
             self.state = State::Number;
-            self.separator = match self.separator {
-                Separator::BeforeHeader => Separator::WithinHeader,
-                Separator::WithinHeader => Separator::Neither,
-                decided => decided,
-            };
+            self.separator.begin_number();
         }
         // Leading zeros must not crowd the rest of a word out of a message.
         let is_leading_zero = self.value == 0 && digit == b'0';
@@ -164,96 +188,146 @@ impl Scanner {
         }
         match self.value.checked_mul(10).and_then(|tens| tens.checked_add((digit - b'0').into())) {
             Some(value) => self.value = value,
-            None => self.state = State::Word,
+            None => self.state = State::BadWord,
         }
     }
 
-    /// Gives the number that it ends, if any.
+    /// Takes white space or a separator, and gives the number that it ends, if any.
     #[inline]
     fn push_blank(&mut self, byte: u8) -> Option<Number> {
         let number = (self.state == State::Number).then(|| {
             let gap = mem::replace(&mut self.at.gap, Gap::BLANK);
-            self.on_line = if gap.has_break() { 1 } else { self.on_line + 1 };
+            self.numbers_on_line = if gap.has_break() { 1 } else { self.numbers_on_line + 1 };
             Number { value: mem::take(&mut self.value), gap }
         });
-        self.state = if byte == b'#' { State::Comment } else { State::Between };
-        (self.word, self.at.gap) = (Excerpt::default(), self.at.gap.and(byte));
+        self.state = State::Between;
+        self.word = Excerpt::default();
+        self.at.gap = self.at.gap.with_byte(byte);
         number
     }
 
-    /// Whether a byte separates numbers. The header's first comma or semicolon also fixes that here.
-    fn separates(&mut self, byte: u8) -> bool {
-        match (byte, self.separator) {
-            (b' ' | b'\t'..=b'\r', _) | (b',' | b';', Separator::Both) => true,
-            (b',' | b';', Separator::BeforeHeader | Separator::WithinHeader) => {
-                self.separator = Separator::Only(byte);
-                true
-            }
-            _ => self.separator == Separator::Only(byte),
-        }
-    }
-
     /// Reads a UTF-8 sequence for as long as it could be a space or a byte-order mark.
-    fn push_wide(&mut self, byte: u8) -> Result<Option<Number>, Excerpt> {
-        let wide = mem::take(&mut self.wide) << 8 | u32::from(byte);
-        match (Multibyte::of(wide), self.state) {
-            (Multibyte::Space, _) | (Multibyte::Mark, State::Between) => Ok(self.push_blank(b' ')),
-            (Multibyte::Unfinished, _) => {
-                self.wide = wide;
+    fn push_multibyte(&mut self, byte: u8) -> Scanned {
+        let bytes = mem::take(&mut self.partial_char) << 8 | u32::from(byte);
+        match Multibyte::of(bytes) {
+            Multibyte::Space => Ok(self.push_blank(b' ')),
+            Multibyte::ByteOrderMark if self.state == State::Between => Ok(self.push_blank(b' ')),
+            Multibyte::Unfinished => {
+                self.partial_char = bytes;
                 self.word.push(byte);
                 Ok(None)
             }
-            _ => self.push_to_word(byte),
+            Multibyte::ByteOrderMark | Multibyte::Other => self.push_to_bad_word(byte),
         }
     }
 
     #[cold]
-    fn push_to_word(&mut self, byte: u8) -> Result<Option<Number>, Excerpt> {
-        if !self.separates(byte) {
+    fn push_to_bad_word(&mut self, byte: u8) -> Scanned {
+        if !self.separator.accept(byte) {
             self.word.push(byte);
             if !self.word.is_cut() {
-                self.state = State::Word;
+                self.state = State::BadWord;
                 return Ok(None);
             }
         }
-        (self.state, self.value) = (State::Between, 0);
+        // The word has ended, or is as long as a message can show.
+        let is_above_header = self.separator == Separator::BeforeHeader && self.has_line_ended();
+        if is_above_header && self.word.as_bytes().iter().all(|&byte| may_be_in_title(byte)) {
+            self.state = State::Title;
+            return self.push_to_title(byte);
+        }
+        self.refuse_word()
+    }
+
+    fn push_to_title(&mut self, byte: u8) -> Scanned {
+        if is_line_break(byte) || byte == b'#' {
+            self.push_to_comment(byte)
+        } else if may_be_in_title(byte) {
+            Ok(None)
+        } else {
+            self.refuse_word()
+        }
+    }
+
+    fn push_to_comment_start(&mut self, byte: u8) -> Scanned {
+        self.word.push(byte);
+        if spreadsheet::is_error_value(self.word.as_bytes()) {
+            self.state = State::AfterErrorValue;
+        } else if !spreadsheet::may_be_in_name(byte) || self.word.is_cut() {
+            return self.push_to_comment(byte);
+        }
+        Ok(None)
+    }
+
+    fn push_after_error_value(&mut self, byte: u8) -> Scanned {
+        match byte {
+            b' ' | b'\t' | b',' | b';' => Ok(None),
+            // The row ends, or its next cell begins.
+            b'\n' | b'\r' | b'0'..=b'9' | b'#' => self.refuse_word(),
+            _ => self.push_to_comment(byte),
+        }
+    }
+
+    fn push_to_comment(&mut self, byte: u8) -> Scanned {
+        self.state = State::Comment;
+        Ok(if is_line_break(byte) { self.push_blank(byte) } else { None })
+    }
+
+    fn refuse_word(&mut self) -> Scanned {
+        self.state = State::Between;
+        self.value = 0;
         Err(mem::take(&mut self.word))
     }
+}
 
+/// The scanner's part in the fast path.
+impl Scanner {
     /// Where the scanner stands, if a run may begin there.
-    pub(super) fn point(&self) -> Option<Point> {
-        (FAST && self.state == State::Between && self.wide == 0).then_some(self.at)
+    pub(super) fn run_start(&self) -> Option<Point> {
+        (FAST && self.state == State::Between && self.partial_char == 0).then_some(self.at)
     }
 
-    /// The run at the front of `bytes`, if there is one. The scanner stays where it is.
+    /// The run of up to `most` numbers at the front of `bytes`, if there is one. The scanner stays
+    /// where it is.
     #[inline]
-    pub(super) fn peek<'a>(
+    pub(super) fn peek_run<'a>(
         &self,
         bytes: &[u8],
-        numbers: &'a mut [u64],
-        gaps: &'a mut [Gap],
+        buffer: &'a mut RunBuffer,
+        most: usize,
     ) -> Option<Run<'a>> {
-        let separator = match self.separator {
-            Separator::BeforeHeader | Separator::WithinHeader => return None,
-            // Semicolons are left to the byte scanner.
-            Separator::Both => b',',
-            Separator::Only(separator) => separator,
-            Separator::Neither => b' ',
-        };
-        Some(Run::scan(bytes, self.point()?, separator, numbers, gaps)).filter(|run| run.len > 0)
+        let run = buffer.scan(bytes, self.run_start()?, self.separator.for_runs()?, most);
+        (run.byte_len > 0).then_some(run)
     }
 
-    /// Takes the bytes of a run that begins here.
-    pub(super) fn pass(&mut self, run: &Run<'_>, bytes: &mut &[u8]) {
-        self.on_line = match run.gaps.iter().rev().position(|gap| gap.has_break()) {
-            Some(after_the_first) => after_the_first as u64 + 1,
-            None => self.on_line + run.gaps.len() as u64,
+    /// Moves past a run that begins here.
+    pub(super) fn skip_run(&mut self, run: &Run<'_>, bytes: &mut &[u8]) {
+        self.numbers_on_line = match run.gaps.iter().rposition(|gap| gap.has_break()) {
+            Some(first_on_line) => (run.gaps.len() - first_on_line) as u64,
+            None => self.numbers_on_line + run.gaps.len() as u64,
         };
-        (self.at, self.line_breaks) = (run.end, self.line_breaks + run.line_breaks);
-        *bytes = bytes.get(run.len..).unwrap_or_default();
+        self.at = run.end;
+        self.line_breaks += run.line_breaks;
+        *bytes = bytes.get(run.byte_len..).unwrap_or_default();
+    }
+
+    /// Moves past the first `count` numbers of a run that begins here. A run does not record where
+    /// its numbers end, so they are read again.
+    pub(super) fn skip_numbers(&mut self, count: usize, bytes: &mut &[u8]) {
+        let mut skipped = 0;
+        while skipped < count && !bytes.is_empty() {
+            if let Ok(Some(_)) = self.next(bytes) {
+                skipped += 1;
+            }
+        }
     }
 }
 
 fn is_line_break(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
+}
+
+/// A line with a digit may be a mistyped header, and one with a NUL byte is no UTF-8 text.
+fn may_be_in_title(byte: u8) -> bool {
+    !byte.is_ascii_digit() && byte != 0
 }

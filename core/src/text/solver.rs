@@ -1,4 +1,4 @@
-//! The whole job as one state machine, which keeps its arena from input to input.
+//! Text in, answers out, as a state machine that never blocks: the map, its build, then the queries.
 
 use core::fmt;
 
@@ -8,22 +8,25 @@ use super::map_text::{MapText, Options};
 use super::queries::QueryParser;
 use super::run::BATCH;
 use super::scanner::Scanner;
-use crate::base::{Arena, Kind};
+use crate::base::{Arena, Budget, Kind};
 use crate::map::{Index, Layout, Queries};
 
 /// Turns contest text into answers without blocking, from chunks cut anywhere.
 ///
-/// Unlike a [`MapParser`], it does not give its arena away to an index, so it can live in a static or
-/// in a task's state, and take one input after another. `Solver::from(parser)` gives all of those
-/// the parser's options.
+/// Unlike a [`MapParser`], it does not give its arena away to an index. So it can live in a static
+/// or in a task's state, and take one input after another. To set options, make a parser with them
+/// and call `Solver::from(parser)`. They hold for every input.
 ///
 /// ```
 /// use farwalk_core::Kind;
 /// use farwalk_core::text::{Solver, TextError};
 ///
-/// let (mut arena, mut rooms) = ([0; 100], Vec::new());
+/// // Two inputs arrive a byte at a time, as from a UART.
+/// let inputs = "2 2\n1 2\n1 1\n7\n1000\n".to_owned() + "1 1\n1 1\n5\n";
+/// let mut arena = [0; 100];
 /// let mut solver = Solver::new(Kind::Maze, &mut arena);
-/// for byte in "2 2  1 2  1 1  7 1000\n1 1  1 1  5\n".bytes() {
+/// let mut rooms = Vec::new();
+/// for byte in inputs.bytes() {
 ///     solver.push(&[byte], |answers| {
 ///         rooms.extend_from_slice(answers);
 ///         Ok::<(), TextError>(())
@@ -38,6 +41,7 @@ use crate::map::{Index, Layout, Queries};
 pub struct Solver<'a, A: Arena + ?Sized = [u32]> {
     arena: &'a mut A,
     section: Section,
+    /// The options that each new input starts with.
     options: Options,
     budget: u32,
 }
@@ -50,53 +54,62 @@ enum Section {
 
 impl<'a, A: Arena + ?Sized> From<MapParser<'a, A>> for Solver<'a, A> {
     fn from(MapParser { arena, text }: MapParser<'a, A>) -> Self {
-        Self { arena, options: text.options, section: Section::Map(text), budget: u32::MAX }
+        Self {
+            arena,
+            options: text.options(),
+            section: Section::Map(text),
+            budget: Budget::UNLIMITED,
+        }
     }
 }
 
 impl<'a, A: Arena + ?Sized> Solver<'a, A> {
     /// A solver at the start of its input.
-    #[inline(never)] // Its copies leave the stack with it.
+    #[inline(never)] // Inlined, its copies of the parser would stay on the firmware's stack.
     pub fn new(kind: Kind, arena: &'a mut A) -> Self {
         MapParser::new(kind, arena).into()
     }
 
-    /// Builds each map in steps of this budget, as [`Progress`](crate::Progress) describes: one
-    /// for each call to [`push`](Self::push), which meanwhile takes no bytes.
+    /// Builds each map in steps of this budget, as [`Progress`](crate::Progress) describes. Each
+    /// call to [`push`](Self::push) then takes one step, and no bytes until the build is done.
     #[must_use]
     pub fn with_budget(self, budget: u32) -> Self {
         Self { budget, ..self }
     }
 
-    /// Starts another input. Lines are counted on if this one [is complete](Self::is_complete),
-    /// and otherwise from 1.
+    /// Starts another input. Its lines are counted on from this input's if this one
+    /// [is complete](Self::is_complete), and otherwise from 1.
     pub fn restart(&mut self, kind: Kind) {
-        let scanner = self.rest().map(|rest| rest.scanner.for_next_input());
-        let scanner = scanner.unwrap_or_else(Scanner::with_header);
+        let scanner = match self.completed_queries() {
+            Some(queries) => queries.feeder.scanner.for_next_input(),
+            None => Scanner::with_header(),
+        };
         self.section = Section::Map(MapText::new(kind, self.options, scanner));
     }
 
-    /// Counts its lines on from an `earlier` input, unless it has begun.
-    pub(super) fn follow(&mut self, earlier: &Scanner) {
-        if let Section::Map(text) = &mut self.section {
-            text.scanner.follow(earlier);
+    /// Makes this input begin where an `earlier` one ended, unless this one has begun already.
+    pub(super) fn continue_from(&mut self, earlier: &Scanner) {
+        if let Section::Map(text) = &mut self.section
+            && !text.feeder.scanner.has_begun()
+        {
+            text.feeder.scanner = earlier.for_next_input();
         }
     }
 
-    /// The parser of what follows this input, once that is complete.
-    pub(super) fn rest(&self) -> Option<&QueryParser> {
+    /// The parser of this input's queries, once they have all arrived.
+    pub(super) fn completed_queries(&self) -> Option<&QueryParser> {
         let Section::Queries(queries, _) = &self.section else { return None };
         queries.is_complete().then_some(queries)
     }
 
     /// Whether the map has arrived, and its build needs more calls to [`push`](Self::push).
     pub fn is_building(&self) -> bool {
-        matches!(&self.section, Section::Map(text) if text.is_complete() && text.check().is_ok())
+        matches!(&self.section, Section::Map(text) if text.is_complete() && !text.has_failed())
     }
 
     /// Whether all the announced queries have arrived.
     pub fn is_complete(&self) -> bool {
-        self.rest().is_some()
+        self.completed_queries().is_some()
     }
 
     /// The index of this input's map, once it is built.
@@ -113,7 +126,7 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
     ///
     /// # Errors
     ///
-    /// As [`QueryParser::push`], until a [`restart`](Self::restart).
+    /// Those of [`QueryParser::push`], until a [`restart`](Self::restart).
     pub fn push<E: From<TextError>>(
         &mut self,
         bytes: &[u8],
@@ -130,7 +143,8 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
                 return Ok(taken);
             }
         }
-        Ok(taken + self.push_queries(Some(bytes.get(taken..).unwrap_or_default()), deliver)?)
+        let rest = bytes.get(taken..).unwrap_or_default();
+        Ok(taken + self.push_queries(Some(rest), deliver)?)
     }
 
     /// Says that the input has ended, which may complete one more query. What is left of a build
@@ -138,27 +152,29 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
     ///
     /// # Errors
     ///
-    /// As [`push`](Self::push), and [`MapCut`](super::Cause::MapCut) or
+    /// Those of [`push`](Self::push), and [`MapCut`](super::Cause::MapCut) or
     /// [`QueriesCut`](super::Cause::QueriesCut).
     pub fn finish<E: From<TextError>>(
         &mut self,
         deliver: impl FnMut(&[u32]) -> Result<(), E>,
     ) -> Result<(), E> {
         while let Section::Map(_) = self.section {
-            self.step(u32::MAX)?;
+            self.step(Budget::UNLIMITED)?;
         }
         self.push_queries(None, deliver).map(drop)
     }
 
-    /// Takes `bytes`, or else the end of the input, if the queries have begun.
-    #[inline(never)] // Its locals are not on the stack during the build.
+    /// Answers the queries in `bytes`, where `None` is the end of the input. It takes nothing
+    /// until the index is built.
+    #[inline(never)] // Inlined, its batch would be on the firmware's stack during the build.
     fn push_queries<E: From<TextError>>(
         &mut self,
         bytes: Option<&[u8]>,
         mut deliver: impl FnMut(&[u32]) -> Result<(), E>,
     ) -> Result<usize, E> {
         let Section::Queries(parser, layout) = &mut self.section else { return Ok(0) };
-        let (index, line) = (Index::view(*layout, self.arena.words()), parser.scanner.line());
+        let index = Index::view(*layout, self.arena.words());
+        let line = parser.feeder.scanner.line();
         let answer = |queries: Queries<'_>| {
             let mut answers = [0; BATCH];
             let answers = answers.get_mut(..queries.len()).unwrap_or_default();
@@ -182,12 +198,12 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
         Ok(())
     }
 
-    #[inline(never)] // Its parser is not on the stack during the build.
+    #[inline(never)] // Inlined, its new parser would be on the firmware's stack during the build.
     fn begin_queries(&mut self) {
         if let Section::Map(text) = &self.section
-            && let Some(&layout) = text.lifecycle.layout()
+            && let Some(&layout) = text.map.lifecycle.layout()
         {
-            self.section = Section::Queries(text.queries(layout.places()), layout);
+            self.section = Section::Queries(text.query_parser(layout.places()), layout);
         }
     }
 }

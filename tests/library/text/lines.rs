@@ -17,46 +17,126 @@ fn text_of(lines: &Lines) -> String {
     lines.iter().map(|numbers| line(numbers) + "\n").collect()
 }
 
+/// The records of a text, each with the line where it ends. An error is the line at fault.
+struct Records {
+    /// The lines that have numbers and are still to be read, with the next one last.
+    rest: Vec<(usize, Vec<u64>)>,
+    last_line: usize,
+    layout: Layout,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    RecordPerLine,
+    NumberPerLine,
+    /// The map has not left the header's line, which has this number.
+    OnLine(usize),
+    Free,
+}
+
+impl Records {
+    fn new(lines: &Lines) -> Self {
+        let numbered = (1..).zip(lines.iter().cloned());
+        let mut rest = numbered.filter(|(_, numbers)| !numbers.is_empty()).collect_vec();
+        let layout = match &rest[0] {
+            (_, numbers) if numbers.len() == 1 => Layout::NumberPerLine,
+            (_, numbers) if numbers.len() == 2 => Layout::RecordPerLine,
+            &(line, _) => Layout::OnLine(line),
+        };
+        rest.reverse();
+        Self { rest, last_line: lines.len(), layout }
+    }
+
+    /// The next record, which is whole when `wants_more` no longer holds of its numbers. `is_valid`
+    /// judges them after each one.
+    fn next(
+        &mut self,
+        wants_more: impl Fn(&[u64]) -> bool,
+        is_valid: impl Fn(&[u64]) -> bool,
+    ) -> Result<(usize, Vec<u64>), usize> {
+        let mut record = Vec::new();
+        loop {
+            let Some((line, mut numbers)) = self.rest.pop() else {
+                return Err(if let Layout::OnLine(line) = self.layout {
+                    line
+                } else {
+                    self.last_line
+                });
+            };
+            match self.layout {
+                Layout::OnLine(first) => require(line == first, first)?,
+                Layout::NumberPerLine => require(numbers.len() == 1, line)?,
+                Layout::RecordPerLine | Layout::Free => {}
+            }
+            while wants_more(&record) && !numbers.is_empty() {
+                record.push(numbers.remove(0));
+                require(is_valid(&record), line)?;
+            }
+            if self.layout == Layout::RecordPerLine {
+                require(numbers.is_empty() && !wants_more(&record), line)?;
+            }
+            if !numbers.is_empty() {
+                self.rest.push((line, numbers));
+            }
+            if !wants_more(&record) {
+                return Ok((line, record));
+            }
+        }
+    }
+}
+
+fn require(is_right: bool, line: usize) -> Result<(), usize> {
+    if is_right { Ok(()) } else { Err(line) }
+}
+
 /// Fills `case` for as long as the lines are right, and gives the first that is not.
 fn read(lines: &Lines, case: &mut Case) -> Result<(), usize> {
-    let mut rest = (1..).zip(lines).filter(|(_, numbers)| !numbers.is_empty());
-    let mut next = || rest.next().ok_or(lines.len());
-    let require = |is_right: bool, line: usize| is_right.then_some(()).ok_or(line);
-    let (mut line, &[places, queries]) = next().map(|(at, it)| (at, it[..].try_into().unwrap()))?;
+    let kind = case.map.kind;
+    let mut records = Records::new(lines);
+    let up_to = |len: u64| move |record: &[u64]| (record.len() as u64) < len;
+    let is_size = |size: &u64| (1..=1 << 28).contains(size);
+
+    let (mut line, header) = records.next(up_to(2), |header| is_size(&header[0]))?;
+    let (places, queries) = (header[0], header[1]);
     let is_place = |place: &u64| (1..=places).contains(place);
-    let mut periods = &Vec::new();
-    if case.map.kind == Kind::Portals {
-        (line, periods) = next()?;
-        let divide =
-            |one: &u64, other: &u64| *one > 0 && one.max(other).is_multiple_of(*one.min(other));
-        let are_harmonic = periods.iter().all(|one| periods.iter().all(|other| divide(one, other)));
-        require(periods.len() as u64 == places && are_harmonic, line)?;
+
+    let mut periods = Vec::new();
+    if kind == Kind::Portals {
+        let divide = |one: &u64, other: &u64| one.max(other).is_multiple_of(*one.min(other));
+        let is_harmonic = |periods: &[u64]| {
+            let latest = periods.last().unwrap();
+            is_size(latest) && periods.iter().all(|other| divide(latest, other))
+        };
+        (line, periods) = records.next(up_to(places), is_harmonic)?;
     }
     for place in 0..places as usize {
-        let numbers;
-        (line, numbers) = next()?;
-        let (&len, list) =
-            periods.get(place).map(|len| (len, &numbers[..])).or(numbers.split_first()).unwrap();
-        require(len > 0 && list.len() as u64 == len && list.iter().all(is_place), line)?;
+        let mut list;
+        if kind == Kind::Portals {
+            (line, list) = records.next(up_to(periods[place]), |list| list.iter().all(is_place))?;
+        } else {
+            let wants_more =
+                |room: &[u64]| room.first().is_none_or(|&len| room.len() as u64 <= len);
+            let is_valid = |room: &[u64]| is_size(&room[0]) && room[1..].iter().all(is_place);
+            (line, list) = records.next(wants_more, is_valid)?;
+            list.remove(0);
+        }
         case.map.lists.push(list.iter().map(|&to| to as u32).collect());
     }
     require(case.map.build(&mut Vec::new()).is_ok(), line)?;
-    for (line, numbers) in rest {
-        let trips = match (case.map.kind, &numbers[..]) {
-            (Kind::Maze, steps) => {
-                steps.iter().map(|&moves| Trip { city: 1, day: 0, moves }).collect()
-            }
-            (_, &[city, day, moves]) if is_place(&city) => {
-                vec![Trip { city: city as u32, day, moves }]
-            }
-            _ => return Err(line),
-        };
-        for trip in trips {
-            require((case.trips.len() as u64) < queries, line)?;
-            case.trips.push(trip);
-        }
+
+    if let (Layout::OnLine(_), _) | (Layout::RecordPerLine, Kind::Maze) = (records.layout, kind) {
+        records.layout = Layout::Free;
     }
-    require(case.trips.len() as u64 == queries, lines.len())
+    for _ in 0..queries {
+        case.trips.push(if kind == Kind::Maze {
+            let (_, steps) = records.next(up_to(1), |_| true)?;
+            Trip { city: 1, day: 0, moves: steps[0] }
+        } else {
+            let (_, trip) = records.next(up_to(3), |trip| is_place(&trip[0]))?;
+            Trip { city: trip[0] as u32, day: trip[1], moves: trip[2] }
+        });
+    }
+    records.rest.last().map_or(Ok(()), |&(left_over, _)| Err(left_over))
 }
 
 /// Says whether the text was refused.
@@ -73,10 +153,10 @@ fn assert_as_by_lines(kind: Kind, lines: &Lines, text: &str, chunk_lens: &[usize
     at_fault.is_some()
 }
 
-/// Every way to drop or to add a number, behind the header.
+/// Every way to drop or to add a number.
 fn with_a_number_amiss(lines: &Lines) -> Vec<Lines> {
     let mut typos = Vec::new();
-    for (line, numbers) in lines.iter().enumerate().skip(1) {
+    for (line, numbers) in lines.iter().enumerate() {
         for at in 0..=numbers.len() {
             for added in [None, Some(1), Some(2)] {
                 let mut typo = lines.clone();
@@ -95,10 +175,10 @@ fn with_a_number_amiss(lines: &Lines) -> Vec<Lines> {
 /// Every way to drop a line, or to repeat one anywhere.
 fn with_a_line_amiss(lines: &Lines) -> Vec<Lines> {
     let mut typos = Vec::new();
-    for line in 1..lines.len() {
+    for line in 0..lines.len() {
         typos.push([&lines[..line], &lines[line + 1..]].concat());
         typos.extend(
-            (1..=lines.len()).map(|at| [&lines[..at], &lines[line..=line], &lines[at..]].concat()),
+            (0..=lines.len()).map(|at| [&lines[..at], &lines[line..=line], &lines[at..]].concat()),
         );
     }
     typos
@@ -114,8 +194,12 @@ fn every_small_typo_ends_as_it_does_line_by_line() {
             let text = text_of(typo);
             let is_refused = assert_as_by_lines(kind, typo, &text, &Vec::from_iter(2..text.len()));
             // A 2 before the room `1 4` makes a right line of another maze, which may be balanced.
-            let is_another_maze =
-                || kind == Kind::Maze && Map::parse(kind, &text).lists != case.map.lists;
+            // And a room `1 2` in the header's place is a right header.
+            let is_another_maze = || {
+                kind == Kind::Maze
+                    && typo[0].len() == 2
+                    && Map::parse(kind, &text).lists != case.map.lists
+            };
             assert!(is_refused || is_another_maze(), "{text}");
         }
         for typo in with_a_number_amiss(&lines).iter().flat_map(with_a_number_amiss) {
@@ -124,9 +208,49 @@ fn every_small_typo_ends_as_it_does_line_by_line() {
     }
 }
 
+#[test]
+fn every_way_to_break_a_small_text_into_lines_ends_as_it_does_line_by_line() {
+    for (kind, text) in
+        [(Kind::Maze, "3 2 1 2 2 1 3 1 2 2 7"), (Kind::Portals, "2 2 1 2 2 2 1 1 0 7 2 1 1")]
+    {
+        let numbers = &lines_of(text)[0];
+        for breaks in 0..1 << (numbers.len() - 1) {
+            let mut lines = vec![Vec::new()];
+            for (at, &number) in numbers.iter().enumerate() {
+                lines.last_mut().unwrap().push(number);
+                if breaks >> at & 1 == 1 {
+                    lines.push(Vec::new());
+                }
+            }
+            assert_as_by_lines(kind, &lines, &text_of(&lines), &[3, 4096]);
+        }
+    }
+}
+
 /// These are long enough for the block scanner.
 #[test]
-fn so_does_a_number_that_has_moved_in_a_long_text() {
+fn a_long_text_on_one_line_or_in_one_column_is_read_unless_one_line_break_is_amiss() {
+    for mut rng in random::seeds(0..1000) {
+        let case = random::case(&mut rng, 150, 100);
+        let numbers = lines_of(&case.text()).concat();
+        let map_len = 2 + case.map.lines().concat().len();
+        let at = rng.usize(3..numbers.len() - 1);
+        let is_refused = |lines: &Lines| {
+            assert_as_by_lines(case.map.kind, lines, &text_of(lines), &[100 + at, 1 << 16])
+        };
+        assert_eq!(is_refused(&vec![numbers[..at].to_vec(), numbers[at..].to_vec()]), at < map_len);
+
+        let mut column: Lines = numbers.iter().map(|&number| vec![number]).collect();
+        assert!(!is_refused(&column));
+        let joined = column.remove(at + 1);
+        column[at].extend(joined);
+        assert!(is_refused(&column));
+    }
+}
+
+/// These are long enough for the block scanner.
+#[test]
+fn a_number_that_has_moved_in_a_long_text_ends_as_it_does_line_by_line() {
     for mut rng in random::seeds(0..3000) {
         let case = random::case(&mut rng, 150, 100);
         let mut lines = lines_of(&case.text());
@@ -152,6 +276,10 @@ fn every_way_to_cut_a_text_ends_alike() {
         (Kind::Maze, "1 2\n2 1 1 #\n7 8"),
         (Kind::Maze, "1 1 \n1 1 1\n\n17"),
         (Kind::Maze, "1\n1 2 1\n1 17 8"),
+        (Kind::Maze, "1\n2\n1\n1\n7\n8 9"),
+        (Kind::Maze, "1 1 1\n1\n7"),
+        (Kind::Maze, "A b\r\n1 1 1 1\n7"),
+        (Kind::Maze, "1 2 1 1 7\n#N/A"),
     ] {
         let right = solve(kind, text.as_bytes(), text.len());
         for cuts in 0..1_u32 << (text.len() - 1) {
@@ -208,7 +336,7 @@ fn a_map_parser_takes_nothing_but_blanks_behind_a_map_without_queries() {
     };
     let end = "line 5: expected the end of the input";
     for (map, chunk_len) in
-        ["2 0\n1 1\n2\n1", "2\n0\n1 1\n2 1"].into_iter().cartesian_product(1..20)
+        ["2 0\n1 1\n2\n1", "\n\n\n2 0 1 1 2 1"].into_iter().cartesian_product(1..20)
     {
         for rest in ["", "\n", "\n\n # 1"] {
             assert_eq!(parse(format!("{map}{rest}"), chunk_len), Ok(2));
@@ -224,24 +352,15 @@ fn a_map_parser_takes_nothing_but_blanks_behind_a_map_without_queries() {
 }
 
 #[test]
-fn any_layout_and_any_other_first_line_read_the_numbers_in_order() {
+fn any_layout_reads_the_numbers_in_order_whatever_their_lines() {
     for mut rng in random::seeds(0..300) {
         let case = random::case(&mut rng, 150, 50);
-        let text = case.text();
-        let (header, rest) = text.split_once('\n').unwrap();
-        let wrapped: String = rest
-            .split_whitespace()
+        let wrapped: String = (case.text().split_whitespace())
             .flat_map(|word| [word, rng.choice([" ", "\n"]).unwrap()])
             .collect();
-        let right = (case.output(), None);
-        for header in [header.replace(' ', "\n") + "\n", format!("{header} ")] {
-            assert_eq!(solve(case.map.kind, (header + &wrapped).as_bytes(), 300), right);
-        }
-
-        let (text, mut buffer) = (format!("{header}\n{wrapped}"), [0; 300]);
-        let (mut arena, mut output) = (Vec::new(), Vec::new());
+        let (mut buffer, mut arena, mut output) = ([0; 300], Vec::new(), Vec::new());
         let parser = MapParser::new(case.map.kind, &mut arena).any_layout();
-        Reader::new(text.as_bytes(), &mut buffer).solve_with(parser, &mut output).unwrap();
-        assert_eq!(output, right.0.as_bytes());
+        Reader::new(wrapped.as_bytes(), &mut buffer).solve_with(parser, &mut output).unwrap();
+        assert_eq!(output, case.output().as_bytes());
     }
 }

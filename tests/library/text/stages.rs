@@ -37,7 +37,7 @@ fn a_solver_keeps_to_its_error_until_it_is_restarted() {
         answers.extend_from_slice(batch);
         Ok::<(), TextError>(())
     };
-    for faulty in ["x ", "2 1 1 2 1 2 ", "1 1 1 1 x "] {
+    for faulty in ["1x ", "2 1 1 2 1 2 ", "1 1 1 1 x "] {
         let error = solver.push(faulty.as_bytes(), &mut deliver).unwrap_err();
         assert_eq!(solver.push(b"1 1 1 1 1 ", &mut deliver), Err(error));
         assert_eq!(solver.finish(&mut deliver), Err(error));
@@ -165,11 +165,38 @@ fn no_query_is_answered_beyond_those_announced_however_many_follow() {
 }
 
 #[test]
-fn a_header_that_shares_its_line_with_the_input_before_is_not_alone() {
-    let (mut buffer, mut output) = ([0; 64], Vec::new());
-    let mut reader = Reader::new(&b"1 1 1 1 7 1 1\n1\n1 5\n"[..], &mut buffer);
-    for _ in 0..2 {
-        reader.solve(Kind::Maze, &mut [0; 9], &mut output).unwrap();
+fn a_header_that_shares_its_line_with_the_input_before_counts_only_its_own_numbers() {
+    let solve_both = |text: &str| {
+        let (mut buffer, mut output) = ([0; 64], Vec::new());
+        let mut reader = Reader::new(text.as_bytes(), &mut buffer);
+        let solved = (0..2).try_for_each(|_| reader.solve(Kind::Maze, &mut [0; 9], &mut output));
+        solved.map(|()| output).map_err(|error| error.to_string())
+    };
+    for second in ["1 1\n1 1\n5\n", "1\n1\n1\n1\n5\n", "1 1 1 1\n5\n", "\nNext:\n1 1\n1 1\n5"] {
+        assert_eq!(solve_both(&format!("1 1 1 1 7 {second}")), Ok(b"1\n1\n".to_vec()));
     }
-    assert_eq!(output, b"1\n1\n");
+    for (second, message) in [
+        ("1 1\n1\n1 5\n", "line 2: this line has 1 number, but needs 2"),
+        ("Next:\n1 1\n1 1\n5\n", r#"line 1: expected the number of rooms, found "Next:""#),
+    ] {
+        assert!(solve_both(&format!("1 1 1 1 7 {second}")).unwrap_err().starts_with(message));
+    }
+}
+
+#[test]
+fn a_restarted_solver_decides_the_layout_anew_and_keeps_any_layout() {
+    let mut arena = Vec::new();
+    let mut solver = Solver::new(Kind::Maze, &mut arena);
+    for text in ["1\n1\n1\n1\n5\n", "1 1 1 1 5\n", "1 1\n1 1\n5\n"] {
+        assert_eq!(push_all(&mut solver, text.as_bytes()).0, [1]);
+        solver.restart(Kind::Maze);
+    }
+    let wrapped = b"1 1 1\n1 5\n";
+    assert_eq!(solver.push(wrapped, |_| Ok::<(), TextError>(())).unwrap_err().line, 10);
+
+    let mut solver = Solver::from(MapParser::new(Kind::Maze, &mut arena).any_layout());
+    for _ in 0..2 {
+        assert_eq!(push_all(&mut solver, wrapped).0, [1]);
+        solver.restart(Kind::Maze);
+    }
 }
