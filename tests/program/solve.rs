@@ -37,6 +37,19 @@ fn random_inputs_get_the_simulated_answers_from_any_start() {
 }
 
 #[test]
+fn a_sample_that_is_pasted_with_its_title_is_read() {
+    assert_eq!(run("maze", "SAMPLE INPUT:\n3 1\n1 2\n2 1 3\n1 2\n2\n").output(), "3\n");
+    // This title begins as an image does.
+    assert_eq!(run("maze", "farwalk\n3 1\n1 2\n2 1 3\n1 2\n2\n").output(), "3\n");
+}
+
+#[test]
+fn standard_input_that_is_not_open_for_reading_is_no_empty_input() {
+    let script = "farwalk pack maze maze-1.in -o image && farwalk query image 0>/dev/null";
+    assert!(Shell::default().run(script).message().starts_with("<stdin>: cannot read it: "));
+}
+
+#[test]
 fn utf_16_with_a_mark_is_read_in_both_byte_orders() {
     for (kind, name) in SAMPLES {
         let (text, answers) = sample(name);

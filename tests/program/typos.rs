@@ -79,6 +79,61 @@ fn a_line_with_a_number_too_many_or_too_few_is_named_by_every_command() {
 }
 
 #[test]
+fn a_slip_in_the_header_is_named_by_every_command() {
+    let header = "needs 2: the number of places and the number of queries, unless it holds the \
+                  whole map";
+    for (kind, text, message) in [
+        (
+            Kind::Maze,
+            "2 4 2\n1 2\n1 1\n5\n5\n6\n3\n",
+            format!("1: this line has 3 numbers, but {header}"),
+        ),
+        (
+            Kind::Portals,
+            "1\n5\n1 1 1 1 1\n1 5 1\n1 3 9\n1 4 5\n1 8 3\n",
+            "3: this line has 5 numbers, but needs 1: one number a line, since the first number \
+             stands alone"
+                .to_owned(),
+        ),
+        (
+            Kind::Portals,
+            "5 5 1 5 5\n4 1 2 2 5\n4 2 1 3 3\n3\n5 2 2 5 4\n1 1 5 1 1\n5 4 4\n5 6 4\n1 7 6\n3 2 8\n",
+            format!("1: this line has 5 numbers, but {header}"),
+        ),
+    ] {
+        for command in map_commands(kind).into_iter().chain([kind.to_string()]) {
+            let ran = run(&command, text);
+            assert_eq!((ran.message(), &*ran.stdout), (&*format!("<stdin>:{message}{HINT}"), ""));
+        }
+        // The numbers make another input, which is why the slip must not free the layout.
+        run(&format!("{kind} --any-layout"), text).output();
+    }
+}
+
+#[test]
+fn a_spreadsheets_error_or_heading_stops_bare_queries() {
+    let shell = Shell::default();
+    shell.run("farwalk pack maze maze-1.in -o image").output();
+    for (steps, answers, message) in [
+        (
+            "2\n#N/A\n3\n",
+            "1\n",
+            "steps:2: expected a step count, found \"#N/A\"; this is a spreadsheet's error: mend the \
+             cell, or put a space after # for a comment",
+        ),
+        (
+            "steps\n2\n",
+            "",
+            r#"steps:1: expected a step count, found "steps"; if this line is a title, begin it with #"#,
+        ),
+    ] {
+        shell.write("steps", steps);
+        let ran = shell.run("farwalk query image steps");
+        assert_eq!((ran.message(), &*ran.stdout), (message, answers));
+    }
+}
+
+#[test]
 fn a_map_is_followed_by_nothing_or_by_exactly_its_queries() {
     for (kind, map, query) in
         [(Kind::Maze, "2 2\n1 2\n1 1", "\n7"), (Kind::Portals, "2 2\n1 2\n2\n2 1", "\n1 0 7")]
@@ -143,7 +198,7 @@ fn free_layouts_are_read_with_their_queries_or_with_none() {
         for (layout, option) in [
             ("tr '\\n' ' '", ""),
             ("tr ' ' '\\n'", ""),
-            ("xargs -n 3", ""),
+            ("xargs -n 3", "--any-layout"),
             ("sed '1!s/ /\\n/'", "--any-layout"),
             ("xargs -n 2", "--any-layout"),
         ] {
@@ -159,7 +214,7 @@ fn free_layouts_are_read_with_their_queries_or_with_none() {
 
 #[test]
 fn a_file_of_another_format_is_told_what_a_header_is_and_an_image_is_named() {
-    for text in ["0 1\n0 2\n1 2\n", "a,b,0.5\nb,c,2\n", "graph {\n  a -- b\n}\n"] {
+    for text in ["0 1\n0 2\n1 2\n", "a,b,0.5\nb,c,2\n", "graph {\n  n1 -- n2\n}\n"] {
         assert!(run("maze", text).message().contains("; a text begins with a header, "), "{text}");
     }
     let shell = crate::images::with_image();

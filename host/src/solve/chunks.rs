@@ -1,48 +1,78 @@
-//! A large maze's text, scanned on several cores a chunk at a time.
+//! Scans a large maze's text on several cores, a chunk at a time.
+//!
+//! Each core reads the next chunk, scans its numbers while the others scan theirs, and then waits
+//! for its turn to push them to the parser. So the parser gets the chunks in their order.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use farwalk_core::text::Prescan;
+use farwalk_core::text::{MapParser, Prescan};
 
-use super::input::Parser;
+use super::cores;
+use super::memory::{self, Pages};
 use super::source::{BUFFER_LEN, Source};
 use super::turns::Turns;
-use super::{cores, memory};
 use crate::failure::Outcome;
 
-/// Pushes text until the map is complete or faulty. It reads ahead and puts back what was too much,
-/// so the source must be one that never waits.
-pub fn push_map(source: &mut Source, parser: &mut Parser) -> Outcome {
-    let (reading, has_ended) = (Mutex::new((&mut *source, 0, Ok(()))), AtomicBool::new(false));
-    let read = |buffer: &mut [u8]| {
-        let (source, turns, outcome) = &mut *cores::lock(&reading);
-        if has_ended.load(Relaxed) {
-            return None;
-        }
-        let len = source.bytes.read(buffer).unwrap_or_else(|error| {
-            *outcome = Err(source.name.unreadable(error));
-            0
-        });
-        *turns += 1;
-        Some((*turns - 1, len))
-    };
-    let pushing = Turns::new((parser, Vec::new()));
+/// How many words a [`Prescan`] needs for a whole buffer.
+const SCRATCH_LEN: usize = BUFFER_LEN * 2 / 3;
+
+/// Pushes text until the map is complete or faulty. It reads ahead, and puts back what was too
+/// much, so the source must be one that never waits.
+pub fn push_map(source: &mut Source, parser: &mut MapParser<'_, Pages>) -> Outcome {
+    let reader = Mutex::new(ChunkReader { source, next_turn: 0, outcome: Ok(()) });
+    let pusher = Turns::new(ChunkPusher { parser, left_over: Vec::new() });
+    let has_ended = AtomicBool::new(false);
     cores::on_each(&|| {
-        // Without memory for this, the map is left to the other cores, or to the caller.
+        // A core that gets no memory leaves the map to the other cores, or to the caller.
         let Ok(mut buffer) = memory::filled(0, BUFFER_LEN) else { return };
-        let Ok(mut scratch) = memory::filled(0, BUFFER_LEN * 2 / 3) else { return };
-        while let Some((turn, len)) = read(&mut buffer) {
-            let prescan = Prescan::new(&buffer[..len], &mut scratch);
-            pushing.take(turn, |(parser, beyond)| {
-                // The parser keeps its error, and gives it again to whoever goes on.
-                let taken = parser.push_prescanned(&prescan).unwrap_or(0);
-                beyond.extend_from_slice(&buffer[taken..len]);
-                has_ended.fetch_or(taken < len || len == 0, Relaxed);
-            });
+        let Ok(mut scratch) = memory::filled(0, SCRATCH_LEN) else { return };
+        while !has_ended.load(Relaxed) {
+            let (turn, chunk) = cores::lock(&reader).read(&mut buffer);
+            let prescan = Prescan::new(chunk, &mut scratch);
+            let wants_more = pusher.take(turn, |pusher| pusher.push(chunk, &prescan));
+            has_ended.fetch_or(!wants_more, Relaxed);
         }
     });
-    let (source, _, outcome) = reading.into_inner().expect("no thread panics");
-    source.put_back(pushing.into_inner().1);
+    let ChunkReader { source, outcome, .. } = reader.into_inner().expect("no thread panics");
+    source.put_back(pusher.into_inner().left_over);
     outcome
+}
+
+/// The source, which the cores read one after another.
+struct ChunkReader<'a> {
+    source: &'a mut Source,
+    next_turn: u64,
+    /// The failure of a read, if any has failed.
+    outcome: Outcome,
+}
+
+impl ChunkReader<'_> {
+    /// The next chunk, and its turn. The chunk is empty at the end, and if the read fails.
+    fn read<'b>(&mut self, buffer: &'b mut [u8]) -> (u64, &'b [u8]) {
+        let len = self.source.bytes.read(buffer).unwrap_or_else(|error| {
+            self.outcome = Err(self.source.name.unreadable(error));
+            0
+        });
+        let turn = self.next_turn;
+        self.next_turn += 1;
+        (turn, &buffer[..len])
+    }
+}
+
+/// The parser, which the cores use in their chunks' order.
+struct ChunkPusher<'a, 'arena> {
+    parser: &'a mut MapParser<'arena, Pages>,
+    /// The bytes that were read, but that the parser did not take.
+    left_over: Vec<u8>,
+}
+
+impl ChunkPusher<'_, '_> {
+    /// Pushes a chunk, and says whether the map may go on in the next.
+    fn push(&mut self, chunk: &[u8], prescan: &Prescan<'_>) -> bool {
+        // The parser keeps an error, and gives it again at the caller's next push.
+        let taken = self.parser.push_prescanned(prescan).unwrap_or(0);
+        self.left_over.extend_from_slice(&chunk[taken..]);
+        !chunk.is_empty() && taken == chunk.len()
+    }
 }

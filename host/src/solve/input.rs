@@ -1,21 +1,22 @@
-//! Drives the two parsers: bytes → `MapParser` → index, and bytes → `QueryParser` → batches.
+//! Reads a text with the core's two parsers: first its map into an index, then its queries into
+//! batches.
 
 use std::path::Path;
 
-use farwalk_core::text::{Cause, MapParser, QueryParser, Record, TextError};
-use farwalk_core::{Error, Index, Kind, MAX_LINKS, Queries};
+use farwalk_core::text::{Cause, MapParser, QueryParser, TextError};
+use farwalk_core::{Index, Kind, Queries};
 
 use super::batch::Batch;
 use super::memory::{self, Pages};
 use super::source::Source;
-use super::{chunks, cores};
+use super::{chunks, cores, explain};
 use crate::args::Map;
-use crate::failure::{Failure, Name, Outcome};
+use crate::failure::{Failure, Outcome};
 
-/// A map that takes no more reads than this is not worth a thread.
-const READS_ALONE: u64 = 4;
+/// A map that takes no more reads than this is not worth another thread.
+const READS_ON_ONE_CORE: u64 = 4;
 
-/// The queries of a text.
+/// The queries of a text, which are still to be read.
 pub struct Input {
     pub source: Source,
     parser: QueryParser,
@@ -24,47 +25,40 @@ pub struct Input {
 /// What an index is built for.
 #[derive(PartialEq)]
 pub enum Purpose {
-    /// It may then be that of a faster map with the same answers.
+    /// Only for answers, so the index may be that of a faster map with the same walks.
     Answers,
+    /// For showing or packing too, so the index must be that of the map as it was given.
     Showing,
 }
 
 impl Input {
-    /// Builds the map of a contest input. Its queries come next.
+    /// Builds the map of a contest input, and gives its index and its queries.
     pub fn contest(kind: Kind, map: &Map, purpose: Purpose) -> Outcome<(Index<'static>, Self)> {
-        let mut source = text(Source::open(map.text.file.as_deref())?)?;
+        let mut source = as_text(Source::open(map.text.file.as_deref())?)?;
         let parser = read_map(&mut source, kind, map, purpose)?;
-        Self::after(parser, source, map)
+        Self::build(parser, source, map)
     }
 
-    /// Builds a map, and gives the lengths of its lists in the text too. Nothing may follow it, or
-    /// exactly the announced queries.
+    /// Builds a map that is followed by nothing, or by exactly the announced queries.
+    ///
+    /// If the build may widen the map's lists, this also gives their lengths in the text.
     pub fn map_alone(source: Source, kind: Kind, map: &Map) -> Outcome<(Index<'static>, Vec<u32>)> {
-        let mut source = text(source)?;
+        let mut source = as_text(source)?;
         let mut parser = read_map(&mut source, kind, map, Purpose::Showing)?;
         let may_widen = kind == Kind::Portals || map.maze.one_way;
         let lens = if may_widen { memory::collect(parser.list_lens())? } else { Vec::new() };
-        let (index, mut input) = Self::after(parser, source, map)?;
-        loop {
-            match input.push(|_| ())? {
-                Ok(true) => {}
-                Ok(false) | Err(TextError { cause: Cause::QueriesCut { given: 0, .. }, .. }) => {
-                    return Ok((index, lens));
-                }
-                Err(error) => return Err(explain(&input.source.name, error)),
-            }
-        }
+        let (index, input) = Self::build(parser, source, map)?;
+        input.skip_queries()?;
+        Ok((index, lens))
     }
 
+    /// Queries with no header, for a map of this kind and this many places.
     pub fn bare(argument: Option<&Path>, kind: Kind, places: u32) -> Outcome<Self> {
-        Ok(Self { source: text(Source::open(argument)?)?, parser: QueryParser::bare(kind, places) })
+        let source = as_text(Source::open(argument)?)?;
+        Ok(Self { source, parser: QueryParser::bare(kind, places) })
     }
 
-    fn after(parser: Parser, source: Source, map: &Map) -> Outcome<(Index<'static>, Self)> {
-        let (index, parser) = parser.finish().map_err(|error| refuse(&source.name, error, map))?;
-        Ok((index, Self { source, parser }))
-    }
-
+    /// How many queries the header announced, or `None` for bare queries.
     pub fn expected_count(&self) -> Option<u64> {
         self.parser.expected_count()
     }
@@ -77,29 +71,61 @@ impl Input {
         if self.source.is_terminal && self.parser.is_complete() {
             return Ok(false);
         }
-        self.push(|queries| batch.extend(queries))?
-            .map_err(|error| explain(&self.source.name, error))
+        self.parse_next_read(|queries| batch.extend(queries))?.map_err(|error| self.failure(error))
     }
 
-    /// The outer error is the source's, and the inner one the text's.
-    fn push(&mut self, mut take: impl FnMut(Queries<'_>)) -> Outcome<Result<bool, TextError>> {
+    /// Builds the index of a map that has been read. The rest of `source` holds its queries.
+    fn build(parser: Parser, source: Source, map: &Map) -> Outcome<(Index<'static>, Self)> {
+        match parser.finish() {
+            Ok((index, parser)) => Ok((index, Self { source, parser })),
+            Err(error) => Err(explain::map_fault(&source.name, error, map.reading.max_slots())),
+        }
+    }
+
+    /// Checks that the rest of the text holds all the announced queries, or none.
+    fn skip_queries(mut self) -> Outcome {
+        loop {
+            match self.parse_next_read(|_| ())? {
+                Ok(true) => {}
+                Ok(false) => return Ok(()),
+                Err(TextError { cause: Cause::QueriesCut { given: 0, .. }, .. }) => return Ok(()),
+                Err(error) => return Err(self.failure(error)),
+            }
+        }
+    }
+
+    /// Gives `take` the queries that one read completes, and says whether to read again. The outer
+    /// error is the source's, and the inner one is the text's.
+    fn parse_next_read(
+        &mut self,
+        mut take: impl FnMut(Queries<'_>),
+    ) -> Outcome<Result<bool, TextError>> {
         let take = |queries: Queries<'_>| {
             take(queries);
             Ok(())
         };
-        Ok(match self.source.fill()? {
-            [] => self.parser.finish(take).map(|()| false),
-            bytes => self.parser.push(bytes, take).map(|taken| {
-                self.source.bytes.consume(taken);
-                true
-            }),
-        })
+        let bytes = self.source.fill()?;
+        if bytes.is_empty() {
+            return Ok(self.parser.finish(take).map(|()| false));
+        }
+        Ok(self.parser.push(bytes, take).map(|taken| {
+            self.source.bytes.consume(taken);
+            true
+        }))
+    }
+
+    fn failure(&self, error: TextError) -> Failure {
+        match self.expected_count() {
+            Some(_) => explain::text_fault(&self.source.name, error),
+            None => explain::bare_query_fault(&self.source.name, error),
+        }
     }
 }
 
-pub type Parser = MapParser<'static, Pages>;
+type Parser = MapParser<'static, Pages>;
 
-fn text(mut source: Source) -> Outcome<Source> {
+/// The source as UTF-8 text. An image is refused.
+fn as_text(mut source: Source) -> Outcome<Source> {
     if source.is_image()? {
         let why = "this is an image, not text; `farwalk query IMAGE` answers from one";
         return Err(source.name.failure(why));
@@ -107,8 +133,8 @@ fn text(mut source: Source) -> Outcome<Source> {
     source.decoded()
 }
 
-/// Reads to the end of the map, or of the text.
-fn read_map(source: &mut Source, kind: Kind, map: &Map, purpose: Purpose) -> Outcome<Parser> {
+/// A parser with the options of the command line.
+fn new_parser(kind: Kind, map: &Map, purpose: Purpose) -> Parser {
     let mut parser = MapParser::new(kind, Pages::for_good())
         .start_at(map.maze.start.unwrap_or(1))
         .any_periods(map.reading.max_slots())
@@ -122,49 +148,30 @@ fn read_map(source: &mut Source, kind: Kind, map: &Map, purpose: Purpose) -> Out
     if purpose == Purpose::Answers {
         parser = parser.for_answers_only();
     }
-    // A portal map is read too soon for other cores to help.
+    parser
+}
+
+/// Reads to the end of the map, or of the text.
+fn read_map(source: &mut Source, kind: Kind, map: &Map, purpose: Purpose) -> Outcome<Parser> {
+    let mut parser = new_parser(kind, map, purpose);
+    // A portal map is read before another core could begin to help.
     let may_share = kind == Kind::Maze && source.is_file;
-    // This goes on to the first query, so that no chunking changes which of two faults is met first.
     for reads in 0.. {
-        if reads == READS_ALONE && may_share && cores::spare() > 0 {
+        if reads == READS_ON_ONE_CORE && may_share && cores::spare() > 0 {
             chunks::push_map(source, &mut parser)?;
         }
         let bytes = source.fill()?;
-        let (len, pushed) = (bytes.len(), parser.push(bytes));
-        let taken = pushed.map_err(|error| refuse(&source.name, error, map))?;
+        let len = bytes.len();
+        let taken = parser
+            .push(bytes)
+            .map_err(|error| explain::map_fault(&source.name, error, map.reading.max_slots()))?;
         source.bytes.consume(taken);
-        if taken < len || len == 0 || source.is_terminal && parser.is_complete() {
+        // The loop goes past a complete map to the first query or the text's end. Otherwise the
+        // sizes of the reads would decide which of two faults is met first. A terminal would wait.
+        let is_past_map = taken < len || len == 0;
+        if is_past_map || (source.is_terminal && parser.is_complete()) {
             break;
         }
     }
     Ok(parser)
-}
-
-/// A fault of a map, with the limit that it would pass.
-fn refuse(name: &Name, error: TextError, map: &Map) -> Failure {
-    let allowed = map.reading.max_slots();
-    let limit = match error.cause {
-        Cause::Refused(Error::TooWide { slots, .. }) if slots <= MAX_LINKS.into() => {
-            format!(", but --max-slots allows {allowed}")
-        }
-        Cause::Refused(Error::TooUneven { .. }) if allowed < MAX_LINKS => {
-            ", which is all that --max-slots allows".to_owned()
-        }
-        Cause::Refused(Error::TooWide { .. } | Error::TooUneven { .. }) => {
-            format!(", but no map may have more than {MAX_LINKS}, whatever --max-slots says")
-        }
-        _ => return explain(name, error),
-    };
-    name.failure_on(error.line, format_args!("{}{limit}", error.cause))
-}
-
-/// A fault of a text, with the option that would let it pass.
-fn explain(name: &Name, TextError { line, cause, .. }: TextError) -> Failure {
-    let way_on = match cause {
-        Cause::NumbersOnLine { record: Record::BareQuery(_), .. } => "",
-        Cause::NumbersOnLine { .. } => "; --any-layout reads the numbers whatever their lines",
-        Cause::Refused(Error::Unbalanced { .. }) => "; if that is meant, --one-way walks it",
-        _ => "",
-    };
-    name.failure_on(line, format_args!("{cause}{way_on}"))
 }

@@ -14,6 +14,7 @@ pub mod batch;
 mod chunks;
 mod cores;
 pub mod delivery;
+mod explain;
 pub mod image_file;
 pub mod input;
 pub mod lines;

@@ -1,4 +1,4 @@
-//! A file or standard input, as bytes.
+//! A file or standard input, as buffered bytes with a name for messages.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, IsTerminal, Read};
@@ -14,11 +14,12 @@ pub const BUFFER_LEN: usize = 64 << 10;
 /// How every image begins.
 const IMAGE_LABEL: &[u8] = b"farwalk\0";
 
-/// `None` stands for standard input.
+/// The file that an argument names, or `None` for standard input, which `-` also stands for.
 pub fn file_path(argument: Option<&Path>) -> Option<&Path> {
     argument.filter(|path| path.as_os_str() != "-")
 }
 
+/// An open file, or standard input.
 pub struct Source {
     pub name: Name,
     pub bytes: Box<dyn BufRead + Send>,
@@ -29,10 +30,11 @@ pub struct Source {
 
 impl Source {
     pub fn open(argument: Option<&Path>) -> Outcome<Self> {
-        let is_regular = |file: &File| file.metadata().is_ok_and(|metadata| metadata.is_file());
         let Some(path) = file_path(argument) else {
+            let name = Name::new("<stdin>");
             let is_file = same_file::Handle::stdin().is_ok_and(|stdin| is_regular(stdin.as_file()));
-            return Ok(Self::new(Name::new("<stdin>"), is_file, io::stdin()));
+            let stdin = stdin().map_err(|error| name.unreadable(error))?;
+            return Ok(Self::new(name, is_file, stdin));
         };
         let name = Name::new(path);
         let file = File::open(path).map_err(|error| name.unreadable(error))?;
@@ -53,7 +55,8 @@ impl Source {
         Ok(self)
     }
 
-    /// It waits for the whole label only if the first byte is that of no map's text.
+    /// Whether the source begins with an image's label. No bytes are consumed. It waits for the whole
+    /// label only if the first byte matches, so that a short first query is not stalled.
     pub fn is_image(&mut self) -> Outcome<bool> {
         let mut label = Vec::new();
         if self.fill()?.first() == IMAGE_LABEL.first() {
@@ -64,19 +67,38 @@ impl Source {
         Ok(label == IMAGE_LABEL)
     }
 
-    /// The unread bytes, after a read if there were none. Only at the end are there still none.
+    /// The unread bytes, after a read if there were none. They are empty only at the end.
     pub fn fill(&mut self) -> Outcome<&[u8]> {
         if self.bytes.fill_buf().map_err(|error| self.name.unreadable(error))?.is_empty() {
-            // A terminal tells its end only once.
+            // A terminal reports its end only once, and would then wait for more.
             self.bytes = Box::new(io::empty());
         }
         self.bytes.fill_buf().map_err(|error| self.name.unreadable(error))
     }
 
+    /// Makes `bytes` the next to be read.
     pub fn put_back(&mut self, bytes: Vec<u8>) {
         let rest = mem::replace(&mut self.bytes, Box::new(io::empty()));
         self.bytes = Box::new(Cursor::new(bytes).chain(rest));
     }
+}
+
+/// Standard input as a file. `io::Stdin` would take a descriptor that is not open for reading for
+/// an empty input.
+#[cfg(unix)]
+fn stdin() -> io::Result<File> {
+    use std::os::fd::AsFd;
+    Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
+}
+
+/// A Windows console gives UTF-16, which `io::Stdin` converts.
+#[cfg(not(unix))]
+fn stdin() -> io::Result<io::Stdin> {
+    Ok(io::stdin())
+}
+
+fn is_regular(file: &File) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.is_file())
 }
 
 fn buffered(stream: impl Read + Send + 'static) -> Box<dyn BufRead + Send> {
