@@ -1,14 +1,19 @@
 //! Storing images in flash: the layout, what fits, what is refused, and what a reset finds.
 
 mod calls;
+mod combined_faults;
 mod faults;
+mod manual;
 mod power_cuts;
+
+use std::ops::Range;
 
 use farwalk_core::embedded_storage::nor_flash::NorFlash;
 use farwalk_core::{FlashError, FlashImage, IfFull, ImageError, Kind, Side, Store};
 use farwalk_tests::line::{Chip, Nrf51};
 use farwalk_tests::{Case, Map, compact_image_of, image_of, path, random};
 use fastrand::Rng;
+use itertools::Itertools;
 
 /// An image, with queries to tell it by.
 #[derive(Clone)]
@@ -149,6 +154,71 @@ fn each_golden_flash_boots_at_any_address_and_takes_stores() {
     }
 }
 
+/// Each file has seven copies of a region for each of five updates, as version 0.1.0 left it: after
+/// the first erase, after 70 bytes, after all bytes, and after each of four calls of `commit`.
+fn assert_every_released_stage_boots<const WRITE: usize>() {
+    let [maze, portals] = Sample::golden();
+    let (in_front, at_back) = (Some((&maze, Side::Front)), Some((&portals, Side::Back)));
+    let overwritten = Some((&portals, Side::Front));
+    let beside = |old, new| [old, old, old, old, new, new, new];
+    let expected = [
+        [None, None, None, in_front, in_front, in_front, in_front],
+        beside(in_front, at_back),
+        beside(at_back, in_front),
+        beside(in_front, at_back),
+        [at_back, None, None, overwritten, overwritten, overwritten, overwritten],
+    ];
+    let file = golden(&format!("store-v2-stages-{WRITE}.flash"));
+    for (region, expected) in file.chunks(640).zip_eq(expected.concat()) {
+        let chip = Chip::<1, WRITE, 64>::new(640, 0);
+        chip.program(0, region);
+        let mut store = chip.store();
+        assert_eq!(served(&mut store), expected.map(|(sample, _)| sample.id));
+        if let Some((sample, side)) = expected {
+            sample.assert_served_by(&mut store);
+            assert_eq!(store.found().map(|found| (found.side, found.fallback)), Ok((side, None)));
+        }
+        for new in [1, 2].map(Sample::ring) {
+            update(&mut chip.store(), &new.bytes, IfFull::Refuse).unwrap();
+            new.assert_served_by(&mut chip.store());
+        }
+    }
+}
+
+#[test]
+fn flash_that_the_first_release_left_at_any_stage_boots_and_takes_stores() {
+    assert_every_released_stage_boots::<4>();
+    assert_every_released_stage_boots::<8>();
+}
+
+#[test]
+fn no_write_crosses_a_page_at_any_unit_or_buffer() {
+    fn assert_none<const WRITE: usize, const ERASE: usize, const BUFFER: usize>(
+        region: Range<u32>,
+    ) {
+        let chip = Chip::<1, WRITE, ERASE>::new(8192, 0);
+        let boot = || {
+            let (write, sector) = (WRITE as u32, ERASE as u32);
+            Store::<_, BUFFER>::with_geometry(chip.clone(), region.clone(), write, sector).unwrap()
+        };
+        for new in [400, 401].map(Sample::ring) {
+            update(&mut boot(), &new.bytes, IfFull::Refuse).unwrap();
+            new.assert_served_by(&mut boot());
+        }
+        assert_eq!(chip.cells().page_crossings, 0, "unit {WRITE}, buffer {BUFFER}");
+    }
+    assert_none::<1, 1024, 32>(0..8192);
+    assert_none::<2, 1024, 50>(0..8192);
+    assert_none::<4, 1024, 512>(0..8192);
+    assert_none::<8, 1024, 32>(0..8192);
+    assert_none::<16, 1024, 48>(0..8192);
+    assert_none::<32, 1024, 32>(0..8192);
+    assert_none::<64, 1024, 192>(0..8192);
+    assert_none::<256, 1024, 512>(0..8192);
+    // Here both claims lie across the end of a page.
+    assert_none::<4, 4, 32>(248..7944);
+}
+
 #[test]
 fn a_store_keeps_to_its_region_and_takes_only_whole_sectors() {
     let chip = Nrf51::new(8192, 7);
@@ -281,7 +351,29 @@ fn a_handle_never_answers_from_a_place_that_its_image_has_left() {
             update(&mut store, &new.bytes, IfFull::Refuse).unwrap();
             assert_eq!(handle.with_index(|_| ()), Err(FlashError::Gone));
             assert_eq!(second.with_index(|_| ()), Err(FlashError::Gone));
+            assert_eq!([handle.found(), second.found()], [Err(FlashError::Gone); 2]);
             new.assert_served_by(&mut store);
+        }
+    }
+}
+
+#[test]
+fn a_store_whose_image_other_code_has_replaced_searches_again_before_it_erases() {
+    let [replacement, next] = [1, 2].map(Sample::ring);
+    for (chip, old) in starts() {
+        for is_noticed_by_a_query in [false, true] {
+            let chip = chip.copy();
+            let mut store = chip.store();
+            old.assert_served_by(&mut store);
+            update(&mut chip.store(), &replacement.bytes, IfFull::Refuse).unwrap();
+            if is_noticed_by_a_query {
+                assert_eq!(store.with_index(|_| ()), Err(FlashError::Gone));
+                assert_eq!(store.found(), Err(FlashError::Gone));
+            }
+            assert_eq!(upload(&mut store, &next.bytes, IfFull::Refuse), Err(FlashError::Gone));
+            upload(&mut store, &next.bytes, IfFull::Refuse).unwrap();
+            replacement.assert_served_by(&mut store);
+            replacement.assert_served_by(&mut chip.store());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a store and its clients both say about the space for images.
+//! The space for images in flash. These types are here because both `store` and `wire` use them.
 
 /// How large an image can be stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,9 +18,10 @@ pub struct Space {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum IfFull {
-    /// Keep the present one.
+    /// Keep the present image, and refuse the new one. A store also refuses it if a failed read may
+    /// have hidden the present image.
     #[default]
     Refuse,
-    /// Give it up first. A power cut or a refusal of the new one then leaves none.
+    /// Give the present image up first. A power cut, or a refusal of the new image, then leaves none.
     Overwrite,
 }

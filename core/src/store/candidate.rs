@@ -1,4 +1,5 @@
-//! The image that a record leads to: verifying it a step at a time, and then lending its index.
+//! An image that a commit record leads to. It is verified a step at a time, and can then lend its
+//! index. The boot and an update both use it.
 
 use core::ops::Range;
 
@@ -7,7 +8,7 @@ use embedded_storage::nor_flash::ReadNorFlash;
 use super::error::FlashError;
 use super::layout::{Region, Side};
 use super::reader::{self, IndexReader};
-use super::record::{Marks, Record, TRAILER_LABEL};
+use super::record::{Record, TRAILER_LABEL};
 use crate::base::storage::Dynamic;
 use crate::base::{Kind, Progress};
 use crate::image::ImageError::BadHeader;
@@ -20,45 +21,44 @@ use crate::map::Index;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Found {
-    /// What tells it from other images: the CRC-32 in its header.
+    /// The CRC-32 in the image's header, which tells it from other images.
     pub id: u32,
-    /// Which walk it answers for.
+    /// Which walk the image answers for.
     pub kind: Kind,
-    /// Its cities or rooms.
+    /// The number of cities or rooms.
     pub places: u32,
-    /// Its slots or exits.
+    /// The number of slots or exits.
     pub links: u32,
-    /// The format version that it was written in.
+    /// The format version that the image was written in.
     pub version: u32,
-    /// The address of its first byte in the flash.
+    /// The address of the image's first byte in the flash.
     pub start: u32,
-    /// Its bytes, header included.
+    /// The image's length in bytes, with its header.
     pub len: u32,
-    /// Its side of the region.
+    /// The side of the region that holds the image.
     pub side: Side,
-    /// If a newer image should have been served instead, what is wrong with it or with its claim.
+    /// If the other side may hold a newer image, why that one is not served.
     pub fallback: Option<FlashError>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     pub(super) record: Record,
-    /// How far it may reach, and once the header is read, how far it does.
+    /// Where the image ends. Until the header is read, this is only the limit that it may reach.
     end: u32,
-    pub(super) header: Option<Header>,
+    /// `None` until the first step has read it.
+    header: Option<Header>,
     checksum: Checksum,
 }
 
 impl Candidate {
-    pub(super) fn new(record: Record, end: u32) -> Self {
-        Self { record, end, header: None, checksum: Checksum::default() }
+    pub(super) fn new(record: Record, limit: u32) -> Self {
+        Self { record, end: limit, header: None, checksum: Checksum::default() }
     }
 
+    /// A placeholder, for a search or an update that has not begun.
     pub(super) fn none() -> Self {
-        Self::new(
-            Record { side: Side::Front, start: 0, id: None, serial: 0, marks: Marks::None },
-            0,
-        )
+        Self::new(Record::finished(Side::Front, 0, 0), 0)
     }
 
     pub(super) fn addresses(&self) -> Range<u32> {
@@ -66,73 +66,94 @@ impl Candidate {
     }
 
     /// Reads the header, or verifies 4 bytes for each unit of the budget.
-    #[inline(never)] // One copy for the boot and for an update.
     pub(super) fn step<F: ReadNorFlash>(
         &mut self,
         flash: &mut F,
         budget: u32,
     ) -> Result<Progress, FlashError> {
         let Some(header) = &self.header else {
-            return self.read_header(flash).map(|()| Progress::Pending);
+            self.read_header(flash)?;
+            return Ok(Progress::Pending);
         };
-        let first = self.record.start + CHECKED_FROM as u32;
-        let len = (self.end - first) as usize;
-        let Range { start, end } = self.checksum.next_bytes(len, budget);
-        reader::read(flash, first + start as u32..first + end as u32, &mut |bytes| {
-            self.checksum.add(bytes);
-        })?;
-        Ok(self.checksum.verdict(len, header.layout.id())?)
+        let checked_start = self.record.start + CHECKED_FROM as u32;
+        let checked_len = (self.end - checked_start) as usize;
+        let next = self.checksum.next_bytes(checked_len, budget);
+        let addresses = checked_start + next.start as u32..checked_start + next.end as u32;
+        reader::read(flash, addresses, &mut |piece| self.checksum.add(piece))?;
+        Ok(self.checksum.verdict(checked_len, header.layout.id())?)
     }
 
     fn read_header<F: ReadNorFlash>(&mut self, flash: &mut F) -> Result<(), FlashError> {
-        let (mut words, available) = ([0_u32; COMPACT_LEN / 4], self.addresses().len());
-        let bytes = bytemuck::must_cast_slice_mut(&mut words);
+        let available = self.addresses().len();
+        let mut buffer = [0_u32; COMPACT_LEN / 4];
+        let bytes = bytemuck::must_cast_slice_mut(&mut buffer);
         reader::read_into(flash, self.addresses(), bytes)?;
         let header = Header::read(bytes.get(..available).unwrap_or(bytes), COMPACT)?;
         let len = header.image_len(header.body().ok_or(BadHeader)?.words, available)?;
+
         // A claim that an erase has missed must not lead to an image that was never committed.
-        checksum::compare(*self.record.id.get_or_insert(header.layout.id()), header.layout.id())?;
-        (self.header, self.end) = (Some(header), self.record.start + len as u32);
+        let id = header.layout.id();
+        checksum::compare(self.record.id.unwrap_or(id), id)?;
+        self.record.id = Some(id);
+        self.header = Some(header);
+        self.end = self.record.start + len as u32;
         Ok(())
     }
 
-    pub(super) fn found(&self, fallback: Option<FlashError>) -> Result<Found, FlashError> {
-        let Header { layout, version, .. } = self.header.as_ref().ok_or(FlashError::Searching)?;
-        let (kind, places, links) = (layout.kind(), layout.places(), layout.links());
-        let Record { side, start, .. } = self.record;
-        let (id, version, len) = (layout.id(), *version, self.end - start);
-        Ok(Found { id, kind, places, links, version, start, len, side, fallback })
+    fn header(&self) -> Result<&Header, FlashError> {
+        self.header.as_ref().ok_or(FlashError::Searching)
     }
 
+    pub(super) fn describe(&self, fallback: Option<FlashError>) -> Result<Found, FlashError> {
+        let Header { layout, version, .. } = self.header()?;
+        Ok(Found {
+            id: layout.id(),
+            kind: layout.kind(),
+            places: layout.places(),
+            links: layout.links(),
+            version: *version,
+            start: self.record.start,
+            len: self.end - self.record.start,
+            side: self.record.side,
+            fallback,
+        })
+    }
+
+    /// Lends the index to `ask`, and gives what that returns unless a read failed meanwhile.
     #[inline]
     pub(super) fn with_index<F: ReadNorFlash, T>(
         &self,
         flash: &mut F,
         ask: impl FnOnce(Index<'_, Dynamic<'_>>) -> T,
     ) -> Result<T, FlashError> {
-        let header = self.header.as_ref().ok_or(FlashError::Searching)?;
+        let header = self.header()?;
         let reader = IndexReader::new(flash, self.record.start + header.len() as u32..self.end);
         let Some(body) = &header.body() else { return Err(BadHeader.into()) };
-        let result = ask(Index::new(header.layout, Dynamic::new(&reader, &body.tables)));
-        reader.finish().map(|()| result)
+        let answer = ask(Index::new(header.layout, Dynamic::new(&reader, &body.tables)));
+        reader.finish()?;
+        Ok(answer)
     }
 
-    /// Fails once its side has been erased, which begins at the edge. It takes one short read.
-    #[inline(never)] // One copy for all closures.
-    pub(super) fn check_presence<F: ReadNorFlash>(
+    /// Whether the image is still in its place. An update erases a side's edge first, so it is
+    /// enough to read two words there.
+    pub(super) fn is_present<F: ReadNorFlash>(
         &self,
         flash: &mut F,
         region: Region,
-    ) -> Result<(), FlashError> {
-        let Header { version, layout, .. } = self.header.as_ref().ok_or(FlashError::Searching)?;
-        let Record { side, start, serial, .. } = self.record;
-        let (depth, expected) = match (side, serial) {
-            (Side::Back, 0) => (0, [start - region.start, u32::from_le_bytes(TRAILER_LABEL)]),
-            (Side::Front, 0) => (8, [*version, layout.id()]),
-            _ => (8, [start - region.start, layout.id()]),
+    ) -> Result<bool, FlashError> {
+        let Header { version, layout, .. } = self.header()?;
+        let offset = self.record.start - region.start;
+        let (depth, expected) = match self.record.side {
+            // The middle of a claim.
+            _ if self.record.has_claim() => (8, [offset, layout.id()]),
+            // The image's own header, behind its label.
+            Side::Front => (8, [*version, layout.id()]),
+            // The trailer of layout 1.
+            Side::Back => (0, [offset, TRAILER_LABEL]),
         };
-        let (addresses, mut found) = (region.inwards(side, depth, 8), [0; 2]);
+        let mut found = [0_u32; 2];
+        let addresses = region.inwards(self.record.side, depth, 8);
         reader::read_into(flash, addresses, bytemuck::must_cast_slice_mut(&mut found))?;
-        if found.map(u32::from_le) == expected { Ok(()) } else { Err(FlashError::Gone) }
+        Ok(found.map(u32::from_le) == expected)
     }
 }

@@ -1,4 +1,4 @@
-//! What goes wrong with images in flash.
+//! The errors of reading and storing images in flash.
 
 use core::fmt;
 
@@ -10,9 +10,10 @@ use crate::image::ImageError;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
 pub enum FlashError {
-    /// What the flash holds is no sound image.
+    /// The flash holds no sound image, or the new image is not sound.
     Image(ImageError),
-    /// The driver failed to read.
+    /// The driver failed to read. Some flash cannot be read while it is blank, as with ECC: store
+    /// its first image with [`IfFull::Overwrite`](crate::IfFull::Overwrite).
     Read,
     /// The driver failed to write.
     Write,
@@ -31,11 +32,12 @@ pub enum FlashError {
     TooLarge { needed_bytes: u32, total_bytes: u32 },
     /// The new image has `needed_bytes`, and only `free_bytes` fit beside the present one.
     WouldOverwrite { needed_bytes: u32, free_bytes: u32 },
-    /// Bytes of the new image are missing, from `received` on.
+    /// Bytes of the new image are missing, from `received` on. The update can go on from there.
     OutOfOrder { received: u32 },
-    /// More bytes came than the new image was announced to have.
+    /// More bytes came than the new image was announced to have. The update can go on.
     PastEnd,
-    /// Each update's order is `begin`, `write`, `verify`, and then `refuse` or `commit`.
+    /// The call does not fit the update's stage, or no update has begun. The order is `begin`,
+    /// `write`, `verify`, and then `refuse` or `commit`.
     OutOfTurn,
     /// The firmware has refused the new image.
     Refused,
@@ -51,7 +53,10 @@ impl fmt::Display for FlashError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Image(error) => error.fmt(f),
-            Self::Read => f.write_str("cannot read the flash"),
+            Self::Read => f.write_str(
+                "cannot read the flash; if it cannot be read while blank, store the first image \
+                 with `IfFull::Overwrite`",
+            ),
             Self::Write => f.write_str("cannot write the flash"),
             Self::Erase => f.write_str("cannot erase the flash"),
             Self::NotKept => f.write_str("the flash ignored a write or an erase; is it protected?"),

@@ -1,5 +1,10 @@
-//! Images in flash: finding the one to serve, and replacing it so that a power cut does no harm.
-//! `STORE.md` gives the layout, and says why it is safe.
+//! Images in NOR flash: finding the one to serve, and replacing it by an A/B update that survives a
+//! power cut. `STORE.md` gives the layout, and says why it is safe.
+//!
+//! | To | The public type | Uses |
+//! |---|---|---|
+//! | Find and read an image | `flash_image` | `search`, `candidate`, `record`, `reader` |
+//! | Replace it | `update` | those, and `upload` and `writer` |
 
 mod candidate;
 mod error;
@@ -7,8 +12,10 @@ mod flash_image;
 mod layout;
 mod reader;
 mod record;
+mod search;
 mod update;
 mod upload;
+mod writer;
 
 pub use candidate::Found;
 pub use error::FlashError;

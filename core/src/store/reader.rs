@@ -1,4 +1,4 @@
-//! Reads any bytes from a chip that can only read whole, aligned units.
+//! Reads any range of bytes through a driver that can read only whole, aligned units.
 
 use core::cell::Cell;
 use core::ops::Range;
@@ -23,22 +23,24 @@ pub(super) fn read<F: ReadNorFlash>(
     }
 }
 
-/// The buffer is of words, since some chips read only to aligned memory.
+/// [`read`], through a buffer of `WORDS` words. Some drivers read only into aligned memory.
 fn read_through<F: ReadNorFlash, const WORDS: usize>(
     flash: &mut F,
-    Range { mut start, end }: Range<u32>,
+    addresses: Range<u32>,
     take: &mut dyn FnMut(&[u8]),
 ) -> Result<(), FlashError> {
     let mut buffer = [0_u32; WORDS];
     let buffer: &mut [u8] = bytemuck::must_cast_slice_mut(&mut buffer);
-    let most = buffer.len() - buffer.len() % F::READ_SIZE;
-    while start < end {
-        // The read begins this many bytes early, where a unit does.
-        let early = start as usize % F::READ_SIZE;
-        let wanted = early..most.min(early.saturating_add((end - start) as usize));
+    let longest_read = buffer.len() - buffer.len() % F::READ_SIZE;
+    let mut next = addresses.start;
+    while next < addresses.end {
+        // The read begins where a unit does, which is this many bytes before the wanted ones.
+        let skipped = next as usize % F::READ_SIZE;
+        let left = (addresses.end - next) as usize;
+        let wanted = skipped..longest_read.min(skipped.saturating_add(left));
         let units = buffer.get_mut(..wanted.end.next_multiple_of(F::READ_SIZE)).unwrap_or_default();
-        flash.read(start - early as u32, units).map_err(|_| FlashError::Read)?;
-        start += wanted.len() as u32;
+        flash.read(next - skipped as u32, units).map_err(|_| FlashError::Read)?;
+        next += wanted.len() as u32;
         take(units.get(wanted).unwrap_or_default());
     }
     Ok(())
@@ -53,13 +55,16 @@ pub(super) fn read_into<F: ReadNorFlash>(
     let end = addresses.end.min(addresses.start.saturating_add(bytes.len() as u32));
     let mut unfilled = bytes.iter_mut();
     read(flash, addresses.start..end, &mut |piece| {
-        piece.iter().zip(&mut unfilled).for_each(|(&byte, to)| *to = byte);
+        for (&byte, place) in piece.iter().zip(&mut unfilled) {
+            *place = byte;
+        }
     })
 }
 
-/// The words of an index in a chip. Queries take no errors, so a failed read is remembered here.
+/// Reads the words of an index for its queries. Those cannot return an error of the flash, so a
+/// failed read is remembered here, and nothing more is read after it.
 pub(super) struct IndexReader<'a, F> {
-    /// Only while all reads have succeeded, and none is under way.
+    /// A read takes the driver out, and puts it back only if it succeeds.
     flash: Cell<Option<&'a mut F>>,
     addresses: Range<u32>,
 }
@@ -69,6 +74,7 @@ impl<'a, F> IndexReader<'a, F> {
         Self { flash: Cell::new(Some(flash)), addresses }
     }
 
+    /// Fails if any read has failed.
     pub(super) fn finish(self) -> Result<(), FlashError> {
         self.flash.into_inner().map(drop).ok_or(FlashError::Read)
     }
@@ -78,8 +84,8 @@ impl<F: ReadNorFlash> ReadWords for IndexReader<'_, F> {
     fn read(&self, first_word: u32, words: &mut [u32]) {
         let Some(flash) = self.flash.take() else { return };
         let start = self.addresses.start.saturating_add(first_word.saturating_mul(4));
-        if read_into(flash, start..self.addresses.end, bytemuck::must_cast_slice_mut(words)).is_ok()
-        {
+        let bytes = bytemuck::must_cast_slice_mut(words);
+        if read_into(flash, start..self.addresses.end, bytes).is_ok() {
             self.flash.set(Some(flash));
         }
     }

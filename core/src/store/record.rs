@@ -1,116 +1,157 @@
-//! The record at each side of a region, which says where that side's image is and how new.
+//! The commit record at each side of a region. Its *claim* says where that side's image is and how
+//! new, and its two *marks* say how far the update got.
+//!
+//! Layout 1 has no records. Its images, and those that a debug probe programs, are given a record
+//! here as they are read, so that the search treats all images alike.
 
 use embedded_storage::nor_flash::ReadNorFlash;
 
 use super::error::FlashError;
-use super::layout::{CLAIM_LEN, MARK, Region, Side, Unit};
+use super::layout::{CLAIM_LEN, MARK_LEN, Region, Side, Unit, depth_of_mark};
 use super::reader::read_into;
 use crate::image::header::check_label;
 use crate::image::{ImageError, checksum, crc32};
 
-const CLAIM_LABEL: [u8; 4] = *b"fwc2";
-/// In layout 1, the back has only its image's offset and this.
-pub(super) const TRAILER_LABEL: [u8; 4] = *b"fwb1";
+const CLAIM_LABEL: u32 = u32::from_le_bytes(*b"fwc2");
+/// In layout 1, the region ends with a *trailer*: the back image's offset, and this label.
+pub(super) const TRAILER_LABEL: u32 = u32::from_le_bytes(*b"fwb1");
+pub(super) const MARK: [u8; MARK_LEN as usize] = *b"mark";
 
 /// What a side says of its image.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Record {
     pub(super) side: Side,
+    /// The address of the image.
     pub(super) start: u32,
-    /// An image that was programmed, or stored in layout 1, has no claim to say this.
+    /// The id that the image must have. Without a claim, any will do.
     pub(super) id: Option<u32>,
-    /// One more than that of the image which it replaced, or 0 without a claim.
+    /// One more than the serial number of the image that this one replaced, or 0 without a claim.
     pub(super) serial: u32,
     pub(super) marks: Marks,
+    /// Whether a mark could not be read, so that the update may have got further than `marks` says.
+    pub(super) has_unread_mark: bool,
 }
 
-/// How far the update got that wrote a record. Only a later write proves that one has ended.
+/// How far the update got that wrote a record. A torn write may read right for a while, so only a
+/// later write proves that an earlier one has ended.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Marks {
-    /// The claim may be torn, and gone at the next reading.
+    /// The claim has no mark. It may be torn, and gone at the next reading.
     None,
-    /// The claim is written to its end, so the old image may be given up.
+    /// Mark 0 proves that the claim is whole, so the old image may be given up.
     Committed,
-    /// The old image has been erased too.
+    /// Mark 1 proves that the old image's claim has been erased too.
     Alone,
 }
 
 impl Record {
-    /// Whether this record, at the back, was written after the one at the front.
-    pub(super) fn is_newer_than(&self, front: &Self) -> bool {
-        match front.id {
-            Some(_) => self.serial.wrapping_sub(front.serial).cast_signed().is_positive(),
-            // Once the back was alone, only a programmer can have put this at the front.
-            None => self.marks != Marks::Alone,
-        }
+    /// The record that a finished update leaves, but with no id yet.
+    pub(super) fn finished(side: Side, start: u32, serial: u32) -> Self {
+        Self { side, start, id: None, serial, marks: Marks::Alone, has_unread_mark: false }
     }
 
+    /// Reads a side's record. It fails with [`FlashError::Image`] if that side has no sound one.
     pub(super) fn read<F: ReadNorFlash>(
         flash: &mut F,
         region: Region,
         side: Side,
     ) -> Result<Self, FlashError> {
-        // Some flash cannot be read where it is erased or torn. A second try tells that from chance.
-        let mut read = |depth, bytes: &mut [u8]| {
-            let addresses = region.inwards(side, depth, bytes.len() as u32);
-            let first_try = read_into(flash, addresses.clone(), bytes);
-            first_try.or_else(|_| read_into(flash, addresses, bytes))
-        };
-        let at = |offset: u32| region.start + offset.min(region.len());
-        let unclaimed = |start| Self { side, start, id: None, serial: 0, marks: Marks::Alone };
-
-        if side == Side::Back {
-            let mut trailer = [[0; 4]; 2];
-            read(0, trailer.as_flattened_mut())?;
-            if let [offset, TRAILER_LABEL] = trailer {
-                return Ok(unclaimed(at(u32::from_le_bytes(offset))));
-            }
+        let mut edge = Edge { flash, region, side };
+        if side == Side::Back
+            && let [offset, TRAILER_LABEL] = edge.read_words(0)?.map(u32::from_le)
+        {
+            return Ok(Self::finished(side, region.address_at(offset), 0));
         }
-        let mut claim = [0; CLAIM_LEN / 4];
-        let bytes = bytemuck::must_cast_slice_mut(&mut claim);
-        read(0, bytes)?;
+
+        let claim: [u32; CLAIM_LEN as usize / 4] = edge.read_words(0)?;
+        let bytes: &[u8] = bytemuck::must_cast_slice(&claim);
         let image_label = check_label(bytes.get(..region.len() as usize).unwrap_or(bytes));
         if side == Side::Front && image_label.is_ok() {
-            return Ok(unclaimed(region.start));
+            return Ok(Self::finished(side, region.start, 0));
         }
 
-        let [label, write, offset, id, serial, seal] = claim.map(u32::from_le);
-        if !resembles(label, CLAIM_LABEL) {
+        let [label, write_bytes, offset, id, serial, crc] = claim.map(u32::from_le);
+        if !differ_by_a_bit_at_most(label, CLAIM_LABEL) {
+            // The check of the image's label tells erased flash from other contents.
             return Err(image_label.err().unwrap_or(ImageError::WrongLabel).into());
         }
-        checksum::compare(seal, seal_of([label, write, offset, id, serial]))?;
-        let write = Unit(write.try_into().map_err(|_| ImageError::BadHeader)?);
-        let mut has_mark = |number| {
-            let mut mark = [0; MARK.len()];
-            read(write.depth_of_mark(number), &mut mark).is_ok()
-                && resembles(u32::from_le_bytes(mark), MARK)
-        };
-        let marks = if has_mark(1) {
-            Marks::Alone
-        } else if has_mark(0) {
-            Marks::Committed
-        } else {
-            Marks::None
-        };
-        Ok(Self { side, start: at(offset), id: Some(id), serial, marks })
+        checksum::compare(crc, crc_of([label, write_bytes, offset, id, serial]))?;
+        let write_unit = Unit::new(write_bytes).ok_or(ImageError::BadHeader)?;
+        let (marks, has_unread_mark) = edge.read_marks(write_unit);
+        let start = region.address_at(offset);
+        Ok(Self { side, start, id: Some(id), serial, marks, has_unread_mark })
     }
 
-    /// The bytes of its claim, in a flash that writes this much at once.
-    pub(super) fn claim(&self, region: Region, write: Unit) -> [u8; CLAIM_LEN] {
-        let (offset, id) = (self.start - region.start, self.id.unwrap_or_default());
-        let fields @ [label, write, offset, id, serial] =
-            [u32::from_le_bytes(CLAIM_LABEL), write.0.get(), offset, id, self.serial];
-        bytemuck::must_cast([label, write, offset, id, serial, seal_of(fields)].map(u32::to_le))
+    /// Whether this record, at the back, was written after the one at the front.
+    pub(super) fn is_newer_than(&self, front: &Self) -> bool {
+        if front.has_claim() {
+            self.serial.wrapping_sub(front.serial).cast_signed().is_positive()
+        } else {
+            // Once the back was alone, only a debug probe can have put an image at the front.
+            self.marks != Marks::Alone
+        }
+    }
+
+    pub(super) fn has_claim(&self) -> bool {
+        self.serial != 0
+    }
+
+    /// The bytes of the claim, to write to the flash.
+    pub(super) fn claim(&self, region: Region, write_unit: Unit) -> [u8; CLAIM_LEN as usize] {
+        let offset = self.start - region.start;
+        let id = self.id.unwrap_or_default();
+        let crc = crc_of([CLAIM_LABEL, write_unit.bytes(), offset, id, self.serial]);
+        let words = [CLAIM_LABEL, write_unit.bytes(), offset, id, self.serial, crc];
+        bytemuck::must_cast(words.map(u32::to_le))
     }
 }
 
-/// It shows a write or an erase that was torn.
-fn seal_of(fields: [u32; 5]) -> u32 {
+/// Reads the parts of a record, by their depth from a side's edge.
+struct Edge<'a, F> {
+    flash: &'a mut F,
+    region: Region,
+    side: Side,
+}
+
+impl<F: ReadNorFlash> Edge<'_, F> {
+    /// Tries twice, so that one stray failure does not pass for flash that is erased or torn. Some
+    /// flash cannot be read in those states.
+    fn read(&mut self, depth: u32, bytes: &mut [u8]) -> Result<(), FlashError> {
+        let addresses = self.region.inwards(self.side, depth, bytes.len() as u32);
+        let first_try = read_into(self.flash, addresses.clone(), bytes);
+        first_try.or_else(|_| read_into(self.flash, addresses, bytes))
+    }
+
+    fn read_words<const LEN: usize>(&mut self, depth: u32) -> Result<[u32; LEN], FlashError> {
+        let mut words = [0; LEN];
+        self.read(depth, bytemuck::must_cast_slice_mut(&mut words))?;
+        Ok(words)
+    }
+
+    /// The latest mark that is there, and whether a later one could not be read.
+    fn read_marks(&mut self, write_unit: Unit) -> (Marks, bool) {
+        let mut has_unread_mark = false;
+        for (number, marks) in [(1, Marks::Alone), (0, Marks::Committed)] {
+            match self.read_words(depth_of_mark(number, write_unit)) {
+                Ok([word]) if differ_by_a_bit_at_most(word, u32::from_ne_bytes(MARK)) => {
+                    return (marks, has_unread_mark);
+                }
+                Ok(_) => {}
+                Err(_) => has_unread_mark = true,
+            }
+        }
+        (Marks::None, has_unread_mark)
+    }
+}
+
+/// The CRC-32 that ends a claim, and shows whether its write or its erase was torn.
+fn crc_of(fields: [u32; 5]) -> u32 {
     crc32(bytemuck::must_cast_slice(&fields.map(u32::to_le)))
 }
 
-/// A bit that flips must not bring back an older image unnoticed.
-fn resembles(found: u32, label: [u8; 4]) -> bool {
-    let flipped = found ^ u32::from_le_bytes(label);
+/// A label or a mark with one flipped bit still counts. If it did not, that bit would bring an older
+/// image back with no report.
+fn differ_by_a_bit_at_most(found: u32, expected: u32) -> bool {
+    let flipped = found ^ expected;
     flipped == 0 || flipped.is_power_of_two()
 }

@@ -1,55 +1,93 @@
-//! Replaces the image in a region of flash. The old one is given up only once the new one is whole,
-//! and the firmware has said yes.
+//! The A/B update. A new image is written to the spare side of the region, and a commit record then
+//! makes it the one that a boot finds. The old image is given up only after that.
 
 use core::fmt;
-use core::num::NonZeroU32;
 use core::ops::Range;
 
 use embedded_storage::nor_flash::NorFlash;
 
 use super::candidate::{Candidate, Found};
 use super::error::FlashError;
-use super::flash_image::{FlashImage, Search};
-use super::layout::{CLAIM_LEN, Geometry, MARK, Side, Unit};
-use super::record::{Marks, Record};
-use super::upload::{self, Upload};
+use super::flash_image::FlashImage;
+use super::layout::{CLAIM_LEN, Geometry, Side, Unit, depth_of_mark};
+use super::record::{MARK, Record};
+use super::search::Search;
+use super::upload::Upload;
+use super::writer;
 use crate::base::storage::Dynamic;
 use crate::base::{IfFull, Progress, Space};
 use crate::image::ImageError;
 use crate::image::header::SHARED_LEN;
 use crate::map::Index;
 
-/// A [`FlashImage`] that can be replaced. If the power is cut at any moment, it comes up with the
-/// old image or the new one, and until the commit it answers from the old one.
+/// A [`FlashImage`] that can be replaced, by an A/B update.
 ///
-/// Until an update is done, each of its calls may be repeated. Once one has failed, all fail in the
-/// same words until the next [`begin`](Self::begin). It writes at most `BUFFER` bytes at once.
+/// If the power is cut at any moment, the next boot finds the old image or the new one. Until the
+/// commit, the store answers from the old one. It writes at most `BUFFER` bytes at once.
+///
+/// Until an update is done, each of its calls may be repeated. Once an error has ended the update,
+/// all its calls give that error until the next [`begin`](Self::begin).
+///
+/// ```
+/// # mod mock { include!("example_chip.rs"); }
+/// # let chip = mock::Chip::holding(0, b"code");
+/// # let region = 0x3_0000..0x4_0000;
+/// # let image = include_bytes!("../wire/example.image");
+/// use farwalk_core::{IfFull, Kind, Store};
+///
+/// // The store erases within `region`, so that must lie outside the firmware.
+/// let mut store = Store::new(chip, region)?;
+/// while store.step(100).is_pending() {}
+///
+/// store.begin(image.len() as u32, IfFull::Refuse)?;
+/// for packet in image.chunks(20) {
+///     let offset = store.received()?;
+///     while store.write(offset, packet)?.is_pending() {}
+/// }
+/// while store.finish(100, |index| index.kind() == Kind::Maze)?.is_pending() {}
+///
+/// assert_eq!(store.with_index(|index| index.room_after(4))??, 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Store<F, const BUFFER: usize = 32> {
+    /// The image that is served, with the driver.
     present: FlashImage<F>,
     geometry: Geometry,
+    /// The new image, as it is read back.
     new: Candidate,
+    /// The new image, as it is written.
     upload: Upload<BUFFER>,
     /// Whether the present image stays until the commit, across from the new one.
     keeps_old: bool,
     stage: Stage,
 }
 
-/// What an update has come to.
+/// How far an update has got. It passes through the stages in this order.
 #[derive(Clone, Copy)]
 enum Stage {
+    /// The bytes are arriving, or being verified.
     Begun,
     Verified,
+    /// The firmware has said yes to `finish`. A direct `commit` skips this stage.
     Accepted,
+    /// The claim is written.
     Claimed,
+    /// Mark 0 is written, and the new image is served.
     Committed,
+    /// The old image's claim is erased.
     OldErased,
+    /// Mark 1 is written.
     Done,
+    /// The update has ended with this error, or none has begun.
     Failed(FlashError),
 }
 
 impl<F: NorFlash> Store<F> {
     /// A store in `region`, for a flash whose `WRITE_SIZE` is at most 32. It does not touch the
     /// flash before its first [`step`](Self::step).
+    ///
+    /// The region is whole sectors that nothing else uses, since an update may erase any of them.
+    /// With most drivers of on-chip flash, address 0 is the running firmware.
     ///
     /// # Errors
     ///
@@ -73,40 +111,46 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         write_bytes: u32,
         sector_bytes: u32,
     ) -> Result<Self, FlashError> {
-        let unit = |bytes| NonZeroU32::new(bytes).map(Unit).ok_or(FlashError::Geometry);
-        let (write, sector) = (unit(write_bytes)?, unit(sector_bytes)?);
+        let write_unit = Unit::new(write_bytes).ok_or(FlashError::Geometry)?;
+        let sector = Unit::new(sector_bytes).ok_or(FlashError::Geometry)?;
         let present = FlashImage::new(flash, region.clone());
-        let geometry = Geometry { region: present.region, write, sector };
-        let is_sound = present.region.end == region.end
-            && (region.start % sector.0, region.end % sector.0, sector_bytes % write.0)
-                == (0, 0, 0)
-            && write.ceil(CLAIM_LEN as u32) as usize <= BUFFER
-            && geometry.record_len() < present.region.len();
-        let (new, upload) = (Candidate::none(), Upload::new(Side::Front, 0, 0, [None; 2]));
-        let stage = Stage::Failed(FlashError::OutOfTurn);
-        let store = Self { present, geometry, new, upload, keeps_old: true, stage };
-        is_sound.then_some(store).ok_or(FlashError::Geometry)
+        let geometry = Geometry { region: present.region, write_unit, sector };
+
+        let is_within_flash = present.region.end == region.end;
+        let claim_fits_buffer = write_unit.round_up(CLAIM_LEN) as usize <= BUFFER;
+        if !(is_within_flash && claim_fits_buffer && geometry.is_sound()) {
+            return Err(FlashError::Geometry);
+        }
+        Ok(Self {
+            present,
+            geometry,
+            new: Candidate::none(),
+            upload: Upload::new(&geometry, Side::Front, 0, [None; 2]),
+            keeps_old: true,
+            stage: Stage::Failed(FlashError::OutOfTurn),
+        })
     }
 
-    /// [`FlashImage::step`]. A commit that fails begins the search again.
+    /// Takes a step of the search for the present image, as [`FlashImage::step`] does. Call it
+    /// after a failed update too, which may have begun the search again.
     pub fn step(&mut self, budget: u32) -> Progress {
         self.present.step(budget)
     }
 
-    /// [`FlashImage::found`].
+    /// Describes the image that is served.
     ///
     /// # Errors
     ///
-    /// Why there is no image.
+    /// As [`FlashImage::found`].
     pub fn found(&self) -> Result<Found, FlashError> {
         self.present.found()
     }
 
-    /// [`FlashImage::with_index`]. The index is only ever lent, so nothing outlives its image.
+    /// Lends the index of the served image to `ask`. It is only lent, so it cannot outlive the image.
     ///
     /// # Errors
     ///
-    /// Why there is no image, or [`FlashError::Read`].
+    /// As [`FlashImage::with_index`].
     #[inline]
     pub fn with_index<T>(
         &mut self,
@@ -120,9 +164,9 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         &mut self.present.flash
     }
 
-    /// How large an image it can take, once the search is done.
+    /// How large an image the store can take, once the search is done.
     pub fn space(&self) -> Space {
-        let present = self.present.served().ok();
+        let present = self.present.search.served().ok();
         self.geometry.space(present.map(|image| (image.record.side, image.addresses())))
     }
 
@@ -130,75 +174,98 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     ///
     /// # Errors
     ///
-    /// [`FlashError::TooLarge`], [`FlashError::WouldOverwrite`] or [`FlashError::Searching`]. Or
-    /// [`FlashError::Read`], if an image is there that could not be read, and may not be
-    /// overwritten: the search then begins again.
+    /// [`FlashError::TooLarge`], [`FlashError::WouldOverwrite`] or [`FlashError::Searching`].
+    ///
+    /// After two more errors the search begins again, so [`step`](Self::step) and try once more.
+    /// [`FlashError::Gone`] says that other code has changed the region. [`FlashError::Read`], only
+    /// under [`IfFull::Refuse`], says that a failed read may have hidden the only image.
     pub fn begin(&mut self, len: u32, if_full: IfFull) -> Result<(), FlashError> {
-        let admitted = self.admit(len, if_full);
-        self.end_on_fault(admitted, false)?;
-        let old = self.present.served().ok().map(|old| old.record);
-        self.keeps_old = old.is_some() && len <= self.space().free_bytes;
-        // An earlier image may still be whole on the spare side, so that claim must go first.
+        self.check_search(if_full).map_err(|fault| self.fail(fault))?;
+        let fits_beside = self.check_len(len, if_full).map_err(|fault| self.fail(fault))?;
+
+        let old = self.present.search.served().ok().map(|old| old.record);
+        self.keeps_old = old.is_some() && fits_beside;
+        // An earlier image may still be whole on the spare side. Its claim goes first, so that a
+        // power cut cannot bring it back.
         let spare = old.map_or(Side::Back, |old| old.side.other());
-        let doomed = [Some(spare), (!self.keeps_old).then(|| spare.other())];
-        let side = if self.keeps_old { spare } else { Side::Front };
-        let (start, serial) = (self.geometry.start_on(side, len), old.map_or(0, |old| old.serial));
-        let record =
-            Record { side, start, id: None, serial: serial.wrapping_add(1), marks: Marks::Alone };
-        self.new = Candidate::new(record, start + len);
-        (self.upload, self.stage) = (Upload::new(side, start, len, doomed), Stage::Begun);
+        let (side, claims_to_erase) = if self.keeps_old {
+            (spare, [Some(spare), None])
+        } else {
+            (Side::Front, [Some(spare), Some(spare.other())])
+        };
+        self.upload = Upload::new(&self.geometry, side, len, claims_to_erase);
+
+        // Serial number 0 is kept for images that have no claim.
+        let serial = old.map_or(0, |old| old.serial).wrapping_add(1).max(1);
+        let Range { start, end } = self.upload.addresses();
+        self.new = Candidate::new(Record::finished(side, start, serial), end);
+        self.stage = Stage::Begun;
         Ok(())
     }
 
-    fn admit(&mut self, len: u32, if_full: IfFull) -> Result<(), FlashError> {
-        let Space { total_bytes, free_bytes, .. } = self.space();
-        let FlashImage { flash, region, search, .. } = &mut self.present;
-        let must_keep = if_full == IfFull::Refuse;
-        Err(match *search {
-            Search::Missing(FlashError::Read)
-                if must_keep && Search::begin(flash, *region).is_ok() =>
-            {
-                *search = Search::Start;
-                FlashError::Read
-            }
-            _ if !search.has_ended() => FlashError::Searching,
-            _ if len == 0 => {
-                ImageError::Cut { needed_bytes: SHARED_LEN as u64, available_bytes: 0 }.into()
-            }
-            _ if len > total_bytes => FlashError::TooLarge { needed_bytes: len, total_bytes },
-            _ if len > free_bytes && must_keep => {
-                FlashError::WouldOverwrite { needed_bytes: len, free_bytes }
-            }
+    /// Checks that the search's outcome is safe to erase by. If it is not, the search begins again.
+    fn check_search(&mut self, if_full: IfFull) -> Result<(), FlashError> {
+        let may_lose_image =
+            if_full == IfFull::Refuse && self.present.search.may_have_missed_the_only_image();
+        let fault = match self.present.check_presence() {
+            Err(FlashError::Searching) => return Err(FlashError::Searching),
+            Err(FlashError::Gone) => FlashError::Gone,
+            _ if may_lose_image => FlashError::Read,
             _ => return Ok(()),
-        })
+        };
+        self.present.search.restart();
+        Err(fault)
+    }
+
+    /// Checks that an image of `len` bytes may be stored, and says if it fits beside the present one.
+    fn check_len(&self, len: u32, if_full: IfFull) -> Result<bool, FlashError> {
+        let Space { total_bytes, free_bytes, .. } = self.space();
+        if len == 0 {
+            Err(ImageError::Cut { needed_bytes: SHARED_LEN as u64, available_bytes: 0 }.into())
+        } else if len > total_bytes {
+            Err(FlashError::TooLarge { needed_bytes: len, total_bytes })
+        } else if len > free_bytes && if_full == IfFull::Refuse {
+            Err(FlashError::WouldOverwrite { needed_bytes: len, free_bytes })
+        } else {
+            Ok(len <= free_bytes)
+        }
     }
 
     /// Takes the bytes of the new image from `offset` on, and skips those that it has already.
-    /// While it is pending it has only erased a sector, so call it again with the same.
+    /// If it is pending it has only erased a sector, so call it again with the same arguments.
     ///
     /// # Errors
     ///
-    /// A fault of the flash. [`FlashError::OutOfTurn`] if a `begin` has been missed: the update is
-    /// done, or has other bytes there. After [`FlashError::OutOfOrder`] or [`FlashError::PastEnd`],
-    /// the update can go on.
+    /// [`FlashError::OutOfOrder`] or [`FlashError::PastEnd`], after which the update can go on.
+    ///
+    /// A fault of the flash ends the update. So does [`FlashError::OutOfTurn`], which says that a
+    /// `begin` has been missed: the last update is done, or has other bytes at this offset.
     pub fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<Progress, FlashError> {
-        let in_turn = match self.stage()? {
-            Stage::Done => Err(FlashError::OutOfTurn),
-            _ => self.upload.check_repeated(&mut self.present.flash, offset, bytes),
-        };
-        self.end_on_fault(in_turn, false)?;
-        let Upload { len, received, .. } = self.upload;
-        let known = received.checked_sub(offset).ok_or(FlashError::OutOfOrder { received })?;
-        let bytes = bytes.get(known as usize..).unwrap_or_default();
-        if bytes.is_empty() {
-            return Ok(Progress::Done);
-        } else if bytes.len() > (len - received) as usize {
-            return Err(FlashError::PastEnd);
-        } else if !self.keeps_old {
-            self.present.search = Search::Missing(ImageError::Erased.into());
+        if let Stage::Done = self.stage()? {
+            return Err(self.fail(FlashError::OutOfTurn));
         }
-        let outcome = self.upload.take(&mut self.present.flash, &self.geometry, bytes);
-        self.end_on_fault(outcome, !self.keeps_old)
+        let received = self.upload.received();
+        let known = received.checked_sub(offset).ok_or(FlashError::OutOfOrder { received })?;
+        let (repeated, fresh) = bytes.split_at_checked(known as usize).unwrap_or((bytes, &[]));
+        let checked = self.upload.check_repeated(&mut self.present.flash, offset, repeated);
+        checked.map_err(|fault| self.fail(fault))?;
+
+        if fresh.is_empty() {
+            return Ok(Progress::Done);
+        }
+        if fresh.len() > self.upload.missing() as usize {
+            return Err(FlashError::PastEnd);
+        }
+        if !self.keeps_old {
+            self.present.search.lose_image(ImageError::Erased.into());
+        }
+        self.upload.take(&mut self.present.flash, &self.geometry, fresh).map_err(|fault| {
+            if !self.keeps_old {
+                // The old image may have outlasted a failed erase.
+                self.present.search.restart();
+            }
+            self.fail(fault)
+        })
     }
 
     /// How many bytes of the new image have arrived. The next [`write`](Self::write) goes on from
@@ -206,13 +273,17 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     ///
     /// # Errors
     ///
-    /// The fault that ended the update, or [`FlashError::OutOfTurn`] if none has begun.
+    /// The error that ended the update, or [`FlashError::OutOfTurn`] if none has begun.
     pub fn received(&self) -> Result<u32, FlashError> {
-        self.stage().map(|_| self.upload.received)
+        self.stage()?;
+        Ok(self.upload.received())
     }
 
-    /// Takes a step of finishing an update whose bytes have all been written: it verifies the new
-    /// image, asks `accept` once whether the firmware can use it, and commits it.
+    /// Takes a step of finishing an update whose bytes have all been written. The steps verify the
+    /// new image, ask `accept` whether the firmware can use it, and commit it.
+    ///
+    /// `accept` should only look at the index. If a read fails meanwhile, its verdict is dropped,
+    /// and the next step asks again.
     ///
     /// # Errors
     ///
@@ -225,31 +296,34 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     ) -> Result<Progress, FlashError> {
         match self.stage()? {
             Stage::Begun => self.verify(budget).map(|_| Progress::Pending),
-            Stage::Verified if self.with_new_index(|index| accept(&index))? => {
+            Stage::Verified => {
+                if !self.with_new_index(|index| accept(&index))? {
+                    return Err(self.fail(FlashError::Refused));
+                }
                 self.stage = Stage::Accepted;
                 Ok(Progress::Pending)
             }
-            Stage::Verified => self.refuse().and(Err(FlashError::Refused)),
             _ => self.commit(),
         }
     }
 
-    /// Takes a step of verifying the new image, as [`FlashImage::step`] does.
+    /// Takes a step of verifying the new image. A unit of the budget verifies 4 bytes.
     ///
     /// # Errors
     ///
-    /// [`FlashError::Image`] or [`FlashError::Read`]. After [`FlashError::OutOfOrder`], the update
-    /// can go on.
+    /// [`FlashError::Image`] or [`FlashError::Read`], which end the update. After
+    /// [`FlashError::OutOfOrder`] it can go on.
     pub fn verify(&mut self, budget: u32) -> Result<Progress, FlashError> {
         let Stage::Begun = self.stage()? else { return Ok(Progress::Done) };
-        if self.upload.received < self.upload.len {
-            return Err(FlashError::OutOfOrder { received: self.upload.received });
+        if self.upload.missing() > 0 {
+            return Err(FlashError::OutOfOrder { received: self.upload.received() });
         }
-        let outcome = self.new.step(&mut self.present.flash, budget);
-        if let Ok(Progress::Done) = outcome {
+        let stepped = self.new.step(&mut self.present.flash, budget);
+        let progress = stepped.map_err(|fault| self.fail(fault))?;
+        if progress.is_done() {
             self.stage = Stage::Verified;
         }
-        self.end_on_fault(outcome, false)
+        Ok(progress)
     }
 
     /// Lends the index of the new image, once that is verified, to decide whether it will do.
@@ -281,58 +355,73 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         Ok(())
     }
 
-    /// Puts the verified image in the old one's place, with one write or erase a call. It is done
-    /// only if a boot would find the new image.
+    /// Takes a step of putting the verified image in the old one's place. A step writes one part of
+    /// the commit record, or erases the old claim. It is done only if a boot would find the new image.
     ///
     /// # Errors
     ///
-    /// [`FlashError::OutOfTurn`], or a fault of the flash: the search then says which image is left.
+    /// [`FlashError::OutOfTurn`], or a fault of the flash. The search then begins again, and says
+    /// which image is left.
     pub fn commit(&mut self) -> Result<Progress, FlashError> {
-        let (Geometry { region, write, .. }, record) = (self.geometry, self.new.record);
-        let outcome = match self.stage()? {
+        let next_stage = match self.stage()? {
             Stage::Begun | Stage::Failed(_) => return Err(FlashError::OutOfTurn),
-            Stage::Verified | Stage::Accepted => {
-                self.put(0, &record.claim(region, write)).map(|()| Stage::Claimed)
-            }
-            Stage::Claimed => self.put(write.depth_of_mark(0), &MARK).map(|()| {
-                self.present.candidate = self.new;
-                self.present.search = Search::Found { fallback: None };
-                if self.keeps_old { Stage::Committed } else { Stage::OldErased }
-            }),
-            Stage::Committed => {
-                let sectors = self.geometry.claim_sectors(record.side.other());
-                upload::erase(&mut self.present.flash, sectors).map(|()| Stage::OldErased)
-            }
-            Stage::OldErased => self.put(write.depth_of_mark(1), &MARK).and_then(|()| {
-                let (booted, _) = Search::begin(&mut self.present.flash, region)?;
-                if booted == record { Ok(Stage::Done) } else { Err(FlashError::NotKept) }
-            }),
+            Stage::Verified | Stage::Accepted => self.write_claim(),
+            Stage::Claimed => self.switch_images(),
+            Stage::Committed => self.erase_old_claim(),
+            Stage::OldErased => self.close_record(),
             Stage::Done => Ok(Stage::Done),
         };
-        self.stage = self.end_on_fault(outcome, true)?;
+        self.stage = next_stage.map_err(|fault| {
+            // Only a new search can tell which image a boot would find now.
+            self.present.search.restart();
+            self.fail(fault)
+        })?;
         Ok(Progress::done_if(matches!(self.stage, Stage::Done)))
     }
 
-    fn put(&mut self, depth: u32, part: &[u8]) -> Result<(), FlashError> {
-        self.upload.write_part(&mut self.present.flash, &self.geometry, depth, part)
+    fn write_claim(&mut self) -> Result<Stage, FlashError> {
+        let claim = self.new.record.claim(self.geometry.region, self.geometry.write_unit);
+        self.upload.write_record_part(&mut self.present.flash, &self.geometry, 0, &claim)?;
+        Ok(Stage::Claimed)
     }
 
+    /// Writes mark 0, from which on a boot prefers the new image.
+    fn switch_images(&mut self) -> Result<Stage, FlashError> {
+        self.write_mark(0)?;
+        self.present.search.serve(&self.new);
+        Ok(if self.keeps_old { Stage::Committed } else { Stage::OldErased })
+    }
+
+    fn erase_old_claim(&mut self) -> Result<Stage, FlashError> {
+        let old_side = self.new.record.side.other();
+        writer::erase(&mut self.present.flash, self.geometry.claim_sectors(old_side))?;
+        Ok(Stage::OldErased)
+    }
+
+    /// Writes mark 1, and checks the outcome as a boot would: an erase may have been ignored.
+    fn close_record(&mut self) -> Result<Stage, FlashError> {
+        self.write_mark(1)?;
+        Search::check_first_choice(&mut self.present.flash, self.geometry.region, self.new.record)?;
+        Ok(Stage::Done)
+    }
+
+    fn write_mark(&mut self, number: u32) -> Result<(), FlashError> {
+        let depth = depth_of_mark(number, self.geometry.write_unit);
+        self.upload.write_record_part(&mut self.present.flash, &self.geometry, depth, &MARK)
+    }
+
+    /// The update's stage, or the error that ended it.
     fn stage(&self) -> Result<Stage, FlashError> {
-        if let Stage::Failed(fault) = self.stage { Err(fault) } else { Ok(self.stage) }
+        match self.stage {
+            Stage::Failed(fault) => Err(fault),
+            stage => Ok(stage),
+        }
     }
 
-    /// If the fault leaves it `in_doubt` what a boot would find, this looks again as a boot does.
-    fn end_on_fault<T>(
-        &mut self,
-        outcome: Result<T, FlashError>,
-        in_doubt: bool,
-    ) -> Result<T, FlashError> {
-        outcome.inspect_err(|&fault| {
-            self.stage = Stage::Failed(fault);
-            if in_doubt {
-                self.present.search = Search::Start;
-            }
-        })
+    /// Ends the update with `fault`, and gives that back for the caller to return.
+    fn fail(&mut self, fault: FlashError) -> FlashError {
+        self.stage = Stage::Failed(fault);
+        fault
     }
 }
 

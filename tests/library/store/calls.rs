@@ -32,6 +32,46 @@ fn firmware_sees_the_new_index_beside_the_old_and_may_refuse_it() {
 }
 
 #[test]
+fn finish_asks_once_and_commits_only_after_a_yes() {
+    let new = Sample::ring(9);
+    for ((chip, old), is_wanted) in starts().into_iter().zip([true, false].into_iter().cycle()) {
+        let mut store = chip.store();
+        served(&mut store);
+        store.begin(new.bytes.len() as u32, IfFull::Refuse).unwrap();
+        while store.write(0, &new.bytes).unwrap().is_pending() {}
+        let mut asked = Vec::new();
+        let mut step = || {
+            store.finish(5, |index| {
+                asked.push(index.id());
+                is_wanted
+            })
+        };
+        while step() == Ok(Progress::Pending) {}
+        assert_eq!(step(), if is_wanted { Ok(Progress::Done) } else { Err(FlashError::Refused) });
+        assert_eq!(asked, [new.id]);
+        if is_wanted { &new } else { &old }.assert_served_by(&mut chip.store());
+    }
+}
+
+#[test]
+fn it_says_how_many_bytes_have_arrived_unless_the_update_is_dead() {
+    let new = Sample::ring(11);
+    let mut store = Small::new(640, 0).store();
+    served(&mut store);
+    assert_eq!(store.received(), Err(FlashError::OutOfTurn));
+    store.begin(100, IfFull::Refuse).unwrap();
+    while store.write(0, &new.bytes[..45]).unwrap().is_pending() {
+        assert_eq!(store.received(), Ok(0));
+    }
+    assert!(store.write(50, &new.bytes[50..]).is_err());
+    assert_eq!(store.received(), Ok(45));
+    while store.write(40, &new.bytes[40..]).unwrap().is_pending() {}
+    assert_eq!(store.received(), Ok(100));
+    store.refuse().unwrap();
+    assert_eq!(store.received(), Err(FlashError::Refused));
+}
+
+#[test]
 fn each_call_makes_one_erase_at_most_and_any_may_be_the_last() {
     let new = Sample::ring(20);
     for (chip, old) in starts() {

@@ -56,11 +56,18 @@ fn an_image_that_was_never_committed_is_the_last_resort_and_no_fallback() {
 }
 
 #[test]
-fn flash_that_cannot_be_read_where_it_is_erased_takes_store_after_store() {
+fn flash_that_cannot_be_read_where_it_is_erased_needs_overwrite_only_once() {
     let chip = Chip::<4, 16, 64>::new(640, 0);
     chip.clone().erase(0, 640).unwrap();
     chip.cells().quirk = Quirk::ErasedIsUnreadable;
     assert_eq!(FlashImage::open(chip.clone(), 0..640).err(), Some(FlashError::Read));
+
+    // A store cannot tell this from a fault that hides an image, so the first one must overwrite.
+    let first = Sample::ring(4);
+    let refusal = update(&mut chip.store(), &first.bytes, IfFull::Refuse).unwrap_err();
+    assert_eq!((refusal, chip.cells().changes()), (FlashError::Read, 1));
+    assert!(refusal.to_string().contains("IfFull::Overwrite"));
+    update(&mut chip.store(), &first.bytes, IfFull::Overwrite).unwrap();
     for new in [1, 2, 3].map(Sample::ring) {
         update(&mut chip.store(), &new.bytes, IfFull::Refuse).unwrap();
         new.assert_served_by(&mut chip.store());
@@ -157,6 +164,29 @@ fn a_failed_read_brings_an_older_image_back_only_with_a_report() {
 }
 
 #[test]
+fn a_mark_that_cannot_be_read_brings_an_older_image_back_only_with_a_report() {
+    // A stored image whose commit has written one mark, so that the older image is whole too.
+    let new = Sample::ring(1);
+    let [(committed, _), (programmed, _), ..] = starts();
+    let mut store = committed.store();
+    upload(&mut store, &new.bytes, IfFull::Refuse).unwrap();
+    assert!(store.commit().unwrap().is_pending() && store.commit().unwrap().is_pending());
+    // An image that a debug probe has put before a stored one.
+    programmed.program(0, &new.bytes);
+
+    // The bursts hit both tries at both of the back's marks, or at its second mark alone.
+    for (chip, first_read, burst_len) in [(committed, 4, 4), (programmed, 3, 2)] {
+        new.assert_served_by(&mut chip.store());
+        let chip = chip.copy();
+        chip.cells().failing_read = Some(first_read);
+        chip.cells().burst_len = burst_len;
+        let found = FlashImage::open(chip, 0..640).unwrap().found().unwrap();
+        assert_ne!(found.id, new.id);
+        assert_eq!(found.fallback, Some(FlashError::Read));
+    }
+}
+
+#[test]
 fn after_a_failed_read_in_an_update_it_serves_what_a_reset_would_find() {
     let new = Sample::ring(9);
     for (chip, old) in starts() {
@@ -171,8 +201,9 @@ fn after_a_failed_read_in_an_update_it_serves_what_a_reset_would_find() {
             chip.cells().failing_read = None;
             assert!(matches!(outcome, Ok(()) | Err(FlashError::Read)), "{outcome:?}");
             failures += u32::from(outcome.is_err());
+            // A failure of the first read, by which `begin` looks at the old image, does no harm.
             // The image is read back in three pieces and verified in three, and then its claim.
-            let right = if read < 7 { &old } else { &new };
+            let right = if (1..8).contains(&read) { &old } else { &new };
             right.assert_served_by(&mut store);
             right.assert_served_by(&mut chip.store());
         }

@@ -26,7 +26,8 @@ fn cut_a_series<const READ: usize, const WRITE: usize, const ERASE: usize, const
         let mut store = whole.store();
         let old = served(&mut store);
         let overwrites_old = new.bytes.len() > store.space().free_bytes as usize;
-        let is_unreadable = store.found() == Err(FlashError::Read);
+        let is_unreadable = store.begin(1, IfFull::Refuse) == Err(FlashError::Read);
+        assert!(!is_unreadable || quirk != Quirk::None);
         let may_overwrite = overwrites_old || is_unreadable || rng.bool();
         let if_full = if may_overwrite { IfFull::Overwrite } else { IfFull::Refuse };
         update(&mut store, &new.bytes, if_full).unwrap();
@@ -91,7 +92,7 @@ fn a_series_on_flashes_with_tiny_or_odd_sectors() {
 
 /// What a store leaves that is cut at each of its changes in turn, and last one that is not cut.
 /// One that reports success must be found after a reset, however late.
-fn wrecks(chip: &Small, new: &Sample, rng: &mut Rng) -> Vec<Small> {
+pub(super) fn wrecks(chip: &Small, new: &Sample, rng: &mut Rng) -> Vec<Small> {
     let mut wrecks = Vec::new();
     for change in 0.. {
         let cut = chip.copy();
@@ -110,7 +111,8 @@ fn wrecks(chip: &Small, new: &Sample, rng: &mut Rng) -> Vec<Small> {
     wrecks
 }
 
-fn faded(chip: &Small) -> Small {
+/// The chip some time later, when what was torn has faded.
+pub(super) fn faded(chip: &Small) -> Small {
     let later = chip.copy();
     later.cells().fade();
     later

@@ -56,6 +56,10 @@ pub struct Cells {
     pub stays_off: bool,
     /// The read with this number fails, and leaves noise in its buffer.
     pub failing_read: Option<usize>,
+    /// How many reads fail in a row, from `failing_read` on.
+    pub burst_len: usize,
+    /// How many writes have crossed the end of a 256-byte page.
+    pub page_crossings: usize,
     pub rng: Rng,
 }
 
@@ -77,6 +81,8 @@ impl<const READ: usize, const WRITE: usize, const ERASE: usize, const BUFFER: us
             tear_at: None,
             stays_off: true,
             failing_read: None,
+            burst_len: 1,
+            page_crossings: 0,
             rng: Rng::with_seed(0),
         })
     }
@@ -206,9 +212,11 @@ impl<const READ: usize, const WRITE: usize, const ERASE: usize, const BUFFER: us
         check_read(self, offset, bytes.len()).expect("a read is aligned and within the chip");
         let mut cells = self.cells();
         cells.check_power()?;
+        let is_in_burst = |first| (first..first + cells.burst_len).contains(&cells.reads);
+        let fails = cells.failing_read.is_some_and(is_in_burst);
         cells.reads += 1;
         let range = offset as usize..offset as usize + bytes.len();
-        if cells.failing_read == Some(cells.reads - 1) || !cells.is_readable(range.clone()) {
+        if fails || !cells.is_readable(range.clone()) {
             cells.rng.fill(bytes);
             return Err(NorFlashErrorKind::Other);
         }
@@ -240,6 +248,7 @@ impl<const READ: usize, const WRITE: usize, const ERASE: usize, const BUFFER: us
         let (mut cells, range) = (self.cells(), offset as usize..offset as usize + bytes.len());
         cells.check_power()?;
         cells.writes += 1;
+        cells.page_crossings += usize::from(range.start / 256 != (range.end - 1) / 256);
         cells.change(range, Some(bytes))
     }
 }
