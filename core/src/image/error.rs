@@ -1,9 +1,9 @@
-//! What is wrong with an image.
+//! The errors of opening an image.
 
 use core::fmt;
 
 /// Why an image does not open.
-// This is also a wire message: append variants, and never change one.
+// The serial protocol sends this enum, so add variants only at the end, and never change one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "wire", derive(serde::Serialize, serde::Deserialize))]
@@ -12,14 +12,14 @@ use core::fmt;
 pub enum ImageError {
     /// Where the label should be, all bits are ones or all are zeros, as in erased flash.
     Erased,
-    /// The bytes are something else than an image.
+    /// The bytes are not an image.
     WrongLabel,
     /// The version `found` is above the newest `supported`.
     NewerVersion { found: u32, supported: u32 },
     /// The image goes on past the end of the bytes.
     Cut { needed_bytes: u64, available_bytes: u64 },
-    /// The bytes do not start at a multiple of 4. [`include_image!`](crate::include_image) sees
-    /// to that.
+    /// The bytes do not start at a multiple of 4. [`include_image!`](crate::include_image) aligns
+    /// them.
     Misaligned,
     /// No map has the version, kind or sizes in the header.
     BadHeader,

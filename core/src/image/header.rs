@@ -1,4 +1,4 @@
-//! The header of an image, and where it says that the tables are.
+//! Reads and writes an image's header, and works out from it where each table lies.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -9,18 +9,19 @@ use crate::map::{Index, Layout};
 
 const LABEL: [u8; 8] = *b"farwalk\0";
 
-/// The format with a word for each field.
+/// The version number of the format with a word for each field.
 pub(crate) const PLAIN: u32 = 1;
-/// The format with only the bits that each field needs.
+/// The version number of the format with only the bits that each field needs.
 pub(crate) const COMPACT: u32 = 2;
 
-/// The bytes of the header that both formats share. A compact image has one more word.
+/// The bytes of the header that both formats share.
 pub(crate) const SHARED_LEN: usize = size_of::<Fields>();
+/// The bytes of a compact image's header, which has one more word.
 pub(crate) const COMPACT_LEN: usize = SHARED_LEN + size_of::<u32>();
-/// The checksum is of all that follows it.
+/// The first byte that the checksum covers: the one after the checksum itself.
 pub(crate) const CHECKED_FROM: usize = core::mem::offset_of!(Fields, kind);
 
-/// The shared part, as it is stored.
+/// The part of the header that both formats share, as it is stored.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Fields {
@@ -34,6 +35,7 @@ struct Fields {
 }
 
 impl Fields {
+    /// Converts the numbers to or from little-endian. The label is bytes, and stays as it is.
     #[inline]
     fn swapped_if_big_endian(self) -> Self {
         let mut words: [u32; SHARED_LEN / 4] = bytemuck::must_cast(self);
@@ -42,22 +44,23 @@ impl Fields {
     }
 }
 
+/// A header that has been read, or is to be written.
 #[derive(Clone, Copy)]
 pub(crate) struct Header {
     pub(crate) version: u32,
-    /// Its id is the checksum.
+    /// The map's kind and sizes. The layout's id is the image's checksum.
     pub(crate) layout: Layout,
     /// In a compact image, the bits of a node's days or of a skip's time.
     pub(crate) time_bits: u32,
 }
 
 impl Header {
-    /// That of an index in format 1.
+    /// The header of a plain image.
     pub(crate) const fn plain(layout: Layout) -> Self {
         Self { version: PLAIN, layout, time_bits: 0 }
     }
 
-    /// Reads the header at the front of `bytes`, which are all there are unless they hold it whole.
+    /// Reads the header at the front of `bytes`. If they are too short for it, the image is cut.
     #[inline]
     pub(crate) fn read(bytes: &[u8], newest_version: u32) -> Result<Self, ImageError> {
         check_label(bytes)?;
@@ -85,31 +88,38 @@ impl Header {
         Ok(Self { version, layout, time_bits })
     }
 
-    /// The part that both formats share.
+    /// The bytes to write for the part that both formats share.
     pub(crate) fn shared_bytes(&self) -> [u8; SHARED_LEN] {
-        let Self { version, layout, .. } = *self;
-        let (kind, places, links) = (layout.kind() as u32, layout.places(), layout.links());
-        let (label, checksum, details) =
-            (bytemuck::must_cast(LABEL), layout.id(), layout.details());
-        let fields = Fields { label, version, checksum, kind, places, links, details };
+        let fields = Fields {
+            label: bytemuck::must_cast(LABEL),
+            version: self.version,
+            checksum: self.layout.id(),
+            kind: self.layout.kind() as u32,
+            places: self.layout.places(),
+            links: self.layout.links(),
+            details: self.layout.details(),
+        };
         bytemuck::must_cast(fields.swapped_if_big_endian())
     }
 
+    /// The header's length in bytes.
     pub(crate) fn len(&self) -> usize {
         if self.version == PLAIN { SHARED_LEN } else { COMPACT_LEN }
     }
 
-    /// Where the tables lie behind the header, unless it is one that no map has.
+    /// Where the tables lie behind the header, or `None` if `time_bits` is out of range.
     pub(crate) fn body(&self) -> Option<Body> {
-        let encodings = match self.version {
+        let compact_encodings = match self.version {
             PLAIN => None,
             _ => Some(self.layout.encodings(self.time_bits)?),
         };
-        let (mut body, extents) = (Body::default(), self.layout.tables());
-        for (at, (table, &extent)) in body.tables.iter_mut().zip(&extents).enumerate() {
-            let compact = encodings.as_ref().and_then(|encodings| encodings.get(at));
-            *table = (body.words as u32, compact.copied().unwrap_or(Encoding::plain(extent)));
-            body.words += table.1.words(extent.records);
+        let extents = self.layout.tables();
+        let mut body = Body::default();
+        for (number, (table, &extent)) in body.tables.iter_mut().zip(&extents).enumerate() {
+            let compact = compact_encodings.as_ref().and_then(|encodings| encodings.get(number));
+            let encoding = compact.copied().unwrap_or(Encoding::plain(extent));
+            *table = (body.words as u32, encoding);
+            body.words += encoding.words(extent.records);
         }
         Some(body)
     }
@@ -119,10 +129,12 @@ impl Header {
         Index::new(self.layout, AnyWidth::new(body, self.body().unwrap_or_default().tables))
     }
 
-    /// The bytes of an image with this many words behind the header, if that many are available.
+    /// The length of an image whose tables have this many `words`. It fails if fewer bytes than
+    /// that are `available`.
     #[inline]
     pub(crate) fn image_len(&self, words: u64, available: usize) -> Result<usize, ImageError> {
-        let (needed_bytes, available_bytes) = (self.len() as u64 + 4 * words, available as u64);
+        let needed_bytes = self.len() as u64 + 4 * words;
+        let available_bytes = available as u64;
         if needed_bytes > available_bytes {
             return Err(ImageError::Cut { needed_bytes, available_bytes });
         }
@@ -130,14 +142,17 @@ impl Header {
     }
 }
 
+/// Where the tables lie in the words behind the header.
 #[derive(Default)]
 pub(crate) struct Body {
     /// Each table's first word and its encoding.
     pub(crate) tables: [(u32, Encoding); TABLES],
+    /// The words of all tables together.
     pub(crate) words: u64,
 }
 
-/// Goes by as much of the label as there is, so that a short file is named for what it is.
+/// Checks as much of the label as `bytes` hold, so that a short file of another kind is reported as
+/// no image, and not as a cut one.
 #[inline]
 pub(crate) fn check_label(bytes: &[u8]) -> Result<(), ImageError> {
     let label = bytes.get(..LABEL.len()).unwrap_or(bytes);

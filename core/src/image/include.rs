@@ -1,4 +1,4 @@
-//! An image as part of a program.
+//! Compiles an image into a program.
 
 /// `include_bytes!`, aligned for [`Image::open`](crate::Image::open). It gives a `&'static [u8]`.
 #[macro_export]

@@ -1,5 +1,5 @@
-//! An index with a header, to be used where it lies in a file or in flash. `IMAGE.md` gives the
-//! bytes.
+//! Images: an index serialised behind a header, and queried where it lies in a file or in flash,
+//! with no copy. `IMAGE.md` gives the bytes.
 
 pub(crate) mod checksum;
 pub(crate) mod header;

@@ -1,4 +1,4 @@
-//! An image in memory or in mapped flash, and the three ways to open it.
+//! Opens an image in memory or in mapped flash: verified at once, verified in steps, or unchecked.
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -11,10 +11,20 @@ use crate::base::storage::{AnyWidth, Plain};
 use crate::map::Index;
 
 /// An image in the plain format. It is the smallest and fastest way to answer from memory.
+///
+/// ```
+/// use farwalk_core::{Image, include_image};
+///
+/// // The file is from `farwalk pack maze`.
+/// let image = Image::open(include_image!("../wire/example.image"))?;
+/// let index = image.index();
+/// assert_eq!(index.room_after(u64::MAX)?, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub type Image<'a> = ImageOf<'a, Plain<'a>>;
 
-/// An image in either format: plain, or *compact*, where each field has only the bits that it
-/// needs. That takes about half the bytes, and a query about twice the instructions.
+/// An image in either format: plain, or *compact* (bit-packed), where each field has only the bits
+/// that it needs. That takes about half the bytes, and a query about twice the instructions.
 pub type AnyImage<'a> = ImageOf<'a, AnyWidth<'a>>;
 
 /// An index that was built elsewhere, behind its header. It is used where it lies, with no arena.
@@ -23,13 +33,14 @@ pub type AnyImage<'a> = ImageOf<'a, AnyWidth<'a>>;
 #[derive(Clone, Copy)]
 pub struct ImageOf<'a, S> {
     header: Header,
-    /// With the header.
+    /// The whole image, with its header.
     words: &'a [u32],
     storage: PhantomData<S>,
 }
 
-/// A storage that reads images. No other crate can name this.
+/// A storage that can read images. No other crate can name this trait.
 pub trait Format: Copy {
+    /// The newest format version that the storage reads.
     const NEWEST: u32;
 }
 
@@ -42,11 +53,12 @@ impl Format for AnyWidth<'_> {
 }
 
 impl<'a, S: Format> ImageOf<'a, S> {
-    /// The newest format version that it opens.
+    /// The newest format version that this type opens.
     pub const VERSION: u32 = S::NEWEST;
 
     /// Verifies the image at the front of `bytes`, and borrows it. Whatever follows is ignored.
-    /// They must start at a multiple of 4, which a `Vec<u8>` does not promise and `[u32]` does.
+    ///
+    /// The bytes must start at a multiple of 4. A `[u32]` promises that, and a `Vec<u8>` does not.
     ///
     /// # Errors
     ///
@@ -54,7 +66,8 @@ impl<'a, S: Format> ImageOf<'a, S> {
     #[inline]
     pub fn open(bytes: &'a [u8]) -> Result<Self, ImageError> {
         let image = Self::open_unchecked(bytes)?;
-        checksum::compare(image.id(), crc32(image.checked_bytes())).map(|()| image)
+        checksum::compare(image.id(), crc32(image.checked_bytes()))?;
+        Ok(image)
     }
 
     /// [`open`](Self::open), with the verification left to [`Opening::step`].
@@ -75,31 +88,34 @@ impl<'a, S: Format> ImageOf<'a, S> {
     #[inline]
     pub fn open_unchecked(bytes: &'a [u8]) -> Result<Self, ImageError> {
         let header = Header::read(bytes, S::NEWEST)?;
-        let words = if S::NEWEST == PLAIN {
+        // The first branch keeps the code for compact tables out of firmware that has no use for it.
+        let table_words = if S::NEWEST == PLAIN {
             header.layout.plain_len()
         } else {
             header.body().ok_or(ImageError::BadHeader)?.words
         };
-        let bytes = bytes.get(..header.image_len(words, bytes.len())?).unwrap_or_default();
+        let len = header.image_len(table_words, bytes.len())?;
+        let bytes = bytes.get(..len).unwrap_or_default();
         let words = bytemuck::try_cast_slice(bytes).map_err(|_| ImageError::Misaligned)?;
         Ok(Self { header, words, storage: PhantomData })
     }
 
-    /// What tells it from other images: the CRC-32 in its header.
+    /// The CRC-32 in the image's header, which tells it from other images.
     pub fn id(&self) -> u32 {
         self.header.layout.id()
     }
 
-    /// The format version that it was written in.
+    /// The format version that the image was written in.
     pub fn version(&self) -> u32 {
         self.header.version
     }
 
-    /// Its bytes, without whatever followed them.
+    /// The image's bytes, without whatever followed them.
     pub fn bytes(&self) -> &'a [u8] {
         bytemuck::must_cast_slice(self.words)
     }
 
+    /// The bytes that the checksum covers.
     fn checked_bytes(&self) -> &'a [u8] {
         self.bytes().get(CHECKED_FROM..).unwrap_or_default()
     }
@@ -151,6 +167,7 @@ pub struct Opening<'a, S> {
 
 impl<'a, S: Format> Opening<'a, S> {
     /// Verifies 4 bytes for each unit of the budget, as [`Progress`](crate::Progress) describes.
+    /// The last step gives the image.
     ///
     /// # Errors
     ///
@@ -158,7 +175,8 @@ impl<'a, S: Format> Opening<'a, S> {
     pub fn step(&mut self, budget: u32) -> Result<Option<ImageOf<'a, S>>, ImageError> {
         let bytes = self.image.checked_bytes();
         self.checksum.step(bytes, budget);
-        Ok(self.checksum.verdict(bytes.len(), self.image.id())?.is_done().then_some(self.image))
+        let progress = self.checksum.verdict(bytes.len(), self.image.id())?;
+        Ok(progress.is_done().then_some(self.image))
     }
 }
 

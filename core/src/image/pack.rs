@@ -2,7 +2,7 @@
 
 use super::checksum::Checksum;
 use super::crc32::crc32;
-use super::header::{CHECKED_FROM, COMPACT, COMPACT_LEN, Header, SHARED_LEN};
+use super::header::{Body, CHECKED_FROM, COMPACT, COMPACT_LEN, Header, SHARED_LEN};
 use super::open::{AnyImage, Image};
 use crate::base::arena::{self, saturate};
 use crate::base::{Arena, Error, view};
@@ -24,8 +24,8 @@ impl<'a> Image<'a> {
 }
 
 impl<'a> AnyImage<'a> {
-    /// Writes the compact image of an index at the front of `arena`, and gives its bytes. They are
-    /// at most 4 more than the plain image has.
+    /// Writes the compact image of an index at the front of `arena`, and gives its bytes. It is at
+    /// most 4 bytes longer than the plain image.
     ///
     /// # Errors
     ///
@@ -44,15 +44,9 @@ impl<'a> AnyImage<'a> {
         let body = header.body().unwrap_or_default();
         let words = arena::reserve(arena, saturate(COMPACT_LEN as u64 / 4 + body.words))?;
         words.fill(0);
+        pack_tables(index, &body, words.get_mut(COMPACT_LEN / 4..).unwrap_or_default());
 
-        let plain_tables = view(index.words(), layout.tables()).into_iter().zip(layout.tables());
-        for ((plain, extent), (first_word, encoding)) in plain_tables.zip(body.tables) {
-            let table = words.get_mut(COMPACT_LEN / 4 + first_word as usize..).unwrap_or_default();
-            for (offset, record) in (0..).zip(plain.chunks(extent.fields.max(1) as usize)) {
-                encoding.write(table, offset, record.iter().copied().map(u32::from_le));
-            }
-        }
-
+        // The checksum covers most of the header, so the header is written before and after it.
         let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(words);
         put(bytes, 0, &header.shared_bytes());
         put(bytes, SHARED_LEN, &header.time_bits.to_le_bytes());
@@ -62,6 +56,22 @@ impl<'a> AnyImage<'a> {
     }
 }
 
+/// Bit-packs each table of `index` into the zeroed `words`, where `body` says.
+fn pack_tables(index: Index<'_>, body: &Body, words: &mut [u32]) {
+    let extents = index.layout().tables();
+    let plain_tables = view(index.words(), extents).into_iter().zip(extents);
+    for ((plain, extent), (first_word, encoding)) in plain_tables.zip(body.tables) {
+        let table = words.get_mut(first_word as usize..).unwrap_or_default();
+        let records = plain.chunks(extent.fields.max(1) as usize);
+        for (number, record) in (0..).zip(records) {
+            encoding.write(table, number, record.iter().copied().map(u32::from_le));
+        }
+    }
+}
+
+/// Copies `bytes` into the image at `offset`. Unlike `copy_from_slice`, this cannot panic.
 fn put(image: &mut [u8], offset: usize, bytes: &[u8]) {
-    image.iter_mut().skip(offset).zip(bytes).for_each(|(to, &byte)| *to = byte);
+    for (place, &byte) in image.iter_mut().skip(offset).zip(bytes) {
+        *place = byte;
+    }
 }
