@@ -22,6 +22,7 @@ pub enum IfFull {
     /// have hidden the present image.
     #[default]
     Refuse,
-    /// Give the present image up first. A power cut, or a refusal of the new image, then leaves none.
+    /// Give the present image up first. A power cut, or a refusal of the new image, then leaves
+    /// none.
     Overwrite,
 }

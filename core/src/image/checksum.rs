@@ -54,7 +54,8 @@ impl Checksum {
         self.done = self.done.wrapping_add(bytes.len());
     }
 
-    /// Pending until all `len` bytes have been added. Then it compares the CRC with the `stored` one.
+    /// Pending until all `len` bytes have been added. Then it compares the CRC with the `stored`
+    /// one.
     pub(crate) fn verdict(&self, len: usize, stored: u32) -> Result<Progress, ImageError> {
         if self.done < len {
             return Ok(Progress::Pending);

@@ -88,7 +88,8 @@ impl<'a, S: Format> ImageOf<'a, S> {
     #[inline]
     pub fn open_unchecked(bytes: &'a [u8]) -> Result<Self, ImageError> {
         let header = Header::read(bytes, S::NEWEST)?;
-        // The first branch keeps the code for compact tables out of firmware that has no use for it.
+        // The first branch keeps the code for compact tables out of firmware that has no use for
+        // it.
         let table_words = if S::NEWEST == PLAIN {
             header.layout.plain_len()
         } else {

@@ -4,7 +4,8 @@ use core::fmt;
 
 use crate::image::ImageError;
 
-/// Why a [`FlashImage`](crate::FlashImage) or a [`Store`](crate::Store) did not do what it was asked.
+/// Why a [`FlashImage`](crate::FlashImage) or a [`Store`](crate::Store) did not do what it was
+/// asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -19,7 +20,8 @@ pub enum FlashError {
     Write,
     /// The driver failed to erase.
     Erase,
-    /// The driver reported no fault, but a write or an erase had no effect, as in a protected sector.
+    /// The driver reported no fault, but a write or an erase had no effect, as in a protected
+    /// sector.
     NotKept,
     /// Other code has erased or replaced the image since it was found.
     Gone,

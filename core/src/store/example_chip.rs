@@ -4,10 +4,10 @@ use farwalk_core::embedded_storage::nor_flash::{
     ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash,
 };
 
-pub struct Chip(Vec<u8>);
+pub(crate) struct Chip(Vec<u8>);
 
 impl Chip {
-    pub fn holding(offset: u32, bytes: &[u8]) -> Self {
+    pub(crate) fn holding(offset: u32, bytes: &[u8]) -> Self {
         let mut chip = Self(vec![0xff; 0x4_0000]);
         chip.write(offset, bytes).unwrap();
         chip

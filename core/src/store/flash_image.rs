@@ -16,8 +16,9 @@ use crate::map::Index;
 /// An image in flash that is read through a driver, such as an SPI chip's.
 ///
 /// It finds an image of either format that begins at the start of a region, or the one that a
-/// [`Store`](crate::Store) left in that region. It keeps the driver, which may be a `&mut`. It reads
-/// through a buffer of 64 bytes on the stack, or of 256 or 4096 if the driver's `READ_SIZE` needs that.
+/// [`Store`](crate::Store) left in that region. It keeps the driver, which may be a `&mut`. It
+/// reads through a buffer of 64 bytes on the stack, or of 256 or 4096 if the driver's `READ_SIZE`
+/// needs that.
 ///
 /// ```
 /// # mod mock { include!("example_chip.rs"); }
@@ -40,11 +41,13 @@ pub struct FlashImage<F> {
 }
 
 impl<F: ReadNorFlash> FlashImage<F> {
-    /// Finds and verifies the image in `region`. A region that runs past the flash's end is cut there.
+    /// Finds and verifies the image in `region`. A region that runs past the flash's end is cut
+    /// there.
     ///
     /// # Errors
     ///
-    /// [`FlashError::Read`] if a failed read may have hidden an image, or else [`FlashError::Image`].
+    /// [`FlashError::Read`] if a failed read may have hidden an image, or else
+    /// [`FlashError::Image`].
     pub fn open(flash: F, region: Range<u32>) -> Result<Self, FlashError> {
         let mut image = Self::new(flash, region);
         while image.step(u32::MAX).is_pending() {}
@@ -60,8 +63,8 @@ impl<F: ReadNorFlash> FlashImage<F> {
         Self { flash, region, search: Search::new() }
     }
 
-    /// Takes a step of the search, as [`Progress`] describes. A unit of the budget verifies 4 bytes.
-    /// Once the search is done, [`found`](Self::found) gives its outcome.
+    /// Takes a step of the search, as [`Progress`] describes. A unit of the budget verifies 4
+    /// bytes. Once the search is done, [`found`](Self::found) gives its outcome.
     pub fn step(&mut self, budget: u32) -> Progress {
         self.search.step(&mut self.flash, self.region, budget)
     }

@@ -149,8 +149,8 @@ fn crc_of(fields: [u32; 5]) -> u32 {
     crc32(bytemuck::must_cast_slice(&fields.map(u32::to_le)))
 }
 
-/// A label or a mark with one flipped bit still counts. If it did not, that bit would bring an older
-/// image back with no report.
+/// A label or a mark with one flipped bit still counts. If it did not, that bit would bring an
+/// older image back with no report.
 fn differ_by_a_bit_at_most(found: u32, expected: u32) -> bool {
     let flipped = found ^ expected;
     flipped == 0 || flipped.is_power_of_two()

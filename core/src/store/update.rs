@@ -52,7 +52,8 @@ use crate::map::Index;
 pub struct Store<F, const BUFFER: usize = 32> {
     /// The image that is served, with the driver.
     present: FlashImage<F>,
-    geometry: Geometry,
+    write_unit: Unit,
+    sector: Unit,
     /// The new image, as it is read back.
     new: Candidate,
     /// The new image, as it is written.
@@ -123,7 +124,8 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         }
         Ok(Self {
             present,
-            geometry,
+            write_unit,
+            sector,
             new: Candidate::none(),
             upload: Upload::new(&geometry, Side::Front, 0, [None; 2]),
             keeps_old: true,
@@ -146,7 +148,8 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         self.present.found()
     }
 
-    /// Lends the index of the served image to `ask`. It is only lent, so it cannot outlive the image.
+    /// Lends the index of the served image to `ask`. It is only lent, so it cannot outlive the
+    /// image.
     ///
     /// # Errors
     ///
@@ -167,10 +170,11 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     /// How large an image the store can take, once the search is done.
     pub fn space(&self) -> Space {
         let present = self.present.search.served().ok();
-        self.geometry.space(present.map(|image| (image.record.side, image.addresses())))
+        self.geometry().space(present.map(|image| (image.record.side, image.addresses())))
     }
 
-    /// Drops any earlier update, and begins one with an image of `len` bytes. It erases nothing yet.
+    /// Drops any earlier update, and begins one with an image of `len` bytes. It erases nothing
+    /// yet.
     ///
     /// # Errors
     ///
@@ -193,7 +197,7 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         } else {
             (Side::Front, [Some(spare), Some(spare.other())])
         };
-        self.upload = Upload::new(&self.geometry, side, len, claims_to_erase);
+        self.upload = Upload::new(&self.geometry(), side, len, claims_to_erase);
 
         // Serial number 0 is kept for images that have no claim.
         let serial = old.map_or(0, |old| old.serial).wrapping_add(1).max(1);
@@ -217,7 +221,8 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         Err(fault)
     }
 
-    /// Checks that an image of `len` bytes may be stored, and says if it fits beside the present one.
+    /// Checks that an image of `len` bytes may be stored, and says if it fits beside the present
+    /// one.
     fn check_len(&self, len: u32, if_full: IfFull) -> Result<bool, FlashError> {
         let Space { total_bytes, free_bytes, .. } = self.space();
         if len == 0 {
@@ -259,7 +264,8 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         if !self.keeps_old {
             self.present.search.lose_image(ImageError::Erased.into());
         }
-        self.upload.take(&mut self.present.flash, &self.geometry, fresh).map_err(|fault| {
+        let geometry = self.geometry();
+        self.upload.take(&mut self.present.flash, &geometry, fresh).map_err(|fault| {
             if !self.keeps_old {
                 // The old image may have outlasted a failed erase.
                 self.present.search.restart();
@@ -356,7 +362,8 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     }
 
     /// Takes a step of putting the verified image in the old one's place. A step writes one part of
-    /// the commit record, or erases the old claim. It is done only if a boot would find the new image.
+    /// the commit record, or erases the old claim. It is done only if a boot would find the new
+    /// image.
     ///
     /// # Errors
     ///
@@ -380,8 +387,8 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     }
 
     fn write_claim(&mut self) -> Result<Stage, FlashError> {
-        let claim = self.new.record.claim(self.geometry.region, self.geometry.write_unit);
-        self.upload.write_record_part(&mut self.present.flash, &self.geometry, 0, &claim)?;
+        let claim = self.new.record.claim(self.present.region, self.write_unit);
+        self.write_record_part(0, &claim)?;
         Ok(Stage::Claimed)
     }
 
@@ -394,20 +401,29 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
 
     fn erase_old_claim(&mut self) -> Result<Stage, FlashError> {
         let old_side = self.new.record.side.other();
-        writer::erase(&mut self.present.flash, self.geometry.claim_sectors(old_side))?;
+        let sectors = self.geometry().claim_sectors(old_side);
+        writer::erase(&mut self.present.flash, sectors)?;
         Ok(Stage::OldErased)
     }
 
     /// Writes mark 1, and checks the outcome as a boot would: an erase may have been ignored.
     fn close_record(&mut self) -> Result<Stage, FlashError> {
         self.write_mark(1)?;
-        Search::check_first_choice(&mut self.present.flash, self.geometry.region, self.new.record)?;
+        Search::check_first_choice(&mut self.present.flash, self.present.region, self.new.record)?;
         Ok(Stage::Done)
     }
 
     fn write_mark(&mut self, number: u32) -> Result<(), FlashError> {
-        let depth = depth_of_mark(number, self.geometry.write_unit);
-        self.upload.write_record_part(&mut self.present.flash, &self.geometry, depth, &MARK)
+        self.write_record_part(depth_of_mark(number, self.write_unit), &MARK)
+    }
+
+    fn write_record_part(&mut self, depth: u32, part: &[u8]) -> Result<(), FlashError> {
+        let geometry = self.geometry();
+        self.upload.write_record_part(&mut self.present.flash, &geometry, depth, part)
+    }
+
+    fn geometry(&self) -> Geometry {
+        Geometry { region: self.present.region, write_unit: self.write_unit, sector: self.sector }
     }
 
     /// The update's stage, or the error that ended it.

@@ -110,7 +110,8 @@ impl<const BUFFER: usize> Upload<BUFFER> {
         Some(start..self.erased_end)
     }
 
-    /// Writes the claim or a mark, `depth` bytes in from the side's edge. The image is whole by then.
+    /// Writes the claim or a mark, `depth` bytes in from the side's edge. The image is whole by
+    /// then.
     pub(super) fn write_record_part<F: NorFlash>(
         &mut self,
         flash: &mut F,
