@@ -6,18 +6,20 @@
 //     farwalk_room_after(&index, steps, &room);
 //
 // The rules of every call:
-// - It returns FARWALK_OK or a negative code. Without FARWALK_OK, the numbers it gives are zeros.
+// - A call returns FARWALK_OK or a negative code. Without FARWALK_OK, its output numbers are 0.
 // - No pointer may be null, even with a count of 0. A size is in bytes, and a count in elements.
 //   Cities and rooms, the places, are numbered from 1.
 // - You own all memory, and there is nothing to close. A struct needs no initial value before the
-//   call that opens, begins or inits it. Any other call takes one that was set up so, or is zeroed.
+//   call that opens, begins or inits it. Any other call needs one that is set up, or zeroed.
 // - A struct that has failed gives the same code until it is set up again.
-// - What a struct is lent, it keeps: an image, an arena, a callback and its context. These must
-//   last, and nothing else may change them, while it or an index from it is in use. Any arena but a
-//   server's may be begun again, though: whatever used it before then gives FARWALK_ERR_STALE.
+// - A struct keeps what you lend it: an image, an arena, a callback and its context. These must
+//   last, unchanged by other code, while the struct or an index from it is in use.
+// - You may begin new work in any arena but a server's. Whatever used that arena before then gives
+//   FARWALK_ERR_STALE.
 // - An index from a store or a server asks through it, so that must last and stay where it is.
 // - There is no global state. Calls may run at the same time if all that they share is const, and
-//   no store or server. To a callback, the struct that is calling it is not ready.
+//   they share no store or server.
+// - If a callback uses the struct that is calling it, it gets FARWALK_ERR_NOT_READY.
 // - A step does at most `budget` units of work, of about 100 instructions each, and returns
 //   FARWALK_PENDING until it is the last. Every budget gives the same result.
 //
@@ -53,7 +55,7 @@ typedef struct farwalk_index {
 // Which of the two walks a map is for: FARWALK_PORTALS or FARWALK_MAZE.
 typedef uint32_t farwalk_kind;
 
-// What an index is of.
+// The facts of an index's map, and of the image that holds it.
 typedef struct farwalk_info {
     farwalk_kind kind;
     // The number of cities or rooms.
@@ -64,7 +66,7 @@ typedef struct farwalk_info {
     uint32_t image_version;
     // The CRC-32 in the image's header, which `farwalk` prints as its id, or 0.
     uint32_t image_checksum;
-    // FARWALK_OK, or what is wrong with the newer image that should have been here instead.
+    // FARWALK_OK, or why a newer image that the flash may hold is not the one that is served.
     farwalk_status fallback;
     // Zeros, until a later version has a use for them.
     uint32_t reserved[6];
@@ -116,21 +118,23 @@ typedef struct farwalk_store {
 // they have finished, or any other value if they failed.
 typedef struct farwalk_flash {
     farwalk_read_fn read;
-    // Writes whole words that are erased, at most 32 bytes, from bytes that are aligned to 4.
+    // Writes whole words that are erased, from bytes that are aligned to 4. A call has at most 32
+    // bytes. If `word_size` is a power of two, it never crosses the end of a 256-byte page.
     int (*program)(void *context, uint32_t offset, const void *bytes, size_t size);
     // Erases the sector that begins at `offset`.
     int (*erase)(void *context, uint32_t offset);
     // Says whether the firmware wants a new image, which has verified. If not, the old one stays.
     // Only ask `index`, and do not act yet: if a read fails meanwhile, this verdict is dropped.
     bool (*accept)(void *context, const struct farwalk_index *index);
-    // It is only passed on to the callbacks, and may be null.
+    // This is only passed on to the callbacks, and may be null.
     void *context;
-    // Where the region begins. It is made of whole sectors.
+    // Where the region begins. It is whole sectors, and an update may erase any of them.
     uint32_t offset;
+    // The bytes of the region.
     uint32_t size;
     // The least that the flash writes at once: 1 to 32 bytes.
     uint32_t word_size;
-    // The least that it erases at once.
+    // The least that the flash erases at once.
     uint32_t sector_size;
 } farwalk_flash;
 
@@ -198,7 +202,7 @@ typedef struct farwalk_error {
 // There is no image, only erased memory.
 #define FARWALK_ERR_ERASED -30
 
-// The bytes are something else than an image.
+// The bytes are not an image.
 #define FARWALK_ERR_NOT_AN_IMAGE -31
 
 // The image has a newer format than this library reads.
@@ -246,11 +250,15 @@ typedef struct farwalk_error {
 // The new image does not fit into the flash, or not beside the present one.
 #define FARWALK_ERR_NO_SPACE -71
 
-// No update has begun, or bytes of the new image are missing, or there are too many.
+// Bytes of the new image are missing, or there are too many. The update can go on, from the offset
+// that farwalk_store_received gives.
 #define FARWALK_ERR_OUT_OF_ORDER -72
 
 // The firmware has refused the new image.
 #define FARWALK_ERR_UNWANTED -73
+
+// No update has begun, or its begin was missed. Nothing mends that but farwalk_store_begin.
+#define FARWALK_ERR_OUT_OF_TURN -74
 
 // Cities that forward by the day.
 #define FARWALK_PORTALS 1
@@ -266,28 +274,28 @@ extern "C" {
 // FARWALK_ERR_INVALID, but gets a line too.
 farwalk_status farwalk_status_text(farwalk_status status, const char **text);
 
-// Says what an index is of.
+// Says which map an index answers for.
 farwalk_status farwalk_index_info(const struct farwalk_index *index, struct farwalk_info *info);
 
 // Verifies and opens the image at the front of `size` bytes of RAM or mapped flash, in either
 // format. They must be aligned to 4, as `farwalk pack --c-array` has them.
 farwalk_status farwalk_image_open(struct farwalk_index *index, const void *bytes, size_t size);
 
-// As farwalk_image_open, but it leaves the verification to farwalk_image_verify_step. The index
-// answers nothing before the last step.
+// Opens an image as farwalk_image_open does, but leaves the verification to
+// farwalk_image_verify_step. The index answers nothing before the last step.
 farwalk_status farwalk_image_open_in_steps(struct farwalk_index *index,
                                            const void *bytes,
                                            size_t size);
 
-// As farwalk_image_open in constant time, for an image that is compiled in. It checks only the
+// Opens an image in constant time, which suits one that is compiled in. It checks only the
 // header: a damaged image gives wrong answers, though no query hangs or reads outside it.
 farwalk_status farwalk_image_open_unchecked(struct farwalk_index *index,
                                             const void *bytes,
                                             size_t size);
 
-// As farwalk_image_open, for the `size` bytes at `offset` of a flash that is read by a callback.
-// It finds an image that begins there, or the one that a store left at either end of them.
-// `context` is only passed on to `read`, and may be null.
+// Verifies and opens an image in the `size` bytes at `offset` of a flash that is read by a
+// callback. It finds an image that begins there, or the one that a store left at either end of
+// them. `context` is only passed on to `read`, and may be null.
 //
 // A call in which a read fails gives FARWALK_ERR_READ and no answer, and may be made again. Once a
 // store has erased the image, the index gives FARWALK_ERR_STALE.
@@ -297,7 +305,8 @@ farwalk_status farwalk_image_open_flash(struct farwalk_index *index,
                                         uint32_t offset,
                                         uint32_t size);
 
-// As farwalk_image_open_flash, but it leaves all the work to farwalk_image_verify_step.
+// Opens an image as farwalk_image_open_flash does, but leaves all the work to
+// farwalk_image_verify_step.
 farwalk_status farwalk_image_open_flash_in_steps(struct farwalk_index *index,
                                                  farwalk_read_fn read,
                                                  void *context,
@@ -313,12 +322,12 @@ farwalk_status farwalk_image_verify(struct farwalk_index *index);
 // meanwhile, but a copy of it does.
 farwalk_status farwalk_image_verify_step(struct farwalk_index *index, uint32_t budget);
 
-// The room that a maze's walker is in after this many steps.
+// Gives the room that a maze's walker is in after this many steps.
 farwalk_status farwalk_room_after(const struct farwalk_index *index,
                                   uint64_t steps,
                                   uint32_t *room);
 
-// The city that a walker is in after this many moves, if it is in `city` on `day`.
+// Gives the city that a walker is in after this many moves, if it is in `city` on `day`.
 farwalk_status farwalk_city_after(const struct farwalk_index *index,
                                   uint32_t city,
                                   uint64_t day,
@@ -341,12 +350,12 @@ farwalk_status farwalk_portals_trail(const struct farwalk_index *index,
                                      uint32_t *cities,
                                      size_t count);
 
-// How a maze's walk goes on after this many steps.
+// Says when a maze's walk begins to repeat, and how often, counted from this many steps.
 farwalk_status farwalk_maze_fate(const struct farwalk_index *index,
                                  uint64_t steps,
                                  struct farwalk_fate *fate);
 
-// How a portal walk goes on after this many moves.
+// Says when a portal walk begins to repeat, and how often, counted from this many moves.
 farwalk_status farwalk_portals_fate(const struct farwalk_index *index,
                                     uint32_t city,
                                     uint64_t day,
@@ -385,25 +394,28 @@ farwalk_status farwalk_builder_step(struct farwalk_builder *builder,
                                     uint32_t budget,
                                     struct farwalk_index *index);
 
-// The slots that a portal map with these periods has once it is widened, or UINT32_MAX if those
-// are more. They size its arena.
+// Gives the slots that a portal map with these periods has once it is widened, which size its
+// arena. If there are more than UINT32_MAX, it gives that.
 farwalk_status farwalk_widened_slots(const uint32_t *periods, size_t count, uint32_t *slots);
 
 // Begins a map's text, in an arena of `arena_size` bytes. The text is what the `farwalk` program
-// reads: the numbers of places and of queries, and then the numbers of farwalk_builder_push. If
-// its first line has just two numbers, each list must have a line to itself.
+// reads: the numbers of places and of queries, and then the numbers of farwalk_builder_push.
+// The header and each list must have a line to themselves, unless the whole map is on the header's
+// line, or every line has one number. Lines with no digit above the header are titles, and are
+// skipped.
 farwalk_status farwalk_parser_begin(struct farwalk_parser *parser,
                                     farwalk_kind kind,
                                     uint32_t *arena,
                                     size_t arena_size);
 
-// As farwalk_builder_start_at. If there is no such room, the next push or step says so.
+// Starts a maze's walk in another room, as farwalk_builder_start_at does. If there is no such
+// room, the next push or step says so.
 farwalk_status farwalk_parser_start_at(struct farwalk_parser *parser, uint32_t room);
 
-// As farwalk_builder_any_periods.
+// Takes periods that do not divide each other too, as farwalk_builder_any_periods does.
 farwalk_status farwalk_parser_any_periods(struct farwalk_parser *parser, uint32_t max_slots);
 
-// As farwalk_builder_one_way.
+// Takes mazes with one-way corridors too, as farwalk_builder_one_way does.
 farwalk_status farwalk_parser_one_way(struct farwalk_parser *parser, uint32_t max_exits);
 
 // Takes lists that are wrapped or joined too. A missing or extra number may then make another map.
@@ -417,11 +429,13 @@ farwalk_status farwalk_parser_push(struct farwalk_parser *parser,
                                    size_t size,
                                    size_t *taken);
 
-// Whether the whole map has arrived, with the end of its last line, or in a free layout of its
-// last number. Until then that number may have been cut, and a step would take it as it is.
+// Says whether the whole map has arrived, with the end of its last line. In a free layout, the end
+// of its last number is enough. Until then that number may have been cut, and a step would take it
+// as it is.
 farwalk_status farwalk_parser_is_complete(const struct farwalk_parser *parser, bool *is_complete);
 
-// As farwalk_builder_step, once the map is complete or its text has ended.
+// Takes a step of the build, as farwalk_builder_step does. Call it once the map is complete, or
+// its text has ended.
 farwalk_status farwalk_parser_step(struct farwalk_parser *parser,
                                    uint32_t budget,
                                    struct farwalk_index *index);
@@ -440,13 +454,13 @@ farwalk_status farwalk_tally_step(struct farwalk_tally *tally,
                                   const struct farwalk_index *index,
                                   uint32_t budget);
 
-// How many of a maze's first `steps` steps ended in a watched room.
+// Counts how many of a maze's first `steps` steps ended in a watched room.
 farwalk_status farwalk_maze_visits(const struct farwalk_tally *tally,
                                    const struct farwalk_index *index,
                                    uint64_t steps,
                                    uint64_t *visits);
 
-// How many of these moves ended in a watched city.
+// Counts how many of these moves ended in a watched city.
 farwalk_status farwalk_portals_visits(const struct farwalk_tally *tally,
                                       const struct farwalk_index *index,
                                       uint32_t city,
@@ -454,16 +468,16 @@ farwalk_status farwalk_portals_visits(const struct farwalk_tally *tally,
                                       uint64_t moves,
                                       uint64_t *visits);
 
-// How many more steps after `steps` until `nth` of them have ended in a watched room, or
-// FARWALK_NEVER. With an `nth` of 1 that is the next arrival.
+// Gives how many more steps it takes, after `steps`, until `nth` of them have ended in a watched
+// room. With an `nth` of 1 that is the next arrival. If there is none, it gives FARWALK_NEVER.
 farwalk_status farwalk_maze_arrival(const struct farwalk_tally *tally,
                                     const struct farwalk_index *index,
                                     uint64_t steps,
                                     uint64_t nth,
                                     uint64_t *more);
 
-// How many more moves after `moves` until `nth` of them have ended in a watched city, or
-// FARWALK_NEVER. With an `nth` of 1 that is the next arrival.
+// Gives how many more moves it takes, after `moves`, until `nth` of them have ended in a watched
+// city. With an `nth` of 1 that is the next arrival. If there is none, it gives FARWALK_NEVER.
 farwalk_status farwalk_portals_arrival(const struct farwalk_tally *tally,
                                        const struct farwalk_index *index,
                                        uint32_t city,
@@ -475,15 +489,16 @@ farwalk_status farwalk_portals_arrival(const struct farwalk_tally *tally,
 // Sets a store up, with a copy of `flash`. It reads nothing yet.
 farwalk_status farwalk_store_init(struct farwalk_store *store, const struct farwalk_flash *flash);
 
-// Takes a step of finding and verifying its image, after its init or a failed update. A call that
+// Takes a step of finding and verifying the image, after the init or a failed update. A call that
 // needs the image takes the steps that are left.
 farwalk_status farwalk_store_step(struct farwalk_store *store, uint32_t budget);
 
-// Opens its image, or fails with why there is none. The index asks through the store, and gives
-// FARWALK_ERR_STALE once that has another image.
+// Opens the store's image, or fails with why there is none. The index asks through the store, and
+// gives FARWALK_ERR_STALE once that has another image.
 farwalk_status farwalk_store_index(struct farwalk_store *store, struct farwalk_index *index);
 
-// The largest image that fits beside the present one, and the largest that fits in its place.
+// Gives the size of the largest image that fits beside the present one, and of the largest that
+// fits in its place.
 farwalk_status farwalk_store_space(struct farwalk_store *store,
                                    uint32_t *free_size,
                                    uint32_t *total_size);
@@ -491,16 +506,26 @@ farwalk_status farwalk_store_space(struct farwalk_store *store,
 // Drops any earlier update, and begins one with an image of `size` bytes. One that does not fit
 // beside the present image gives FARWALK_ERR_NO_SPACE, unless it `may_overwrite` that: a power cut
 // or a refusal then leaves none.
+//
+// Without `may_overwrite` it gives FARWALK_ERR_READ if a failed read may have hidden the only
+// image, and the next call searches again. So flash that cannot be read while it is blank needs
+// `may_overwrite` for its first image.
 farwalk_status farwalk_store_begin(struct farwalk_store *store, uint32_t size, bool may_overwrite);
 
 // Takes `size` bytes of the new image from `offset` on, and skips those that it has already. With
-// FARWALK_PENDING it has only erased a sector, so call it again with the same. After a gap it
-// gives FARWALK_ERR_OUT_OF_ORDER, and can go on from the end of what it took. That code ends the
-// update if a begin has been missed: it is committed, or has other bytes there.
+// FARWALK_PENDING it has only erased a sector, so call it again with the same arguments.
+//
+// After a gap it gives FARWALK_ERR_OUT_OF_ORDER, and the update can go on. FARWALK_ERR_OUT_OF_TURN
+// ends the update. It says that a begin has been missed: the last update is committed, or has
+// other bytes at this offset.
 farwalk_status farwalk_store_write(struct farwalk_store *store,
                                    uint32_t offset,
                                    const void *bytes,
                                    size_t size);
+
+// Gives how many bytes of the new image have arrived, which is the offset to write next. If the
+// update has failed it returns that code, and if none has begun, FARWALK_ERR_OUT_OF_TURN.
+farwalk_status farwalk_store_received(const struct farwalk_store *store, uint32_t *size);
 
 // Takes a step of verifying the new image, asking `accept`, and putting it in the old one's place.
 // A step makes at most one write or erase. With FARWALK_OK, the new image survives a reset.
@@ -522,8 +547,8 @@ farwalk_status farwalk_server_init_flash(struct farwalk_server *server,
                                          uint32_t offset,
                                          uint32_t size);
 
-// As farwalk_server_init_flash, with a store of its own, in which `farwalk store` replaces the
-// image.
+// Sets up a server that refuses loads, and serves the image in a store of its own. `farwalk store`
+// can replace that image.
 farwalk_status farwalk_server_init_store(struct farwalk_server *server,
                                          const struct farwalk_flash *flash);
 
@@ -554,7 +579,7 @@ farwalk_status farwalk_server_respond(struct farwalk_server *server,
                                       const uint8_t **reply,
                                       size_t *size);
 
-// Whether the server holds another map than at the last call. At first it held none.
+// Says whether the server holds another map than at the last call. At first it held none.
 farwalk_status farwalk_server_take_change(struct farwalk_server *server, bool *has_changed);
 
 // Opens the server's map, whatever its format and wherever it lies. The index asks through the
@@ -568,15 +593,15 @@ farwalk_status farwalk_server_index(struct farwalk_server *server, struct farwal
 // FARWALK_OK.
 farwalk_status farwalk_index_error(const struct farwalk_index *index, struct farwalk_error *error);
 
-// As farwalk_index_error.
+// Says why a builder has failed. The call itself gives FARWALK_OK.
 farwalk_status farwalk_builder_error(const struct farwalk_builder *builder,
                                      struct farwalk_error *error);
 
-// As farwalk_index_error.
+// Says why a parser has failed. The call itself gives FARWALK_OK.
 farwalk_status farwalk_parser_error(const struct farwalk_parser *parser,
                                     struct farwalk_error *error);
 
-// As farwalk_index_error.
+// Says why a tally has failed. The call itself gives FARWALK_OK.
 farwalk_status farwalk_tally_error(const struct farwalk_tally *tally, struct farwalk_error *error);
 
 // Writes an error as one line of UTF-8 in the user's terms, with a NUL behind it. If that takes
@@ -589,7 +614,7 @@ farwalk_status farwalk_error_message(const struct farwalk_error *error, char *te
 
 #endif  /* FARWALK_H */
 
-// A compiler option such as -fpack-struct would part these types from the library's.
+// A compiler option such as -fpack-struct would make these types differ from the library's.
 #ifndef FARWALK_ASSERT_SIZE
 #define FARWALK_ASSERT_SIZE(type, size)                                                    \
     typedef struct { char before; type value; } type##_aligned;                            \

@@ -1,17 +1,18 @@
-// Starts a Cortex-M, and talks to its host.
+// The start-up code of a Cortex-M, and output through the debugger or QEMU that runs it.
 
 #include "board.h"
 
 #include <stdint.h>
 
-// Arm's semihosting.
+// The operations and exit reasons of Arm's semihosting.
 enum { SYS_WRITE0 = 0x04, SYS_EXIT = 0x18 };
 enum { EXIT_BY_APPLICATION = 0x20026, EXIT_BY_ERROR = 0x20023 };
 
+// The register that switches the floating-point unit on.
 #define CPACR (*(volatile uint32_t *)0xe000ed88)
 #define CPACR_FPU_ACCESS (0xfu << 20)
 
-// From link.ld.
+// link.ld defines these addresses.
 extern uint32_t stack_top[], data_in_flash[], data_start[], data_end[], bss_start[], bss_end[];
 
 int main(void);
@@ -48,6 +49,6 @@ void reset(void) {
     board_exit(main());
 }
 
-// The stack, and the handlers of reset, NMI and hard fault.
+// The vector table: the top of the stack, and the handlers of reset, NMI and hard fault.
 __attribute__((section(".vectors"), used)) static const uintptr_t vectors[] = {
     (uintptr_t)stack_top, (uintptr_t)reset, (uintptr_t)fault, (uintptr_t)fault};

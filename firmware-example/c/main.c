@@ -5,7 +5,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-// From `farwalk pack --c-array maze_image`.
+// `farwalk pack --c-array maze_image` writes the file that defines these.
 extern const unsigned char *const maze_image;
 extern const size_t maze_image_len;
 

@@ -4,6 +4,7 @@ mod answers;
 mod boards;
 mod building;
 mod header;
+mod imports;
 mod linking;
 mod manual;
 mod server;

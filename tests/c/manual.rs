@@ -22,15 +22,19 @@ fn the_manuals_c_compiles_and_its_first_program_runs() {
     assert_eq!(shell.run(&script).output(), format!("room {room}\n"));
 }
 
-/// Runs `main` behind the manual's `block`, and a portal map of five cities in a ring as `ring`.
+/// Runs `main` behind the manual's `block`. It has three images of cities in a ring: `ring` with 5,
+/// `small` with 4 and `large` with 101.
 fn run_with(block: usize, main: &str) -> String {
     let (shell, library, programs) = (Shell::default(), library("host"), path("tests/c/programs"));
     let prelude = "#include \"check.h\"\nvoid feed_watchdog(void) {}\n";
     shell.write("main.c", [prelude, &blocks("c")[block], main].concat());
-    shell.write("ring.in", "5 0\n1 1 1 1 1\n2\n3\n4\n5\n1\n");
+    for (name, cities) in [("ring", 5), ("small", 4), ("large", 101)] {
+        let targets = (1..=cities).map(|city| vec![city % cities + 1]);
+        shell.write(name, Map::portals(targets.collect()).text());
+        shell.run(&format!("farwalk pack portals {name} --c-array {name} -o {name}.c")).output();
+    }
     let script = format!(
-        "farwalk pack portals ring.in --c-array ring -o ring.c &&
-         cc -I {library:?} -I {programs:?} main.c ring.c -L {library:?} -lfarwalk && ./a.out"
+        "cc -I {library:?} -I {programs:?} main.c ring.c small.c large.c -L {library:?} -lfarwalk && ./a.out"
     );
     shell.run(&script).output().to_owned()
 }
@@ -63,35 +67,52 @@ fn its_load_keeps_the_live_map_when_a_text_is_rejected() {
 }
 
 #[test]
-fn its_update_outlasts_lost_and_doubled_packets_and_the_tally_answers() {
+fn its_update_outlasts_lost_packets_spares_the_firmware_and_keeps_a_schedule_that_works() {
     let main = r#"
-        extern const unsigned char *const ring;
-        extern const size_t ring_len;
+        extern const unsigned char *const ring, *const small, *const large;
+        extern const size_t ring_len, small_len, large_len;
+        enum { FIRMWARE_SIZE = 0x10000 };
         static uint8_t cells[0x18000];
+        static const uint8_t *sent;
+        static size_t sent_len;
 
         int chip_read(void *chip, uint32_t offset, void *buffer, size_t size) {
             return !memcpy(buffer, cells + offset, size);
         }
         int chip_program(void *chip, uint32_t offset, const void *bytes, size_t size) {
+            EXPECT(offset >= FIRMWARE_SIZE, true);
             return !memcpy(cells + offset, bytes, size);
         }
-        int chip_erase(void *chip, uint32_t offset) { return !memset(cells + offset, 0xff, 1024); }
+        int chip_erase(void *chip, uint32_t offset) {
+            EXPECT(offset >= FIRMWARE_SIZE, true);
+            return !memset(cells + offset, 0xff, 1024);
+        }
 
         uint32_t radio_receive(uint32_t wanted_offset, uint32_t *offset, uint8_t packet[64]) {
             static uint32_t turn;
             const uint32_t offsets[] = {wanted_offset + 10, 0, wanted_offset};
-            *offset = offsets[turn++ % 3] % ring_len;
-            uint32_t size = ring_len - *offset < 10 ? ring_len - *offset : 10;
-            memcpy(packet, ring + *offset, size);
+            *offset = offsets[turn++ % 3] % sent_len;
+            uint32_t size = sent_len - *offset < 10 ? sent_len - *offset : 10;
+            memcpy(packet, sent + *offset, size);
             return size;
+        }
+
+        static farwalk_status send(farwalk_store *store, const uint8_t *image, size_t len) {
+            sent = image;
+            sent_len = len;
+            return update(store, len);
         }
 
         int main(void) {
             farwalk_store store;
             uint64_t moves;
-            CHECK(farwalk_store_init(&store, &flash));
+            CHECK(boot(&store, FIRMWARE_SIZE, 0x8000));
             EXPECT(next_arrival(&store, &moves), FARWALK_ERR_ERASED);
-            CHECK(update(&store, ring_len));
+            CHECK(send(&store, ring, ring_len));
+            EXPECT(send(&store, small, small_len), FARWALK_ERR_UNWANTED);
+            EXPECT(send(&store, large, large_len), FARWALK_ERR_UNWANTED);
+            EXPECT(send(&store, ring, 0x8000), FARWALK_ERR_NO_SPACE);
+            CHECK(boot(&store, FIRMWARE_SIZE, 0x8000));
             CHECK(next_arrival(&store, &moves));
             printf("%d", (int)moves);
         }"#;

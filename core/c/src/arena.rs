@@ -1,28 +1,33 @@
-//! C cannot say who has borrowed an arena, so the arena says it: its first word is a stamp, which
-//! changes whenever the arena is begun again.
+//! Detects the use of an arena that has been given to something else since.
+//!
+//! C has no borrow checker, so the arena itself says who may use it. Its first word is a *stamp*,
+//! much like a generation counter, and each user remembers the stamp that it wrote:
+//!
+//! - Work under way writes its handle's address, which no other handle has meanwhile.
+//! - Finished work writes a digest of its result, since the same handle may begin again.
 
-use core::ptr::NonNull;
+use core::ptr::{self, NonNull};
 
 use crate::pointers::array_mut;
 use crate::status::{FARWALK_ERR_STALE, Status};
 
 pub(crate) const STAMP_BYTES: u64 = size_of::<u32>() as u64;
 
-/// A struct's right to an arena, which lasts while the arena bears its stamp.
+/// A handle's right to an arena, which lasts while the arena bears its stamp.
 #[derive(Clone, Copy)]
-pub(crate) struct Claim {
-    /// An arena of no words has none.
+pub(crate) struct Lease {
+    /// The arena's first word, unless the arena is empty.
     word: Option<NonNull<u32>>,
     stamp: u32,
 }
 
-impl Claim {
-    /// Ends every earlier claim, and gives the words behind the stamp. The core reads none that it
-    /// has not written. The `size` is in bytes, so a count of words by mistake does no harm.
+impl Lease {
+    /// Ends every earlier lease of an arena of `size` bytes, and gives the words behind the stamp.
+    /// They may be uninitialised, since the core reads none that it has not written.
     ///
     /// # Safety
     ///
-    /// As [`array_mut`], for as long as the claim or the words are in use.
+    /// As [`array_mut`], for as long as the lease or the words are in use.
     pub(crate) unsafe fn take(
         first: *mut u32,
         size: usize,
@@ -30,19 +35,22 @@ impl Claim {
     ) -> Result<(Self, &'static mut [u32]), Status> {
         // SAFETY: the caller's promise.
         let mut words = unsafe { array_mut(first, size / size_of::<u32>()) }?;
-        let mut claim = Self { word: words.split_off_first_mut().and(NonNull::new(first)), stamp };
-        claim.restamp(stamp);
-        Ok((claim, words))
+        let word = words.split_off_first_mut().and(NonNull::new(first));
+        let mut lease = Self { word, stamp };
+        lease.restamp(stamp);
+        Ok((lease, words))
     }
 
-    /// Work under way bears its struct's address, which no other has meanwhile. Finished work bears
-    /// a digest of what it holds, since the same struct may begin again.
+    /// Writes another stamp. That ends every copy of this lease which has the old one.
     pub(crate) fn restamp(&mut self, stamp: u32) {
         self.stamp = stamp;
-        // SAFETY: the promise made to `take`.
-        self.word.inspect(|word| unsafe { word.write(stamp) });
+        if let Some(word) = self.word {
+            // SAFETY: the promise made to `take`.
+            unsafe { word.write(stamp) };
+        }
     }
 
+    /// Fails if the arena has been leased again.
     pub(crate) fn check(self) -> Result<(), Status> {
         // SAFETY: the promise made to `take`.
         let is_kept = self.word.is_none_or(|word| unsafe { word.read() } == self.stamp);
@@ -50,16 +58,24 @@ impl Claim {
     }
 }
 
-/// Ends every claim, and gives all the words to a server, whose indexes ask it and not the arena.
+/// The stamp for the work that a handle is about to begin.
+pub(crate) fn stamp_of<T>(handle: Option<&T>) -> u32 {
+    handle.map_or(0, |handle| ptr::from_ref(handle).addr() as u32)
+}
+
+/// Ends every lease of an arena, and gives all its words to a server. That needs no stamp, since
+/// its indexes ask the server whether they are stale.
 ///
 /// # Safety
 ///
-/// As [`Claim::take`].
-pub(crate) unsafe fn take_over(first: *mut u32, size: usize) -> Result<&'static mut [u32], Status> {
+/// As [`Lease::take`].
+pub(crate) unsafe fn take_whole(
+    first: *mut u32,
+    size: usize,
+) -> Result<&'static mut [u32], Status> {
     // SAFETY: the caller's promise.
-    unsafe { Claim::take(first, size, 0).and_then(|_| array_mut(first, size / size_of::<u32>())) }
-}
-
-pub(crate) fn address_of<T>(user: &Option<&mut T>) -> u32 {
-    user.as_deref().map_or(0, |user| core::ptr::from_ref(user).addr() as u32)
+    unsafe {
+        Lease::take(first, size, 0)?;
+        array_mut(first, size / size_of::<u32>())
+    }
 }

@@ -1,12 +1,13 @@
-//! Building a map from numbers.
+//! `farwalk_builder`, which builds a map from numbers.
 
-use core::mem::MaybeUninit;
+use core::mem::{self, MaybeUninit};
 
-use farwalk_core::{Holder, Portals};
+use farwalk_core::{Holder, Index as CoreIndex, Portals};
 
-use crate::arena::{Claim, address_of};
-use crate::index::{self, Index, Kind, kind_from};
-use crate::opaque::{self, Opaque};
+use crate::arena::{Lease, stamp_of};
+use crate::building::{self, Building};
+use crate::handle::{self, Handle};
+use crate::index::{Index, Kind, core_kind};
 use crate::pointers::{array, give};
 use crate::status::Status;
 
@@ -18,8 +19,8 @@ pub struct Builder {
     opaque: [MaybeUninit<usize>; 62],
 }
 
-impl Opaque for Builder {
-    type State = (Claim, Holder<&'static mut [u32]>);
+impl Handle for Builder {
+    type State = Building<Holder<&'static mut [u32]>>;
     const TAG: [u8; 4] = *b"fwBD";
 }
 
@@ -32,13 +33,13 @@ pub unsafe extern "C" fn farwalk_builder_begin(
     arena: *mut u32,
     arena_size: usize,
 ) -> Status {
-    let stamp = address_of(&builder);
-    opaque::set(builder, || {
+    let stamp = stamp_of(builder.as_deref());
+    handle::init(builder, || {
         // SAFETY: the header's rules.
-        let (claim, words) = unsafe { Claim::take(arena, arena_size, stamp) }?;
+        let (lease, words) = unsafe { Lease::take(arena, arena_size, stamp) }?;
         let mut holder = Holder::new(words);
-        holder.begin(kind_from(kind)?, places)?;
-        Ok((claim, holder))
+        holder.begin(core_kind(kind)?, places)?;
+        Ok(Building { lease, work: holder })
     })
 }
 
@@ -46,7 +47,7 @@ pub unsafe extern "C" fn farwalk_builder_begin(
 /// ignores it.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_builder_start_at(builder: Option<&mut Builder>, room: u32) -> Status {
-    opaque::in_arena(builder, |holder| Ok(holder.start_at(room)?))
+    building::update(builder, |holder| Ok(holder.start_at(room)?))
 }
 
 /// Takes periods that do not divide each other too, by widening the map to at most `max_slots`.
@@ -56,14 +57,14 @@ pub extern "C" fn farwalk_builder_any_periods(
     builder: Option<&mut Builder>,
     max_slots: u32,
 ) -> Status {
-    opaque::in_arena(builder, |holder| Ok(holder.any_periods(max_slots)?))
+    building::update(builder, |holder| Ok(holder.any_periods(max_slots)?))
 }
 
 /// Takes any maze in which every room can reach every other, by widening it to at most `max_exits`.
 /// That changes no walk. Call it before the first step. A portal map ignores it.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_builder_one_way(builder: Option<&mut Builder>, max_exits: u32) -> Status {
-    opaque::in_arena(builder, |holder| Ok(holder.one_way(max_exits)?))
+    building::update(builder, |holder| Ok(holder.one_way(max_exits)?))
 }
 
 /// Adds the next numbers of the map, in pieces of any length. For portals they are all the
@@ -77,7 +78,7 @@ pub unsafe extern "C" fn farwalk_builder_push(
 ) -> Status {
     // SAFETY: the header's rules.
     let numbers = unsafe { array(numbers, count) };
-    opaque::in_arena(builder, |holder| Ok(holder.push(numbers?)?))
+    building::update(builder, |holder| Ok(holder.push(numbers?)?))
 }
 
 /// Takes a step of the build, once all numbers are pushed. With FARWALK_OK, `index` is ready, and
@@ -88,16 +89,19 @@ pub unsafe extern "C" fn farwalk_builder_step(
     budget: u32,
     index: Option<&mut Index>,
 ) -> Status {
-    // SAFETY: the holder has the claim's arena.
-    unsafe {
-        index::step_towards(index, builder, |holder| {
-            Ok(holder.step(budget).map(|_| holder.index())?)
+    building::step(builder, index, |holder| {
+        let _ = holder.step(budget)?;
+        // The holder lends its index only for as long as it is borrowed itself. But the tables lie
+        // in C's arena, so the index may outlive the builder.
+        // SAFETY: only the lifetime changes. Each query checks the lease of the arena first.
+        Ok(unsafe {
+            mem::transmute::<Option<CoreIndex<'_>>, Option<CoreIndex<'static>>>(holder.index())
         })
-    }
+    })
 }
 
-/// The slots that a portal map with these periods has once it is widened, or UINT32_MAX if those
-/// are more. They size its arena.
+/// Gives the slots that a portal map with these periods has once it is widened, which size its
+/// arena. If there are more than UINT32_MAX, it gives that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_widened_slots(
     periods: *const u32,
@@ -105,5 +109,6 @@ pub unsafe extern "C" fn farwalk_widened_slots(
     slots: Option<&mut MaybeUninit<u32>>,
 ) -> Status {
     // SAFETY: the header's rules.
-    give(slots, || unsafe { array(periods, count) }.map(Portals::widened_slots))
+    let periods = unsafe { array(periods, count) };
+    give(slots, || Ok(Portals::widened_slots(periods?)))
 }

@@ -1,4 +1,4 @@
-//! The details and the message of a struct that has failed.
+//! `farwalk_error`: the details and the message of a handle that has failed.
 
 use core::ffi::c_char;
 use core::fmt::{self, Write};
@@ -10,11 +10,12 @@ use farwalk_core::text::Cause;
 use crate::arena::STAMP_BYTES;
 use crate::builder::Builder;
 use crate::fault::{Detail, Fault};
+use crate::handle::{self, Handle};
 use crate::index::Index;
-use crate::opaque::{self, Opaque};
 use crate::parser::Parser;
 use crate::pointers::{array_mut, give, status};
-use crate::status::{FARWALK_ERR_MESSAGE_CUT, FARWALK_ERR_NULL, FARWALK_OK, Status, meaning};
+use crate::status::{FARWALK_ERR_MESSAGE_CUT, FARWALK_ERR_NULL, FARWALK_OK, Status};
+use crate::status_text::meaning;
 use crate::tally::Tally;
 
 /// Why a struct has failed. A field that does not apply is 0.
@@ -33,10 +34,10 @@ pub struct Error {
     opaque: [MaybeUninit<u64>; 14],
 }
 
-/// The opaque part of an error, which keeps the fault for the message.
-type Kept = [MaybeUninit<u64>; 14];
+/// The opaque part of an error. It is a handle of its own, which keeps the fault for the message.
+type KeptFault = [MaybeUninit<u64>; 14];
 
-impl Opaque for Kept {
+impl Handle for KeptFault {
     type State = Fault;
     const TAG: [u8; 4] = *b"fwER";
 }
@@ -58,7 +59,7 @@ pub extern "C" fn farwalk_index_error(
     give(error, || error_of(index))
 }
 
-/// As farwalk_index_error.
+/// Says why a builder has failed. The call itself gives FARWALK_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_builder_error(
     builder: Option<&Builder>,
@@ -67,7 +68,7 @@ pub extern "C" fn farwalk_builder_error(
     give(error, || error_of(builder))
 }
 
-/// As farwalk_index_error.
+/// Says why a parser has failed. The call itself gives FARWALK_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_parser_error(
     parser: Option<&Parser>,
@@ -76,7 +77,7 @@ pub extern "C" fn farwalk_parser_error(
     give(error, || error_of(parser))
 }
 
-/// As farwalk_index_error.
+/// Says why a tally has failed. The call itself gives FARWALK_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_tally_error(
     tally: Option<&Tally>,
@@ -94,44 +95,47 @@ pub unsafe extern "C" fn farwalk_error_message(
     size: usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    status(unsafe { array_mut(text.cast(), size) }.and_then(|text| {
+    let text = unsafe { array_mut(text.cast(), size) };
+    status(text.and_then(|text| {
         let mut line = Line(text);
-        // This ends the text, so that it is empty if there is no error to go by.
+        // An empty write leaves a NUL, so that the text is a valid string even if `error` is not.
         line.write_str("").or(Err(FARWALK_ERR_MESSAGE_CUT))?;
-        let kept = opaque::get(error.map(|error| &error.opaque))?;
+        let kept = handle::get(error.map(|error| &error.opaque))?;
         write_message(*kept, &mut line).or(Err(FARWALK_ERR_MESSAGE_CUT))
     }))
 }
 
-fn error_of<T: Opaque>(failed: Option<&T>) -> Result<Error, Status> {
-    let mut fault = opaque::fault(Some(failed.ok_or(FARWALK_ERR_NULL)?));
+fn error_of<T: Handle>(failed: Option<&T>) -> Result<Error, Status> {
+    let failed = failed.ok_or(FARWALK_ERR_NULL)?;
+    let mut fault = handle::fault(Some(failed));
     let mut error = Error { status: fault.status, ..Error::default() };
     match &mut fault.detail {
         Detail::Image(ImageError::Cut { needed_bytes, .. }) => error.needed_size = *needed_bytes,
         Detail::Image(_) | Detail::None => {}
-        Detail::Map(refusal) => error.note(refusal),
+        Detail::Map(refusal) => error.take_details(refusal),
         Detail::Text(text) => {
             error.line = text.line;
             if let Cause::Refused(refusal) = &mut text.cause {
-                error.note(refusal);
+                error.take_details(refusal);
             }
         }
     }
-    opaque::set(Some(&mut error.opaque), || Ok(fault));
+    handle::init(Some(&mut error.opaque), || Ok(fault));
     Ok(error)
 }
 
 impl Error {
-    fn note(&mut self, refusal: &mut farwalk_core::Error) {
+    /// Fills the public fields from the core's error, whose sizes it corrects for the message too.
+    fn take_details(&mut self, refusal: &mut farwalk_core::Error) {
         use farwalk_core::Error::*;
         match *refusal {
-            // The core does not know of the stamp.
+            // The core sees the arena without its stamp.
             ArenaTooSmall { ref mut needed_bytes, ref mut available_bytes, .. } => {
                 *needed_bytes += STAMP_BYTES;
                 *available_bytes += STAMP_BYTES.min(*available_bytes);
                 self.needed_size = *needed_bytes;
             }
-            // From C, a start has only 32 bits.
+            // C passes a start room in 32 bits, so the cast loses nothing.
             NoSuchStart { place, .. } => self.place = place as u32,
             TooManyLinks { place, .. }
             | NoLinks { place, .. }
@@ -151,7 +155,10 @@ fn write_message(fault: Fault, line: &mut Line<'_>) -> fmt::Result {
         Detail::Image(error) => write!(line, "{error}"),
         Detail::Map(error) => write!(line, "{error}"),
         Detail::Text(error) => write!(line, "{error}"),
-        Detail::None => line.write_str(meaning(fault.status).unwrap_or("").trim_end_matches('\0')),
+        Detail::None => {
+            let text = meaning(fault.status).unwrap_or_default();
+            line.write_str(text.trim_end_matches('\0'))
+        }
     }
 }
 
@@ -161,6 +168,7 @@ struct Line<'a>(&'a mut [MaybeUninit<u8>]);
 impl Write for Line<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         let space = self.0.len().checked_sub(1).ok_or(fmt::Error)?;
+        // `get` refuses to cut within a character, so this finds the longest whole prefix.
         let fitting = (0..=space.min(text.len())).rev().find_map(|len| text.get(..len));
         let fitting = fitting.unwrap_or_default();
         for (out, byte) in self.0.iter_mut().zip(fitting.bytes().chain([0])) {

@@ -1,11 +1,11 @@
-//! The core's errors, and the status of each.
+//! Turns the core's errors into statuses, and keeps them for `farwalk_error_message`.
 
 use farwalk_core::text::{Cause, TextError};
 use farwalk_core::{Error, FlashError, ImageError};
 
 use crate::status::*;
 
-/// Why a struct has failed.
+/// Why a handle has failed.
 ///
 /// The status is worked out when the fault arises, so a call links only the mapping that it needs.
 #[derive(Clone, Copy)]
@@ -14,6 +14,7 @@ pub(crate) struct Fault {
     pub(crate) detail: Detail,
 }
 
+/// The core's own error, if there was one.
 #[derive(Clone, Copy)]
 pub(crate) enum Detail {
     None,
@@ -36,14 +37,14 @@ impl From<ImageError> for Fault {
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
-        Self { status: status_of(error), detail: Detail::Map(error) }
+        Self { status: map_status(error), detail: Detail::Map(error) }
     }
 }
 
 impl From<TextError> for Fault {
     fn from(error: TextError) -> Self {
         let status = match error.cause {
-            Cause::Refused(error) => status_of(error),
+            Cause::Refused(error) => map_status(error),
             Cause::NotANumber { .. } => FARWALK_ERR_NOT_A_NUMBER,
             Cause::MapCut { .. } | Cause::NumbersOnLine { .. } | Cause::LeftOver { .. } => {
                 FARWALK_ERR_MISCOUNT
@@ -56,7 +57,10 @@ impl From<TextError> for Fault {
 
 impl From<FlashError> for Fault {
     fn from(error: FlashError) -> Self {
-        if let FlashError::Image(error) = error { error.into() } else { flash_status(error).into() }
+        match error {
+            FlashError::Image(error) => error.into(),
+            _ => flash_status(error).into(),
+        }
     }
 }
 
@@ -82,13 +86,14 @@ pub(crate) fn flash_status(error: FlashError) -> Status {
         Searching => FARWALK_ERR_NOT_READY,
         Geometry => FARWALK_ERR_INVALID,
         TooLarge { .. } | WouldOverwrite { .. } => FARWALK_ERR_NO_SPACE,
-        OutOfOrder { .. } | PastEnd | OutOfTurn => FARWALK_ERR_OUT_OF_ORDER,
+        OutOfOrder { .. } | PastEnd => FARWALK_ERR_OUT_OF_ORDER,
+        OutOfTurn => FARWALK_ERR_OUT_OF_TURN,
         Refused => FARWALK_ERR_UNWANTED,
         _ => FARWALK_ERR_OTHER,
     }
 }
 
-pub(crate) fn status_of(error: Error) -> Status {
+pub(crate) fn map_status(error: Error) -> Status {
     match error {
         Error::ArenaTooSmall { .. } => FARWALK_ERR_ARENA_TOO_SMALL,
         Error::PlaceCount { .. } | Error::TooManyLinks { .. } => FARWALK_ERR_MAP_SIZE,

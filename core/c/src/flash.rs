@@ -1,36 +1,23 @@
-//! Callbacks, as the core's flash driver.
+//! C's description of a writable flash, and the store and the firmware's check that it gives.
 
 use core::ffi::{c_int, c_void};
-use core::ops::Range;
 
-use farwalk_core::embedded_storage::nor_flash::{
-    ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash,
-};
+use farwalk_core::Store as CoreStore;
 use farwalk_core::wire::Accept;
-use farwalk_core::{FlashImage, Store as CoreStore};
 
+use crate::driver::{Driver, ReadFn};
 use crate::fault::Fault;
-use crate::index::{self, AnyIndex, Index};
-use crate::status::{FARWALK_ERR_NULL, Status};
-
-/// Reads `size` bytes at `offset` of a flash into `buffer`, and returns 0. Any other value says
-/// that the read failed. A read has 1 to 64 bytes at any offset, and the buffer is aligned to 4.
-pub type ReadFn = Option<
-    unsafe extern "C" fn(
-        context: *mut c_void,
-        offset: u32,
-        buffer: *mut c_void,
-        size: usize,
-    ) -> c_int,
->;
+use crate::index::{self, Index};
+use crate::origin::AnyIndex;
+use crate::status::FARWALK_ERR_NULL;
 
 /// A region of flash that keeps an image, and takes new ones. `program` and `erase` return 0 once
 /// they have finished, or any other value if they failed.
-#[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct Flash {
     pub read: ReadFn,
-    /// Writes whole words that are erased, at most 32 bytes, from bytes that are aligned to 4.
+    /// Writes whole words that are erased, from bytes that are aligned to 4. A call has at most 32
+    /// bytes. If `word_size` is a power of two, it never crosses the end of a 256-byte page.
     pub program: Option<
         unsafe extern "C" fn(
             context: *mut c_void,
@@ -44,89 +31,41 @@ pub struct Flash {
     /// Says whether the firmware wants a new image, which has verified. If not, the old one stays.
     /// Only ask `index`, and do not act yet: if a read fails meanwhile, this verdict is dropped.
     pub accept: Option<unsafe extern "C" fn(context: *mut c_void, index: *const Index) -> bool>,
-    /// It is only passed on to the callbacks, and may be null.
+    /// This is only passed on to the callbacks, and may be null.
     pub context: *mut c_void,
-    /// Where the region begins. It is made of whole sectors.
+    /// Where the region begins. It is whole sectors, and an update may erase any of them.
     pub offset: u32,
+    /// The bytes of the region.
     pub size: u32,
     /// The least that the flash writes at once: 1 to 32 bytes.
     pub word_size: u32,
-    /// The least that it erases at once.
+    /// The least that the flash erases at once.
     pub sector_size: u32,
 }
 
 impl Flash {
-    /// The image in a flash that is only read. Its search has not begun.
-    pub(crate) fn read_only(
-        read: ReadFn,
-        context: *mut c_void,
-        offset: u32,
-        size: u32,
-    ) -> Result<FlashImage<Self>, Status> {
-        read.ok_or(FARWALK_ERR_NULL)?;
-        Ok(Self { read, context, offset, size, ..Self::default() }.image())
+    /// A store in the region, whose search has not begun.
+    pub(crate) fn store(&self) -> Result<CoreStore<Driver>, Fault> {
+        let Self { read, program, erase, context, offset, size, sector_size, .. } = *self;
+        read.and(program).and(erase).ok_or(FARWALK_ERR_NULL)?;
+        let driver = Driver { read, program, erase, context, offset, size, sector_size };
+        Ok(CoreStore::with_geometry(driver, driver.region(), self.word_size, sector_size)?)
     }
 
-    pub(crate) fn image(self) -> FlashImage<Self> {
-        FlashImage::new(self, self.region())
-    }
-
-    pub(crate) fn store(self) -> Result<CoreStore<Self>, Fault> {
-        self.read.and(self.program).and(self.erase).and(self.accept).ok_or(FARWALK_ERR_NULL)?;
-        Ok(CoreStore::with_geometry(self, self.region(), self.word_size, self.sector_size)?)
-    }
-
-    fn region(&self) -> Range<u32> {
-        self.offset..self.offset.saturating_add(self.size)
+    pub(crate) fn acceptor(&self) -> Result<Acceptor, Fault> {
+        Ok(Acceptor { accept: self.accept.ok_or(FARWALK_ERR_NULL)?, context: self.context })
     }
 }
 
-impl ErrorType for Flash {
-    type Error = NorFlashErrorKind;
+/// Asks the `accept` callback about a new image.
+pub(crate) struct Acceptor {
+    accept: unsafe extern "C" fn(*mut c_void, *const Index) -> bool,
+    context: *mut c_void,
 }
 
-impl ReadNorFlash for Flash {
-    const READ_SIZE: usize = 1;
-
-    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
-        let first = bytes.as_mut_ptr().cast();
-        // SAFETY: the header's rules.
-        outcome(self.read.map(|read| unsafe { read(self.context, offset, first, bytes.len()) }))
-    }
-
-    /// The region sets the limit.
-    fn capacity(&self) -> usize {
-        usize::MAX
-    }
-}
-
-impl NorFlash for Flash {
-    // The store is told the real sizes.
-    const WRITE_SIZE: usize = 1;
-    const ERASE_SIZE: usize = 1;
-
-    fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
-        (from..to).step_by(self.sector_size.max(1) as usize).try_for_each(|offset| {
-            // SAFETY: the header's rules.
-            outcome(self.erase.map(|erase| unsafe { erase(self.context, offset) }))
-        })
-    }
-
-    fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Self::Error> {
-        let (first, size) = (bytes.as_ptr().cast(), bytes.len());
-        // SAFETY: the header's rules.
-        outcome(self.program.map(|program| unsafe { program(self.context, offset, first, size) }))
-    }
-}
-
-impl Accept for Flash {
+impl Accept for Acceptor {
     fn accepts(&mut self, index: &AnyIndex<'_>) -> bool {
-        let Some(accept) = self.accept else { return false };
         // SAFETY: the header's rules.
-        index::show(index, |index| unsafe { accept(self.context, index) })
+        index::show(index, |handle| unsafe { (self.accept)(self.context, handle) })
     }
-}
-
-fn outcome(returned: Option<c_int>) -> Result<(), NorFlashErrorKind> {
-    if returned == Some(0) { Ok(()) } else { Err(NorFlashErrorKind::Other) }
 }

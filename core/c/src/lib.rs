@@ -1,6 +1,13 @@
 //! The core's calls for C. `farwalk.h` is generated from this crate, so the comments on public
 //! items are written for C programmers.
 //!
+//! Each struct of the header, such as `farwalk_store`, is a *handle*: memory that C owns, with a
+//! Rust value inside. Most calls are a few lines that check C's pointers with `pointers`, reach
+//! that value with `handle`, call the core, and turn its error into a status with `fault`.
+//!
+//! To add a call, copy a neighbour in the file of its struct, and run `cbindgen --output
+//! farwalk.h`.
+//!
 //! # Safety
 //!
 //! Every call relies on the rules that open the header. A pointer to one value arrives as an
@@ -11,8 +18,11 @@
 #![warn(clippy::undocumented_unsafe_blocks)]
 #![deny(clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-// The header has its parts in this order.
+// These modules hold the calls, in the header's order. The blank lines keep rustfmt from sorting
+// them.
 mod status;
+
+mod status_text;
 
 mod index;
 
@@ -32,9 +42,13 @@ mod server;
 
 mod error;
 
+// These hold what the calls share.
 mod arena;
+mod building;
+mod driver;
 mod fault;
 mod flash;
-mod opaque;
+mod handle;
+mod origin;
 mod pointers;
 mod runtime;

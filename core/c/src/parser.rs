@@ -1,4 +1,4 @@
-//! Building a map from text.
+//! `farwalk_parser`, which builds a map from text.
 
 use core::ffi::c_char;
 use core::mem::MaybeUninit;
@@ -6,10 +6,11 @@ use core::mem::MaybeUninit;
 use farwalk_core::Index as CoreIndex;
 use farwalk_core::text::MapParser;
 
-use crate::arena::{Claim, address_of};
+use crate::arena::{Lease, stamp_of};
+use crate::building::{self, Building};
 use crate::fault::Fault;
-use crate::index::{self, Index, Kind, kind_from};
-use crate::opaque::{self, Opaque};
+use crate::handle::{self, Handle};
+use crate::index::{Index, Kind, core_kind};
 use crate::pointers::{array, give};
 use crate::status::{FARWALK_ERR_INVALID, FARWALK_ERR_NULL, Status};
 
@@ -21,20 +22,22 @@ pub struct Parser {
     opaque: [MaybeUninit<usize>; 158],
 }
 
-impl Opaque for Parser {
-    type State = (Claim, State);
+impl Handle for Parser {
+    type State = Building<Parsing>;
     const TAG: [u8; 4] = *b"fwPS";
 }
 
-/// A finished `MapParser` turns into its index, so there is one or the other.
-pub(crate) struct State {
+/// `MapParser::finish` consumes the parser and gives the index, so one of the two is set.
+pub(crate) struct Parsing {
     parser: Option<MapParser<'static>>,
     index: Option<CoreIndex<'static>>,
 }
 
 /// Begins a map's text, in an arena of `arena_size` bytes. The text is what the `farwalk` program
-/// reads: the numbers of places and of queries, and then the numbers of farwalk_builder_push. If
-/// its first line has just two numbers, each list must have a line to itself.
+/// reads: the numbers of places and of queries, and then the numbers of farwalk_builder_push.
+/// The header and each list must have a line to themselves, unless the whole map is on the header's
+/// line, or every line has one number. Lines with no digit above the header are titles, and are
+/// skipped.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_parser_begin(
     parser: Option<&mut Parser>,
@@ -42,39 +45,41 @@ pub unsafe extern "C" fn farwalk_parser_begin(
     arena: *mut u32,
     arena_size: usize,
 ) -> Status {
-    let stamp = address_of(&parser);
-    opaque::set(parser, || {
+    let stamp = stamp_of(parser.as_deref());
+    handle::init(parser, || {
         // SAFETY: the header's rules.
-        let (claim, words) = unsafe { Claim::take(arena, arena_size, stamp) }?;
-        Ok((claim, State { parser: Some(MapParser::new(kind_from(kind)?, words)), index: None }))
+        let (lease, words) = unsafe { Lease::take(arena, arena_size, stamp) }?;
+        let parser = MapParser::new(core_kind(kind)?, words);
+        Ok(Building { lease, work: Parsing { parser: Some(parser), index: None } })
     })
 }
 
-/// As farwalk_builder_start_at. If there is no such room, the next push or step says so.
+/// Starts a maze's walk in another room, as farwalk_builder_start_at does. If there is no such
+/// room, the next push or step says so.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_parser_start_at(parser: Option<&mut Parser>, room: u32) -> Status {
-    opaque::in_arena(parser, |state| state.configure(|parser| parser.start_at(room)))
+    building::update(parser, |state| state.configure(|parser| parser.start_at(room)))
 }
 
-/// As farwalk_builder_any_periods.
+/// Takes periods that do not divide each other too, as farwalk_builder_any_periods does.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_parser_any_periods(
     parser: Option<&mut Parser>,
     max_slots: u32,
 ) -> Status {
-    opaque::in_arena(parser, |state| state.configure(|parser| parser.any_periods(max_slots)))
+    building::update(parser, |state| state.configure(|parser| parser.any_periods(max_slots)))
 }
 
-/// As farwalk_builder_one_way.
+/// Takes mazes with one-way corridors too, as farwalk_builder_one_way does.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_parser_one_way(parser: Option<&mut Parser>, max_exits: u32) -> Status {
-    opaque::in_arena(parser, |state| state.configure(|parser| parser.one_way(max_exits)))
+    building::update(parser, |state| state.configure(|parser| parser.one_way(max_exits)))
 }
 
 /// Takes lists that are wrapped or joined too. A missing or extra number may then make another map.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_parser_any_layout(parser: Option<&mut Parser>) -> Status {
-    opaque::in_arena(parser, |state| state.configure(MapParser::any_layout))
+    building::update(parser, |state| state.configure(MapParser::any_layout))
 }
 
 /// Adds the next `size` bytes of the text, which may be cut anywhere. `*taken` is all of them,
@@ -87,48 +92,56 @@ pub unsafe extern "C" fn farwalk_parser_push(
     size: usize,
     taken: Option<&mut MaybeUninit<usize>>,
 ) -> Status {
+    // SAFETY: the header's rules.
+    let text = unsafe { array(text.cast(), size) };
     let taken = taken.map(|taken| taken.write(0));
-    opaque::in_arena(parser, |state| {
-        // SAFETY: the header's rules.
-        let (text, taken) = (unsafe { array(text.cast(), size) }?, taken.ok_or(FARWALK_ERR_NULL)?);
-        *taken = state.parser.as_mut().map_or(Ok(0), |parser| parser.push(text))?;
+    building::update(parser, |state| {
+        let text = text?;
+        let taken = taken.ok_or(FARWALK_ERR_NULL)?;
+        if let Some(parser) = &mut state.parser {
+            *taken = parser.push(text)?;
+        }
         Ok(())
     })
 }
 
-/// Whether the whole map has arrived, with the end of its last line, or in a free layout of its
-/// last number. Until then that number may have been cut, and a step would take it as it is.
+/// Says whether the whole map has arrived, with the end of its last line. In a free layout, the end
+/// of its last number is enough. Until then that number may have been cut, and a step would take it
+/// as it is.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_parser_is_complete(
     parser: Option<&Parser>,
     is_complete: Option<&mut MaybeUninit<bool>>,
 ) -> Status {
     give(is_complete, || {
-        Ok(opaque::get(parser)?.1.parser.as_ref().is_none_or(MapParser::is_complete))
+        let parsing = &handle::get(parser)?.work;
+        Ok(parsing.parser.as_ref().is_none_or(MapParser::is_complete))
     })
 }
 
-/// As farwalk_builder_step, once the map is complete or its text has ended.
+/// Takes a step of the build, as farwalk_builder_step does. Call it once the map is complete, or
+/// its text has ended.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_parser_step(
     parser: Option<&mut Parser>,
     budget: u32,
     index: Option<&mut Index>,
 ) -> Status {
-    // SAFETY: the parser has the claim's arena.
-    unsafe { index::step_towards(index, parser, |state| state.step(budget)) }
+    building::step(parser, index, |state| state.step(budget))
 }
 
-impl State {
+impl Parsing {
+    /// Sets an option, by a method that takes the parser by value.
     fn configure(
         &mut self,
         change: impl FnOnce(MapParser<'static>) -> MapParser<'static>,
     ) -> Result<(), Fault> {
-        self.parser = Some(change(self.parser.take().ok_or(FARWALK_ERR_INVALID)?));
+        let parser = self.parser.take().ok_or(FARWALK_ERR_INVALID)?;
+        self.parser = Some(change(parser));
         Ok(())
     }
 
-    fn step(&mut self, budget: u32) -> Result<Option<CoreIndex<'_>>, Fault> {
+    fn step(&mut self, budget: u32) -> Result<Option<CoreIndex<'static>>, Fault> {
         if let Some(parser) = &mut self.parser
             && parser.step(budget)?.is_done()
         {
@@ -137,9 +150,11 @@ impl State {
         Ok(self.index)
     }
 
-    #[inline(never)] // Its copy of the parser is not on the stack during the build.
+    #[inline(never)] // Inlined, its copy of the parser adds about 500 bytes to a build's stack.
     fn finish(&mut self) -> Result<(), Fault> {
-        self.index = Some(self.parser.take().ok_or(FARWALK_ERR_INVALID)?.finish()?.0);
+        let parser = self.parser.take().ok_or(FARWALK_ERR_INVALID)?;
+        let (index, _queries) = parser.finish()?;
+        self.index = Some(index);
         Ok(())
     }
 }

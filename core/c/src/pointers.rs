@@ -1,4 +1,4 @@
-//! C's arrays and results, in Rust's terms.
+//! Converts between C's conventions and Rust's: arrays, output pointers and status codes.
 
 use core::mem::MaybeUninit;
 use core::slice;
@@ -10,8 +10,7 @@ use crate::status::{
     Status,
 };
 
-/// Stores what `work` comes to, or zero if it fails.
-#[inline(always)]
+/// Writes the result of `work` through a call's output pointer, or zero if it fails.
 pub(crate) fn give<T: Default>(
     out: Option<&mut MaybeUninit<T>>,
     work: impl FnOnce() -> Result<T, Status>,
@@ -21,15 +20,19 @@ pub(crate) fn give<T: Default>(
     status(work().map(|result| *out = result))
 }
 
+/// The code that a call returns for this outcome.
 pub(crate) fn status(outcome: Result<(), Status>) -> Status {
     outcome.err().unwrap_or(FARWALK_OK)
 }
 
-/// To C, a step that is not the last ends as an error does: with a status other than `FARWALK_OK`.
+/// Makes a step that is not the last into `FARWALK_PENDING`, which `?` passes on as it does an
+/// error.
 pub(crate) fn pending(progress: Progress) -> Result<(), Status> {
     if progress.is_done() { Ok(()) } else { Err(FARWALK_PENDING) }
 }
 
+/// The slice for an array that C passes in.
+///
 /// # Safety
 ///
 /// Unless it is null, `first` points to `len` elements that do not change during `'a`.
@@ -39,6 +42,8 @@ pub(crate) unsafe fn array<'a, T>(first: *const T, len: usize) -> Result<&'a [T]
     Ok(unsafe { slice::from_raw_parts(first, len) })
 }
 
+/// The slice for an array that a call writes to.
+///
 /// # Safety
 ///
 /// Unless it is null, `first` points to `len` elements that nothing else uses during `'a`.
@@ -48,6 +53,7 @@ pub(crate) unsafe fn array_mut<'a, T>(first: *mut T, len: usize) -> Result<&'a m
     Ok(unsafe { slice::from_raw_parts_mut(first, len) })
 }
 
+/// Checks all that a slice needs and that a pointer and a length can show.
 fn check<T>(first: *const T, len: usize) -> Result<(), Status> {
     if first.is_null() {
         Err(FARWALK_ERR_NULL)

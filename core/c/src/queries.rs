@@ -1,11 +1,12 @@
-//! The questions that an index answers by itself: places, trails and fates.
+//! The queries that an index answers with no tally: places, trails and fates.
 
 use core::mem::MaybeUninit;
 
 use farwalk_core::{Query, Trip};
 
-use crate::fault::status_of;
-use crate::index::{AnyIndex, Index, ask};
+use crate::fault::map_status;
+use crate::index::{Index, ask};
+use crate::origin::AnyIndex;
 use crate::pointers::{array_mut, give, status};
 use crate::status::{FARWALK_ERR_WRONG_KIND, Status};
 
@@ -20,17 +21,17 @@ pub struct Fate {
     pub cycle: u64,
 }
 
-/// The room that a maze's walker is in after this many steps.
+/// Gives the room that a maze's walker is in after this many steps.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_room_after(
     index: Option<&Index>,
     steps: u64,
     room: Option<&mut MaybeUninit<u32>>,
 ) -> Status {
-    give(room, || ask(index, |index| index.room_after(steps).map_err(status_of)))
+    give(room, || ask(index, |index| index.room_after(steps).map_err(map_status)))
 }
 
-/// The city that a walker is in after this many moves, if it is in `city` on `day`.
+/// Gives the city that a walker is in after this many moves, if it is in `city` on `day`.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_city_after(
     index: Option<&Index>,
@@ -40,7 +41,7 @@ pub extern "C" fn farwalk_city_after(
     place: Option<&mut MaybeUninit<u32>>,
 ) -> Status {
     let trip = Trip { city, day, moves };
-    give(place, || ask(index, |index| index.city_after(trip).map_err(status_of)))
+    give(place, || ask(index, |index| index.city_after(trip).map_err(map_status)))
 }
 
 /// Fills `count` rooms: that of farwalk_room_after, and then those that the walker goes on to, at
@@ -55,7 +56,9 @@ pub unsafe extern "C" fn farwalk_maze_trail(
     // SAFETY: the header's rules.
     let rooms = unsafe { array_mut(rooms.cast(), count) };
     give_trail(index, rooms, |index, rooms| {
-        index.as_maze().map(|maze| fill(rooms, maze.trail(steps))).ok_or(FARWALK_ERR_WRONG_KIND)
+        let maze = index.as_maze().ok_or(FARWALK_ERR_WRONG_KIND)?;
+        fill(rooms, maze.trail(steps));
+        Ok(())
     })
 }
 
@@ -73,13 +76,13 @@ pub unsafe extern "C" fn farwalk_portals_trail(
     // SAFETY: the header's rules.
     let cities = unsafe { array_mut(cities.cast(), count) };
     give_trail(index, cities, |index, cities| {
-        let trail =
-            index.as_portals().ok_or(FARWALK_ERR_WRONG_KIND)?.trail(Trip { city, day, moves });
-        trail.map(|trail| fill(cities, trail)).map_err(status_of)
+        let portals = index.as_portals().ok_or(FARWALK_ERR_WRONG_KIND)?;
+        fill(cities, portals.trail(Trip { city, day, moves }).map_err(map_status)?);
+        Ok(())
     })
 }
 
-/// How a maze's walk goes on after this many steps.
+/// Says when a maze's walk begins to repeat, and how often, counted from this many steps.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_maze_fate(
     index: Option<&Index>,
@@ -89,7 +92,7 @@ pub extern "C" fn farwalk_maze_fate(
     give(fate, || fate_of(index, steps))
 }
 
-/// How a portal walk goes on after this many moves.
+/// Says when a portal walk begins to repeat, and how often, counted from this many moves.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_portals_fate(
     index: Option<&Index>,
@@ -101,14 +104,15 @@ pub extern "C" fn farwalk_portals_fate(
     give(fate, || fate_of(index, Trip { city, day, moves }))
 }
 
-// It is generic, so that a call links the code of only its own kind of map.
+/// The query's type is generic, so that a call links the code for only its own kind of map.
 fn fate_of(index: Option<&Index>, query: impl Into<Query> + Copy) -> Result<Fate, Status> {
     ask(index, |index| {
-        let farwalk_core::Fate { lead, cycle } = index.fate(query).map_err(status_of)?;
+        let farwalk_core::Fate { lead, cycle } = index.fate(query).map_err(map_status)?;
         Ok(Fate { lead, cycle })
     })
 }
 
+/// C's array for a trail, which may be uninitialised.
 type Places = [MaybeUninit<u32>];
 
 /// Has `walk` fill the places, and zeroes them if that fails.
@@ -123,5 +127,7 @@ fn give_trail(
 }
 
 fn fill(places: &mut Places, trail: impl Iterator<Item = u32>) {
-    places.iter_mut().zip(trail).for_each(|(out, place)| *out = MaybeUninit::new(place));
+    for (out, place) in places.iter_mut().zip(trail) {
+        out.write(place);
+    }
 }

@@ -1,4 +1,5 @@
-//! What compiled Rust expects around it. None of it is a global symbol of the archive.
+//! The panic handler and the memory helpers that compiled Rust needs. None of them is a global
+//! symbol of the archive, so they cannot clash with the program's own.
 
 /// No call reaches this: a test checks that the optimiser leaves it out of every archive.
 #[panic_handler]
@@ -6,8 +7,9 @@ fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
     loop {}
 }
 
-// On Arm the compiler calls these in place of C's own functions. Newlib has them, but libgcc and
-// small C libraries do not. Each has a section to itself, so that the linker can drop it.
+// On Arm the compiler calls `__aeabi_memcpy` and its like in place of C's own functions. Newlib has
+// them, but libgcc and small C libraries do not. So these forward to C's functions, each from a
+// section of its own that the linker can drop.
 #[cfg(all(target_arch = "arm", target_os = "none"))]
 core::arch::global_asm!(
     ".macro forward helper, function, setup",
@@ -22,7 +24,8 @@ core::arch::global_asm!(
     "    bl \\function",
     "    pop {{r4, pc}}",
     ".endm",
-    // They take (to, size) and (to, size, byte), but memset takes (to, byte, size).
+    // memclr takes (to, size) and Arm's memset (to, size, byte), but C's memset takes (to, byte,
+    // size).
     ".macro zero_byte",
     "    movs r2, r1",
     "    movs r1, #0",

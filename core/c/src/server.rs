@@ -1,4 +1,7 @@
-//! The frame server, which `farwalk --device` talks to.
+//! `farwalk_server`, which `farwalk --device` talks to.
+//!
+//! The core's server is generic over what it can do, and C has one type for all. So the handle
+//! holds one of four variants, and most calls reach it as a `dyn AnyServer`.
 
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
@@ -10,10 +13,12 @@ use farwalk_core::wire::{
 };
 
 use crate::arena;
+use crate::driver::{Driver, ReadFn};
 use crate::fault::Fault;
-use crate::flash::{Flash, ReadFn};
-use crate::index::{Index, Lend, Origin, Question};
-use crate::opaque::{self, Opaque};
+use crate::flash::{Acceptor, Flash};
+use crate::handle::{self, Handle};
+use crate::index::Index;
+use crate::origin::{ImageFacts, InOwner, Origin, Question};
 use crate::pointers::{array, give, pending, status};
 use crate::status::*;
 
@@ -25,36 +30,45 @@ pub struct Server {
     opaque: [MaybeUninit<usize>; 318],
 }
 
-impl Opaque for Server {
+impl Handle for Server {
     type State = State;
     const TAG: [u8; 4] = *b"fwSV";
 }
 
 pub(crate) struct State {
-    flavour: Flavour,
-    /// Each `init` call sets this to reach only its own flavour, so the others are never linked.
-    reach: fn(&mut Flavour) -> Option<&mut dyn Serving>,
+    variant: Variant,
+    /// This is opt-in. A `match` over all variants would link the code of all, so each `init` call
+    /// gives a function that knows only its own.
+    as_any_server: fn(&mut Variant) -> Option<&mut dyn AnyServer>,
 }
 
-enum Flavour {
+enum Variant {
     Loading(wire::Server<'static, Loader<'static>>),
     ImageOnly(wire::Server<'static, NoLoader>),
-    Flash(wire::Server<'static, NoLoader, FlashImage<Flash>>),
-    Store(wire::Server<'static, NoLoader, Storing<Flash, Flash>>),
+    Flash(wire::Server<'static, NoLoader, FlashImage<Driver>>),
+    Store(wire::Server<'static, NoLoader, Storing<Driver, Acceptor>>),
 }
 
-/// What every flavour does. Whatever is here is linked with its `init` call.
-trait Serving {
+/// What every variant can do. An `init` call links all these methods, so keep them few.
+trait AnyServer {
     fn push(&mut self, byte: u8) -> bool;
     fn step(&mut self, budget: u32) -> Result<(), Status>;
     fn respond(&mut self) -> &[u8];
     fn take_change(&mut self) -> bool;
-    /// Its map, the format of that, and what is wrong with its latest image.
-    fn facts(&self) -> (Option<MapInfo>, Option<u32>, Option<Refusal>);
+    fn facts(&self) -> Facts;
     fn lend(&mut self, id: u32, question: Question<'_>) -> Result<(), Status>;
 }
 
-impl<L: Loads, I: Images> Serving for wire::Server<'static, L, I> {
+/// What a server knows of its map.
+struct Facts {
+    map: Option<MapInfo>,
+    /// The format version, if the map is an image.
+    image_version: Option<u32>,
+    /// What is wrong with the latest image.
+    refusal: Option<Refusal>,
+}
+
+impl<L: Loads, I: Images> AnyServer for wire::Server<'static, L, I> {
     fn push(&mut self, byte: u8) -> bool {
         self.push(byte)
     }
@@ -71,8 +85,13 @@ impl<L: Loads, I: Images> Serving for wire::Server<'static, L, I> {
         self.service_mut().take_change()
     }
 
-    fn facts(&self) -> (Option<MapInfo>, Option<u32>, Option<Refusal>) {
-        (self.service().map(), self.service().image_version(), self.service().fault())
+    fn facts(&self) -> Facts {
+        let service = self.service();
+        Facts {
+            map: service.map(),
+            image_version: service.image_version(),
+            refusal: service.fault(),
+        }
     }
 
     fn lend(&mut self, id: u32, question: Question<'_>) -> Result<(), Status> {
@@ -81,28 +100,30 @@ impl<L: Loads, I: Images> Serving for wire::Server<'static, L, I> {
     }
 }
 
-/// The state of a server of this flavour.
-macro_rules! serving {
-    ($flavour:ident, $service:expr) => {
+/// Makes the state of a server of this variant, around a `Service`.
+macro_rules! state_with {
+    ($variant:ident, $service:expr) => {
         Ok(State {
-            flavour: Flavour::$flavour(wire::Server::new($service)),
-            reach: |flavour| match flavour {
-                Flavour::$flavour(server) => Some(server),
+            variant: Variant::$variant(wire::Server::new($service)),
+            as_any_server: |variant| match variant {
+                Variant::$variant(server) => Some(server),
                 _ => None,
             },
         })
     };
 }
 
+/// Does `work` on a server, whichever variant it is.
 fn serve<T>(
     server: Option<&mut Server>,
-    work: impl FnOnce(&mut dyn Serving) -> Result<T, Status>,
+    work: impl FnOnce(&mut dyn AnyServer) -> Result<T, Status>,
 ) -> Result<T, Status> {
-    opaque::with(server, |State { flavour, reach }| {
-        work(reach(flavour).ok_or(FARWALK_ERR_NOT_READY)?)
+    handle::update(server, |State { variant, as_any_server }| {
+        work(as_any_server(variant).ok_or(FARWALK_ERR_NOT_READY)?)
     })
 }
 
+/// The fault of an image or of the flash, if that is what the server refuses for.
 fn fault_of(refusal: Option<Refusal>) -> Option<Fault> {
     match refusal? {
         Refusal::Image(error) => Some(error.into()),
@@ -119,14 +140,14 @@ pub unsafe extern "C" fn farwalk_server_init(
     arena_size: usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    let arena = unsafe { arena::take_over(arena, arena_size) };
-    opaque::set(server, || serving!(Loading, Service::new(arena?)))
+    let arena = unsafe { arena::take_whole(arena, arena_size) };
+    handle::init(server, || state_with!(Loading, Service::new(arena?)))
 }
 
 /// Sets up a server that refuses loads, and links no builder. Give it an image next.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_server_init_image_only(server: Option<&mut Server>) -> Status {
-    opaque::set(server, || serving!(ImageOnly, Service::image_only()))
+    handle::init(server, || state_with!(ImageOnly, Service::image_only()))
 }
 
 /// Sets up a server that refuses loads, and serves an image as farwalk_image_open_flash finds it.
@@ -139,22 +160,23 @@ pub unsafe extern "C" fn farwalk_server_init_flash(
     offset: u32,
     size: u32,
 ) -> Status {
-    opaque::set(server, || {
-        let image = Flash::read_only(read, context, offset, size)?;
-        serving!(Flash, Service::image_only().with_flash(image))
+    handle::init(server, || {
+        let image = Driver::read_only(read, context, offset, size)?.image();
+        state_with!(Flash, Service::image_only().with_flash(image))
     })
 }
 
-/// As farwalk_server_init_flash, with a store of its own, in which `farwalk store` replaces the
-/// image.
+/// Sets up a server that refuses loads, and serves the image in a store of its own. `farwalk store`
+/// can replace that image.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_server_init_store(
     server: Option<&mut Server>,
     flash: Option<&Flash>,
 ) -> Status {
-    opaque::set(server, || {
-        let flash = *flash.ok_or(FARWALK_ERR_NULL)?;
-        serving!(Store, Service::image_only().with_store(flash.store()?, flash))
+    handle::init(server, || {
+        let flash = flash.ok_or(FARWALK_ERR_NULL)?;
+        let acceptor = flash.acceptor()?;
+        state_with!(Store, Service::image_only().with_store(flash.store()?, acceptor))
     })
 }
 
@@ -174,9 +196,9 @@ pub unsafe extern "C" fn farwalk_server_serve_image(
 
     // SAFETY: the header's rules.
     let bytes = unsafe { array(bytes.cast(), size) };
-    status(opaque::with(server, |state| match &mut state.flavour {
-        Flavour::Loading(server) => begin(server.service_mut(), bytes?),
-        Flavour::ImageOnly(server) => begin(server.service_mut(), bytes?),
+    status(handle::update(server, |state| match &mut state.variant {
+        Variant::Loading(server) => begin(server.service_mut(), bytes?),
+        Variant::ImageOnly(server) => begin(server.service_mut(), bytes?),
         _ => Err(FARWALK_ERR_INVALID),
     }))
 }
@@ -190,14 +212,16 @@ pub unsafe extern "C" fn farwalk_server_offer_questions(
     arena_size: usize,
 ) -> Status {
     // SAFETY: the header's rules.
-    let arena = unsafe { arena::take_over(arena, arena_size) };
-    status(opaque::with(server, |state| {
-        arena.map(|arena| match &mut state.flavour {
-            Flavour::Loading(server) => server.service_mut().offer_questions(Some(arena)),
-            Flavour::ImageOnly(server) => server.service_mut().offer_questions(Some(arena)),
-            Flavour::Flash(server) => server.service_mut().offer_questions(Some(arena)),
-            Flavour::Store(server) => server.service_mut().offer_questions(Some(arena)),
-        })
+    let arena = unsafe { arena::take_whole(arena, arena_size) };
+    status(handle::update(server, |state| {
+        let arena = arena?;
+        match &mut state.variant {
+            Variant::Loading(server) => server.service_mut().offer_questions(Some(arena)),
+            Variant::ImageOnly(server) => server.service_mut().offer_questions(Some(arena)),
+            Variant::Flash(server) => server.service_mut().offer_questions(Some(arena)),
+            Variant::Store(server) => server.service_mut().offer_questions(Some(arena)),
+        }
+        Ok(())
     }))
 }
 
@@ -205,7 +229,7 @@ pub unsafe extern "C" fn farwalk_server_offer_questions(
 /// farwalk_server_respond, and otherwise FARWALK_PENDING. While one waits, bytes are dropped.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_server_push(server: Option<&mut Server>, byte: u8) -> Status {
-    status(serve(server, |server| server.push(byte).then_some(()).ok_or(FARWALK_PENDING)))
+    status(serve(server, |server| if server.push(byte) { Ok(()) } else { Err(FARWALK_PENDING) }))
 }
 
 /// Takes a step of the verification of an image, or of the work on the waiting frame. A batch of
@@ -234,7 +258,7 @@ pub extern "C" fn farwalk_server_respond(
     })
 }
 
-/// Whether the server holds another map than at the last call. At first it held none.
+/// Says whether the server holds another map than at the last call. At first it held none.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_server_take_change(
     server: Option<&mut Server>,
@@ -253,16 +277,22 @@ pub unsafe extern "C" fn farwalk_server_index(
     mut server: Option<&mut Server>,
     index: Option<&mut Index>,
 ) -> Status {
-    let lend: Lend = |owner, id, question| {
-        // SAFETY: the header's rules.
-        serve(Some(unsafe { owner.cast().as_mut() }), |server| server.lend(id, question))
-    };
-    opaque::set(index, || {
-        let (map, version, refusal) = serve(server.as_deref_mut(), |server| Ok(server.facts()))?;
-        let fault = fault_of(refusal);
-        let id = map.ok_or(fault.unwrap_or(FARWALK_ERR_NOT_READY.into()))?.id;
-        let owner = server.map(NonNull::from).ok_or(FARWALK_ERR_NULL)?.cast();
-        let fallback = version.and(fault).map_or(FARWALK_OK, |fault| fault.status);
-        Ok(Origin::Lent { owner, id, lend, version, fallback })
+    handle::init(index, || {
+        let facts = serve(server.as_deref_mut(), |server| Ok(server.facts()))?;
+        let fault = fault_of(facts.refusal);
+        let Some(map) = facts.map else {
+            return Err(fault.unwrap_or(FARWALK_ERR_NOT_READY.into()));
+        };
+        let fallback = fault.map_or(FARWALK_OK, |fault| fault.status);
+        let image = facts.image_version.map(|version| ImageFacts { version, fallback });
+        let owner = NonNull::from(server.ok_or(FARWALK_ERR_NULL)?).cast();
+        Ok(Origin::Owned(InOwner { owner, map_id: map.id, lend: lend_from_server, image }))
     })
+}
+
+fn lend_from_server(owner: NonNull<()>, map_id: u32, question: Question<'_>) -> Result<(), Status> {
+    // SAFETY: the owner is a server, which by the header's rules outlasts its indexes and stays
+    // put.
+    let server = unsafe { owner.cast::<Server>().as_mut() };
+    serve(Some(server), |server| server.lend(map_id, question))
 }

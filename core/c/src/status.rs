@@ -1,9 +1,7 @@
-//! The numbers that calls return. Never change one; a new one goes at the end of its group.
+//! The codes that calls return. Never change one. A new code goes at the end of its group, and
+//! needs a line in `status_text.rs`.
 
-use core::ffi::{c_char, c_int};
-use core::mem::MaybeUninit;
-
-use crate::pointers::give;
+use core::ffi::c_int;
 
 /// What a call came to: FARWALK_OK, or one of the negative codes. Later versions may add codes.
 pub type Status = c_int;
@@ -38,7 +36,7 @@ pub const FARWALK_ERR_STALE: Status = -19;
 
 /// There is no image, only erased memory.
 pub const FARWALK_ERR_ERASED: Status = -30;
-/// The bytes are something else than an image.
+/// The bytes are not an image.
 pub const FARWALK_ERR_NOT_AN_IMAGE: Status = -31;
 /// The image has a newer format than this library reads.
 pub const FARWALK_ERR_NEWER_IMAGE: Status = -32;
@@ -72,66 +70,10 @@ pub const FARWALK_ERR_NOT_A_NUMBER: Status = -59;
 pub const FARWALK_ERR_WRITE: Status = -70;
 /// The new image does not fit into the flash, or not beside the present one.
 pub const FARWALK_ERR_NO_SPACE: Status = -71;
-/// No update has begun, or bytes of the new image are missing, or there are too many.
+/// Bytes of the new image are missing, or there are too many. The update can go on, from the offset
+/// that farwalk_store_received gives.
 pub const FARWALK_ERR_OUT_OF_ORDER: Status = -72;
 /// The firmware has refused the new image.
 pub const FARWALK_ERR_UNWANTED: Status = -73;
-
-/// Points `*text` to a constant line that says what a status means. An unknown status gives
-/// FARWALK_ERR_INVALID, but gets a line too.
-#[unsafe(no_mangle)]
-pub extern "C" fn farwalk_status_text(
-    status: Status,
-    text: Option<&mut MaybeUninit<*const c_char>>,
-) -> Status {
-    let given = give(text, || Ok(meaning(status).unwrap_or(UNKNOWN).as_ptr().cast()));
-    if meaning(status).is_some() { given } else { FARWALK_ERR_INVALID }
-}
-
-/// A string for C. With just one NUL it would share a section with the core's messages, and so
-/// link them all.
-macro_rules! c_text {
-    ($text:literal) => {
-        concat!($text, "\0\0")
-    };
-}
-
-const UNKNOWN: &str = c_text!("unknown status");
-
-pub(crate) fn meaning(status: Status) -> Option<&'static str> {
-    Some(match status {
-        FARWALK_OK => c_text!("no error"),
-        FARWALK_PENDING => c_text!("the work needs another step"),
-        FARWALK_NEVER => c_text!("the walk never arrives"),
-        FARWALK_ERR_NULL => c_text!("a pointer is null"),
-        FARWALK_ERR_NOT_READY => c_text!("the struct is zeroed or unfinished"),
-        FARWALK_ERR_INVALID => c_text!("the call or an argument is invalid here"),
-        FARWALK_ERR_WRONG_KIND => c_text!("the query is for the other kind of map"),
-        FARWALK_ERR_NO_SUCH_PLACE => c_text!("the map has no such place"),
-        FARWALK_ERR_READ => c_text!("cannot read the flash"),
-        FARWALK_ERR_MISALIGNED => c_text!("the memory is not aligned to 4 bytes"),
-        FARWALK_ERR_MESSAGE_CUT => c_text!("the message is longer than its buffer"),
-        FARWALK_ERR_OTHER => c_text!("another fault"),
-        FARWALK_ERR_STALE => c_text!("the map is no longer the one that this was made for"),
-        FARWALK_ERR_ERASED => c_text!("there is no image, only erased memory"),
-        FARWALK_ERR_NOT_AN_IMAGE => c_text!("this is not a farwalk image"),
-        FARWALK_ERR_NEWER_IMAGE => c_text!("the image has a newer format"),
-        FARWALK_ERR_IMAGE_CUT => c_text!("the image is cut short"),
-        FARWALK_ERR_DAMAGED => c_text!("the image is damaged"),
-        FARWALK_ERR_ARENA_TOO_SMALL => c_text!("the arena is too small"),
-        FARWALK_ERR_MAP_SIZE => c_text!("the map is empty or too large"),
-        FARWALK_ERR_NO_LINKS => c_text!("a place has no links"),
-        FARWALK_ERR_NO_SUCH_TARGET => c_text!("a link leads out of the map"),
-        FARWALK_ERR_PERIODS_CLASH => c_text!("two periods do not divide each other"),
-        FARWALK_ERR_TOO_WIDE => c_text!("widening needs too many links"),
-        FARWALK_ERR_UNBALANCED => c_text!("a room is unbalanced"),
-        FARWALK_ERR_UNREACHABLE => c_text!("a room is unreachable"),
-        FARWALK_ERR_MISCOUNT => c_text!("the map has too few or too many numbers"),
-        FARWALK_ERR_NOT_A_NUMBER => c_text!("a word is no number"),
-        FARWALK_ERR_WRITE => c_text!("cannot write the flash"),
-        FARWALK_ERR_NO_SPACE => c_text!("the new image does not fit"),
-        FARWALK_ERR_OUT_OF_ORDER => c_text!("the update is out of order"),
-        FARWALK_ERR_UNWANTED => c_text!("the firmware has refused the new image"),
-        _ => return None,
-    })
-}
+/// No update has begun, or its begin was missed. Nothing mends that but farwalk_store_begin.
+pub const FARWALK_ERR_OUT_OF_TURN: Status = -74;

@@ -1,4 +1,4 @@
-//! Replacing the image in a flash, without a server.
+//! `farwalk_store`, which replaces the image in a flash without a server.
 
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
@@ -7,12 +7,14 @@ use core::ptr::NonNull;
 use farwalk_core::wire::Accept;
 use farwalk_core::{IfFull, Store as CoreStore};
 
+use crate::driver::Driver;
 use crate::fault::flash_status;
-use crate::flash::Flash;
-use crate::index::{self, Index, Lend, Origin};
-use crate::opaque::{self, Opaque};
+use crate::flash::{Acceptor, Flash};
+use crate::handle::{self, Handle};
+use crate::index::Index;
+use crate::origin::{ImageFacts, InOwner, Origin, Question};
 use crate::pointers::{array, give, pending, status};
-use crate::status::{FARWALK_ERR_NULL, FARWALK_ERR_STALE, FARWALK_PENDING, Status};
+use crate::status::{FARWALK_ERR_NULL, FARWALK_ERR_STALE, Status};
 
 /// Keeps an image in a farwalk_flash, and takes new ones. If the power is cut at any moment, it
 /// comes up with the old image or the new. An update that fails leaves the store itself in order,
@@ -23,18 +25,19 @@ pub struct Store {
     opaque: [MaybeUninit<usize>; 126],
 }
 
-impl Opaque for Store {
+impl Handle for Store {
     type State = State;
     const TAG: [u8; 4] = *b"fwST";
 }
 
 pub(crate) struct State {
-    store: CoreStore<Flash>,
-    is_checked: bool,
+    store: CoreStore<Driver>,
+    acceptor: Acceptor,
 }
 
 impl State {
-    fn searched(&mut self) -> &mut CoreStore<Flash> {
+    /// The store, once its search for the image has ended.
+    fn searched(&mut self) -> &mut CoreStore<Driver> {
         while self.store.step(u32::MAX).is_pending() {}
         &mut self.store
     }
@@ -46,57 +49,69 @@ pub unsafe extern "C" fn farwalk_store_init(
     store: Option<&mut Store>,
     flash: Option<&Flash>,
 ) -> Status {
-    opaque::set(store, || {
-        Ok(State { store: flash.ok_or(FARWALK_ERR_NULL)?.store()?, is_checked: false })
+    handle::init(store, || {
+        let flash = flash.ok_or(FARWALK_ERR_NULL)?;
+        Ok(State { acceptor: flash.acceptor()?, store: flash.store()? })
     })
 }
 
-/// Takes a step of finding and verifying its image, after its init or a failed update. A call that
+/// Takes a step of finding and verifying the image, after the init or a failed update. A call that
 /// needs the image takes the steps that are left.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_store_step(store: Option<&mut Store>, budget: u32) -> Status {
-    status(opaque::with(store, |state| pending(state.store.step(budget))))
+    status(handle::update(store, |state| pending(state.store.step(budget))))
 }
 
-/// Opens its image, or fails with why there is none. The index asks through the store, and gives
-/// FARWALK_ERR_STALE once that has another image.
+/// Opens the store's image, or fails with why there is none. The index asks through the store, and
+/// gives FARWALK_ERR_STALE once that has another image.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_store_index(
     mut store: Option<&mut Store>,
     index: Option<&mut Index>,
 ) -> Status {
-    let lend: Lend = |owner, id, question| {
-        // SAFETY: the header's rules.
-        opaque::with(Some(unsafe { owner.cast::<Store>().as_mut() }), |state| {
-            let answer = state.searched().with_index(|index| {
-                if index.id() == id { question(&index) } else { Err(FARWALK_ERR_STALE) }
-            });
-            answer.map_err(flash_status)?
-        })
-    };
-    opaque::set(index, || {
-        let found = opaque::with(store.as_deref_mut(), |state| Ok(state.searched().found()))??;
-        let owner = store.map(NonNull::from).ok_or(FARWALK_ERR_NULL)?.cast();
-        let (id, version, fallback) = (found.id, Some(found.version), index::fallback_of(&found));
-        Ok(Origin::Lent { owner, id, lend, version, fallback })
+    handle::init(index, || {
+        let found = handle::update(store.as_deref_mut(), |state| Ok(state.searched().found()))??;
+        let owner = NonNull::from(store.ok_or(FARWALK_ERR_NULL)?).cast();
+        let image = Some(ImageFacts::of(&found));
+        Ok(Origin::Owned(InOwner { owner, map_id: found.id, lend: lend_from_store, image }))
     })
 }
 
-/// The largest image that fits beside the present one, and the largest that fits in its place.
+fn lend_from_store(owner: NonNull<()>, map_id: u32, question: Question<'_>) -> Result<(), Status> {
+    // SAFETY: the owner is a store, which by the header's rules outlasts its indexes and stays put.
+    let store = unsafe { owner.cast::<Store>().as_mut() };
+    handle::update(Some(store), |state| {
+        let answer = state.searched().with_index(|index| {
+            if index.id() == map_id { question(&index) } else { Err(FARWALK_ERR_STALE) }
+        });
+        answer.map_err(flash_status)?
+    })
+}
+
+/// Gives the size of the largest image that fits beside the present one, and of the largest that
+/// fits in its place.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_store_space(
     store: Option<&mut Store>,
     free_size: Option<&mut MaybeUninit<u32>>,
     total_size: Option<&mut MaybeUninit<u32>>,
 ) -> Status {
-    let space = opaque::with(store, |state| Ok(state.searched().space()));
-    let free = give(free_size, || Ok(space?.free_bytes));
-    give(total_size, || if free < 0 { Err(free) } else { Ok(space?.total_bytes) })
+    let free_size = free_size.map(|size| size.write(0));
+    give(total_size, || {
+        let free_size = free_size.ok_or(FARWALK_ERR_NULL)?;
+        let space = handle::update(store, |state| Ok(state.searched().space()))?;
+        *free_size = space.free_bytes;
+        Ok(space.total_bytes)
+    })
 }
 
 /// Drops any earlier update, and begins one with an image of `size` bytes. One that does not fit
 /// beside the present image gives FARWALK_ERR_NO_SPACE, unless it `may_overwrite` that: a power cut
 /// or a refusal then leaves none.
+///
+/// Without `may_overwrite` it gives FARWALK_ERR_READ if a failed read may have hidden the only
+/// image, and the next call searches again. So flash that cannot be read while it is blank needs
+/// `may_overwrite` for its first image.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_store_begin(
     store: Option<&mut Store>,
@@ -104,19 +119,17 @@ pub extern "C" fn farwalk_store_begin(
     may_overwrite: bool,
 ) -> Status {
     let if_full = if may_overwrite { IfFull::Overwrite } else { IfFull::Refuse };
-    status(opaque::with(store, |state| {
-        state
-            .searched()
-            .begin(size, if_full)
-            .map(|()| state.is_checked = false)
-            .map_err(flash_status)
+    status(handle::update(store, |state| {
+        state.searched().begin(size, if_full).map_err(flash_status)
     }))
 }
 
 /// Takes `size` bytes of the new image from `offset` on, and skips those that it has already. With
-/// FARWALK_PENDING it has only erased a sector, so call it again with the same. After a gap it
-/// gives FARWALK_ERR_OUT_OF_ORDER, and can go on from the end of what it took. That code ends the
-/// update if a begin has been missed: it is committed, or has other bytes there.
+/// FARWALK_PENDING it has only erased a sector, so call it again with the same arguments.
+///
+/// After a gap it gives FARWALK_ERR_OUT_OF_ORDER, and the update can go on. FARWALK_ERR_OUT_OF_TURN
+/// ends the update. It says that a begin has been missed: the last update is committed, or has
+/// other bytes at this offset.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_store_write(
     store: Option<&mut Store>,
@@ -126,25 +139,26 @@ pub unsafe extern "C" fn farwalk_store_write(
 ) -> Status {
     // SAFETY: the header's rules.
     let bytes = unsafe { array(bytes.cast(), size) };
-    status(opaque::with(store, |state| {
+    status(handle::update(store, |state| {
         pending(state.store.write(offset, bytes?).map_err(flash_status)?)
     }))
+}
+
+/// Gives how many bytes of the new image have arrived, which is the offset to write next. If the
+/// update has failed it returns that code, and if none has begun, FARWALK_ERR_OUT_OF_TURN.
+#[unsafe(no_mangle)]
+pub extern "C" fn farwalk_store_received(
+    store: Option<&Store>,
+    size: Option<&mut MaybeUninit<u32>>,
+) -> Status {
+    give(size, || handle::get(store)?.store.received().map_err(flash_status))
 }
 
 /// Takes a step of verifying the new image, asking `accept`, and putting it in the old one's place.
 /// A step makes at most one write or erase. With FARWALK_OK, the new image survives a reset.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_store_commit(store: Option<&mut Store>, budget: u32) -> Status {
-    status(opaque::with(store, |State { store, is_checked }| {
-        if *is_checked {
-            return pending(store.commit().map_err(flash_status)?);
-        }
-        pending(store.verify(budget).map_err(flash_status)?)?;
-        let mut flash = *store.flash_mut();
-        if !store.with_new_index(|index| flash.accepts(&index)).map_err(flash_status)? {
-            store.refuse().map_err(flash_status)?;
-        }
-        *is_checked = true;
-        Err(FARWALK_PENDING)
+    status(handle::update(store, |State { store, acceptor }| {
+        pending(store.finish(budget, |index| acceptor.accepts(index)).map_err(flash_status)?)
     }))
 }

@@ -1,13 +1,14 @@
-//! Visits and arrivals.
+//! `farwalk_tally`, which counts visits and finds arrivals.
 
 use core::mem::MaybeUninit;
 
 use farwalk_core::{Query, Trip};
 
-use crate::arena::{Claim, address_of};
-use crate::fault::status_of;
-use crate::index::{AnyIndex, Index, ask};
-use crate::opaque::{self, Opaque};
+use crate::arena::{Lease, stamp_of};
+use crate::fault::map_status;
+use crate::handle::{self, Handle};
+use crate::index::{Index, ask};
+use crate::origin::AnyIndex;
 use crate::pointers::{array, give, pending, status};
 use crate::status::{FARWALK_ERR_STALE, FARWALK_NEVER, Status};
 
@@ -19,22 +20,23 @@ pub struct Tally {
     opaque: [MaybeUninit<usize>; 46],
 }
 
-impl Opaque for Tally {
+impl Handle for Tally {
     type State = State;
     const TAG: [u8; 4] = *b"fwTL";
 }
 
 pub(crate) struct State {
     tally: farwalk_core::Tally<&'static mut [u32]>,
-    claim: Claim,
+    lease: Lease,
     map_id: u32,
-    /// Of the map and the watched places.
+    /// The arena's stamp once the tally is finished.
     digest: u32,
 }
 
 impl State {
+    /// Fails unless the tally is of this index's map, and still has its arena.
     fn check(&self, index: &AnyIndex<'_>) -> Result<(), Status> {
-        if index.id() == self.map_id { self.claim.check() } else { Err(FARWALK_ERR_STALE) }
+        if index.id() == self.map_id { self.lease.check() } else { Err(FARWALK_ERR_STALE) }
     }
 }
 
@@ -48,20 +50,29 @@ pub unsafe extern "C" fn farwalk_tally_begin(
     arena: *mut u32,
     arena_size: usize,
 ) -> Status {
-    let stamp = address_of(&tally);
-    opaque::set(tally, || {
+    let stamp = stamp_of(tally.as_deref());
+    handle::init(tally, || {
         // SAFETY: the header's rules.
-        let (watched, (claim, words)) =
-            unsafe { (array(watched, count)?, Claim::take(arena, arena_size, stamp)?) };
+        let watched = unsafe { array(watched, count) }?;
+        // SAFETY: the header's rules.
+        let (lease, words) = unsafe { Lease::take(arena, arena_size, stamp) }?;
         let mut tally = farwalk_core::Tally::new(words);
+        // The core's error comes out whole, and not as a status, to keep its details.
         let (map_id, refusal) = ask(index, |index| {
-            Ok((index.id(), tally.watch(index, watched.iter().copied()).err()))
+            let refusal = tally.watch(index, watched.iter().copied()).err();
+            Ok((index.id(), refusal))
         })?;
-        let mix =
-            |digest: u32, place: &u32| (digest ^ place).wrapping_mul(0x9e37_79b9).rotate_left(15);
-        let digest = watched.iter().fold(!map_id, mix);
-        refusal.map_or(Ok(State { tally, claim, map_id, digest }), |error| Err(error.into()))
+        match refusal {
+            None => Ok(State { tally, lease, map_id, digest: digest_of(map_id, watched) }),
+            Some(error) => Err(error.into()),
+        }
     })
+}
+
+/// A multiplicative hash of all that a finished tally depends on.
+fn digest_of(map_id: u32, watched: &[u32]) -> u32 {
+    let mix = |digest: u32, place: &u32| (digest ^ place).wrapping_mul(0x9e37_79b9).rotate_left(15);
+    watched.iter().fold(!map_id, mix)
 }
 
 /// Takes a step towards the finished tally. All of them take about as long as a build. After
@@ -72,15 +83,17 @@ pub extern "C" fn farwalk_tally_step(
     index: Option<&Index>,
     budget: u32,
 ) -> Status {
-    let stepped = opaque::update(tally, |state| {
+    let stepped = handle::update_or_fail(tally, |state| {
         let stepped = ask(index, |index| {
             state.check(index)?;
-            pending(state.tally.step(index, budget).map_err(status_of)?)
+            pending(state.tally.step(index, budget).map_err(map_status)?)
         });
         match stepped {
-            Ok(()) => state.claim.restamp(state.digest),
-            // It may have counted from an erased image, which a later update could bring back.
+            Ok(()) => state.lease.restamp(state.digest),
+            // The tally may have counted from an erased image. It must fail for good, since a later
+            // update could bring an image with that id back.
             Err(FARWALK_ERR_STALE) => return Err(FARWALK_ERR_STALE.into()),
+            // The work is pending, or the next step can start it over.
             Err(_) => {}
         }
         Ok(stepped)
@@ -88,7 +101,7 @@ pub extern "C" fn farwalk_tally_step(
     status(stepped.flatten())
 }
 
-/// How many of a maze's first `steps` steps ended in a watched room.
+/// Counts how many of a maze's first `steps` steps ended in a watched room.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_maze_visits(
     tally: Option<&Tally>,
@@ -99,7 +112,7 @@ pub extern "C" fn farwalk_maze_visits(
     give(visits, || visits_of(tally, index, steps))
 }
 
-/// How many of these moves ended in a watched city.
+/// Counts how many of these moves ended in a watched city.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_portals_visits(
     tally: Option<&Tally>,
@@ -112,8 +125,8 @@ pub extern "C" fn farwalk_portals_visits(
     give(visits, || visits_of(tally, index, Trip { city, day, moves }))
 }
 
-/// How many more steps after `steps` until `nth` of them have ended in a watched room, or
-/// FARWALK_NEVER. With an `nth` of 1 that is the next arrival.
+/// Gives how many more steps it takes, after `steps`, until `nth` of them have ended in a watched
+/// room. With an `nth` of 1 that is the next arrival. If there is none, it gives FARWALK_NEVER.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_maze_arrival(
     tally: Option<&Tally>,
@@ -125,8 +138,8 @@ pub extern "C" fn farwalk_maze_arrival(
     give(more, || arrival_of(tally, index, steps, nth))
 }
 
-/// How many more moves after `moves` until `nth` of them have ended in a watched city, or
-/// FARWALK_NEVER. With an `nth` of 1 that is the next arrival.
+/// Gives how many more moves it takes, after `moves`, until `nth` of them have ended in a watched
+/// city. With an `nth` of 1 that is the next arrival. If there is none, it gives FARWALK_NEVER.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_portals_arrival(
     tally: Option<&Tally>,
@@ -140,15 +153,17 @@ pub extern "C" fn farwalk_portals_arrival(
     give(more, || arrival_of(tally, index, Trip { city, day, moves }, nth))
 }
 
-// These two are generic, so that a call links the code of only its own kind of map.
+// Here and in `arrival_of` the query's type is generic, so that a call links the code for only its
+// own kind of map.
 fn visits_of(
     tally: Option<&Tally>,
     index: Option<&Index>,
     query: impl Into<Query> + Copy,
 ) -> Result<u64, Status> {
-    let state = opaque::get(tally)?;
+    let state = handle::get(tally)?;
     ask(index, |index| {
-        state.check(index).and_then(|()| state.tally.visits(index, query).map_err(status_of))
+        state.check(index)?;
+        state.tally.visits(index, query).map_err(map_status)
     })
 }
 
@@ -158,9 +173,9 @@ fn arrival_of(
     query: impl Into<Query> + Copy,
     nth: u64,
 ) -> Result<u64, Status> {
-    let state = opaque::get(tally)?;
+    let state = handle::get(tally)?;
     ask(index, |index| {
         state.check(index)?;
-        state.tally.arrival(index, query, nth).map_err(status_of)?.ok_or(FARWALK_NEVER)
+        state.tally.arrival(index, query, nth).map_err(map_status)?.ok_or(FARWALK_NEVER)
     })
 }

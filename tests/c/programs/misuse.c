@@ -131,6 +131,7 @@ static void expect_of_store(farwalk_store *store, farwalk_status status) {
     EXPECT(farwalk_store_index(store, &index), status);
     EXPECT(farwalk_store_space(store, &free_size, &total_size), status);
     EXPECT(free_size | total_size, 0);
+    EXPECT(farwalk_store_received(store, &free_size), status);
     EXPECT(farwalk_store_begin(store, 99, false), status);
     EXPECT(farwalk_store_write(store, 0, image, image_size), status);
     EXPECT(farwalk_store_commit(store, 1), status);

@@ -14,7 +14,9 @@ typedef struct {
     uint32_t fuse;
     // Where that goes on, as after a reset. Without one, the callback only fails.
     jmp_buf *reset;
-    // It then ignores erases and writes, and says nothing.
+    // After this many more reads, `failing_reads` fail in a row.
+    uint32_t good_reads, failing_reads;
+    // If this is set, the chip ignores erases and writes, and says nothing.
     bool is_protected;
     // The kind of map that the firmware refuses, if any.
     farwalk_kind unwanted;
@@ -40,7 +42,14 @@ static inline int cut(nor *self) {
 
 static inline int read_nor(void *context, uint32_t offset, void *buffer, size_t size) {
     EXPECT(size >= 1 && size <= 64 && (uintptr_t)buffer % 4 == 0, true);
-    memcpy(buffer, bytes_at(context, offset, size, 1), size);
+    nor *self = context;
+    if (self->good_reads > 0) {
+        self->good_reads--;
+    } else if (self->failing_reads > 0) {
+        self->failing_reads--;
+        return 7;
+    }
+    memcpy(buffer, bytes_at(self, offset, size, 1), size);
     return 0;
 }
 
@@ -48,6 +57,8 @@ static inline int program_nor(void *context, uint32_t offset, const void *bytes,
     nor *self = context;
     uint8_t *cells = bytes_at(self, offset, size, self->flash.word_size);
     EXPECT(size <= 32 && (uintptr_t)bytes % 4 == 0, true);
+    // A plain SPI driver cannot cross the end of a page.
+    EXPECT(offset % 256 + size <= 256, true);
     if (self->is_protected) {
         return 0;
     }

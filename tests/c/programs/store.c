@@ -89,6 +89,68 @@ static void every_geometry_takes_updates_on_both_sides(void) {
     }
 }
 
+// Boots with a burst of failed reads, and updates with a cut at each change in turn. Returns
+// whether the update was refused.
+static bool update_after_burst(const nor *wreck, uint32_t good_reads, uint32_t failing_reads) {
+    for (uint32_t fuse = 1;; fuse++) {
+        flash_chip = *wreck;
+        flash_chip.good_reads = good_reads;
+        flash_chip.failing_reads = failing_reads;
+        flash_chip.fuse = fuse;
+        flash_chip.reset = NULL;
+        boot(&store, &flash_chip);
+        farwalk_status status = store_image(&store, &images[0]);
+        flash_chip.failing_reads = 0;
+        // This checks that some image is left.
+        id_after_reset();
+        if (status != FARWALK_ERR_WRITE) {
+            EXPECT(status == FARWALK_OK || status == FARWALK_ERR_READ, true);
+            return flash_chip.fuse == fuse;
+        }
+    }
+}
+
+static void a_cut_then_failed_reads_then_another_cut_leave_an_image(void) {
+    static nor before, wreck;
+    static const uint32_t burst_lens[] = {1, 2, 8};
+    uint32_t refusals = 0;
+    make_nor(&flash_chip, 4, 256, 4);
+    boot(&store, &flash_chip);
+    CHECK(store_image(&store, &images[0]));
+    before = flash_chip;
+    bool is_stored = false;
+    for (uint32_t fuse = 1; !is_stored; fuse++) {
+        flash_chip = before;
+        boot(&store, &flash_chip);
+        is_stored = store_until(fuse, true, &images[1]);
+        wreck = flash_chip;
+        for (uint32_t good_reads = 0; good_reads < 12; good_reads++) {
+            for (size_t i = 0; i < COUNT(burst_lens); i++) {
+                refusals += update_after_burst(&wreck, good_reads, burst_lens[i]);
+            }
+        }
+    }
+    EXPECT(refusals > 100, true);
+}
+
+static void a_gap_can_be_mended_and_a_dead_update_has_another_code(void) {
+    const file *new = &images[1];
+    uint32_t received;
+    make_nor(&flash_chip, 8, 256, 4);
+    boot(&store, &flash_chip);
+    EXPECT(farwalk_store_received(&store, &received), FARWALK_ERR_OUT_OF_TURN);
+    CHECK(farwalk_store_begin(&store, new->size, false));
+    STEPS(farwalk_store_write(&store, 0, new->words, 20), FARWALK_OK);
+    EXPECT(farwalk_store_write(&store, 40, new->words + 10, 20), FARWALK_ERR_OUT_OF_ORDER);
+    CHECK(farwalk_store_received(&store, &received));
+    EXPECT(received, 20);
+    STEPS(farwalk_store_write(&store, 20, new->words + 5, new->size - 20), FARWALK_OK);
+    STEPS(farwalk_store_commit(&store, 100), FARWALK_OK);
+    EXPECT(id_held(), id_of(new));
+    EXPECT(farwalk_store_write(&store, 40, new->words + 10, 20), FARWALK_ERR_OUT_OF_TURN);
+    EXPECT(farwalk_store_received(&store, &received), FARWALK_ERR_OUT_OF_TURN);
+}
+
 static void the_first_releases_flash_boots_and_takes_a_store(void) {
     make_nor(&flash_chip, 4, 64, 10);
     memcpy(flash_chip.bytes, released.words, released.size);
@@ -105,7 +167,7 @@ static void an_update_that_is_refused_leaves_the_old_image(void) {
     make_nor(&flash_chip, 4, 64, 12);
     CHECK(farwalk_store_init(&store, &flash_chip.flash));
     EXPECT(farwalk_store_index(&store, &index), FARWALK_ERR_ERASED);
-    EXPECT(farwalk_store_write(&store, 0, old->words, 4), FARWALK_ERR_OUT_OF_ORDER);
+    EXPECT(farwalk_store_write(&store, 0, old->words, 4), FARWALK_ERR_OUT_OF_TURN);
     CHECK(store_image(&store, old));
 
     flash_chip.unwanted = FARWALK_PORTALS;
@@ -141,8 +203,8 @@ static void an_update_whose_begin_is_lost_fails(void) {
             STEPS(farwalk_store_write(&store, 0, last->words, sent[i]), FARWALK_OK);
             CHECK(farwalk_store_write(&store, 0, last->words, sent[i]));
         }
-        EXPECT(farwalk_store_write(&store, 0, new->words, new->size), FARWALK_ERR_OUT_OF_ORDER);
-        EXPECT(farwalk_store_commit(&store, 100), FARWALK_ERR_OUT_OF_ORDER);
+        EXPECT(farwalk_store_write(&store, 0, new->words, new->size), FARWALK_ERR_OUT_OF_TURN);
+        EXPECT(farwalk_store_commit(&store, 100), FARWALK_ERR_OUT_OF_TURN);
         EXPECT(id_held(), id_of(last));
     }
     CHECK(store_image(&store, new));
@@ -219,6 +281,8 @@ int main(int argc, char **argv) {
     read_file(&images[1], argv[2]);
     read_file(&released, argv[3]);
     every_geometry_takes_updates_on_both_sides();
+    a_cut_then_failed_reads_then_another_cut_leave_an_image();
+    a_gap_can_be_mended_and_a_dead_update_has_another_code();
     the_first_releases_flash_boots_and_takes_a_store();
     an_update_that_is_refused_leaves_the_old_image();
     an_update_whose_begin_is_lost_fails();
