@@ -190,7 +190,7 @@ fn the_largest_pictures_get_a_layout_that_copes() {
 fn bash_completes_the_value_of_every_path_option_as_a_path() {
     let shell = Shell::default();
     shell.run("mkdir 'my cases'").output();
-    let options = ["pack -o", "pack --output", "maze --expect", "query --expect", "store --device"];
+    let options = ["pack -o", "pack --output", "maze --expect", "stress -o", "store --device"];
     for words in options {
         // With the option `filenames`, bash adds a slash to a folder, and quotes what needs it.
         let ran = shell.run(&format!(

@@ -2,9 +2,10 @@
 
 use std::io::Read;
 
+use farwalk_core::embedded_storage::nor_flash::NorFlash;
 use farwalk_core::wire::{AnyMap, Service};
 use farwalk_core::{Dynamic, IfFull, Index, Store};
-use farwalk_tests::line::{Loopback, Nrf51, Packed, frame, unframe};
+use farwalk_tests::line::{Loopback, Nrf51, Packed, Quirk, frame, unframe};
 use farwalk_tests::program::Shell;
 use farwalk_tests::random;
 use fastrand::Rng;
@@ -98,6 +99,31 @@ fn compact_is_advised_only_where_it_makes_the_image_fit() {
     store(120, "--compact").output();
     let advice = format!("; `farwalk pack --compact` makes it {} bytes", shell.read("image").len());
     assert!(refused.message().ends_with(&advice), "{refused:?}");
+}
+
+#[test]
+fn flash_that_cannot_be_read_while_blank_is_said_to_need_overwrite_once() {
+    let port = port_to(usize::MAX, || {
+        let mut chip = Nrf51::new(4096, 0xff);
+        chip.erase(0, 4096).unwrap();
+        chip.cells().quirk = Quirk::ErasedIsUnreadable;
+        chip.boot().into_link()
+    });
+    let shell = Shell::default();
+    let store = |arguments| shell.run(&format!("farwalk store {arguments} --device {port}"));
+    shell
+        .run("farwalk pack maze maze-1.in -o maze; farwalk pack portals portals-1.in -o portals")
+        .output();
+
+    assert!(on(&port, "query", "").message().contains("with `farwalk store --overwrite`"));
+    for _ in 0..3 {
+        let refused = store("maze");
+        assert!(refused.message().contains("try again, or give --overwrite once"), "{refused:?}");
+    }
+    store("maze --overwrite").output();
+    assert_eq!(on(&port, "query", "6\n").output(), "3\n");
+    store("portals").output();
+    assert_eq!(on(&port, "query", "2 4 3\n").output(), "2\n");
 }
 
 #[test]

@@ -21,9 +21,12 @@ fn every_command_but_check_takes_it_on_request_and_up_to_the_limit() {
              --one-way walks it"
         );
         run(&format!("{command} --one-way --max-slots 5"), UNEVEN).output();
-        assert!(run(&format!("{command} --one-way --max-slots 4"), UNEVEN).message().starts_with(
-            "<stdin>:4: balancing this maze needs over 4 exits, which is all that --max-slots allows"
-        ));
+        assert_eq!(
+            run(&format!("{command} --one-way --max-slots 4"), UNEVEN).message(),
+            "<stdin>:4: balancing this maze needs over 4 exits, which is all that --max-slots allows; \
+             the exits needed can multiply with each room, so a higher limit gains only a few \
+             rooms, and a random maze with three exits a room is out of reach from about 20 rooms"
+        );
         assert_eq!(
             run(&format!("{command} --one-way"), "3 0\n1 2\n2 1 3\n1 3\n").message(),
             "<stdin>:4: room 3 has no way back to room 1"
