@@ -93,8 +93,9 @@ fn its_update_outlasts_lost_packets_spares_the_firmware_and_keeps_a_schedule_tha
             const uint32_t offsets[] = {wanted_offset + 10, 0, wanted_offset};
             *offset = offsets[turn++ % 3] % sent_len;
             uint32_t size = sent_len - *offset < 10 ? sent_len - *offset : 10;
+            memset(packet, 0, 10);
             memcpy(packet, sent + *offset, size);
-            return size;
+            return 10;
         }
 
         static farwalk_status send(farwalk_store *store, const uint8_t *image, size_t len) {

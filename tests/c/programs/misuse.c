@@ -12,7 +12,7 @@ static const uint32_t TWO_CITIES[] = {1, 1, 2, 1};
 
 #define ON_HEADERS                                                                         \
     "; a text begins with a header, the map's number of places and then the number of " \
-    "queries, and only # comments may come before that"
+    "queries, and only # comments and titles with no digit may come before that"
 
 static void expect_message(const farwalk_error *error, const char *expected) {
     char text[300];
