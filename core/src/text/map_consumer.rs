@@ -12,7 +12,6 @@ use crate::map::{BuildOptions, Draft};
 /// A header and a map, as far as they have been read and built. The map's lists are in an arena.
 pub(super) struct PartialMap {
     pub(super) kind: Kind,
-    pub(super) options: BuildOptions,
     /// The draft begins with the header's first number.
     pub(super) lifecycle: Lifecycle<Draft>,
     /// The header's second number.
@@ -20,8 +19,8 @@ pub(super) struct PartialMap {
 }
 
 impl PartialMap {
-    pub(super) fn new(kind: Kind, options: BuildOptions) -> Self {
-        Self { kind, options, lifecycle: Lifecycle::Empty, query_count: None }
+    pub(super) fn new(kind: Kind) -> Self {
+        Self { kind, lifecycle: Lifecycle::Empty, query_count: None }
     }
 
     /// The draft, while it takes numbers.
@@ -38,20 +37,29 @@ impl PartialMap {
     }
 
     /// Gives the options to the draft. That fails if it cannot meet one, or if the build has begun.
-    pub(super) fn apply_options(&mut self) -> Result<(), Error> {
-        self.lifecycle.draft()?.configure(&self.options)
+    pub(super) fn configure(&mut self, options: &BuildOptions) -> Result<(), Error> {
+        self.lifecycle.draft()?.configure(options)
     }
 
-    fn begin_draft(&mut self, places: u64) -> Result<(), Error> {
+    pub(super) fn consumer<'a, A: Arena + ?Sized>(
+        &'a mut self,
+        arena: &'a mut A,
+        options: &'a BuildOptions,
+    ) -> MapConsumer<'a, A> {
+        MapConsumer { map: self, arena, options }
+    }
+
+    fn begin_draft(&mut self, places: u64, options: &BuildOptions) -> Result<(), Error> {
         self.lifecycle = Lifecycle::Receiving(Draft::new(self.kind, places)?);
-        self.apply_options()
+        self.configure(options)
     }
 }
 
-/// A partial map together with its arena, for the length of one call.
+/// A partial map together with its arena and its options, for the length of one call.
 pub(super) struct MapConsumer<'a, A: Arena + ?Sized> {
-    pub(super) map: &'a mut PartialMap,
-    pub(super) arena: &'a mut A,
+    map: &'a mut PartialMap,
+    arena: &'a mut A,
+    options: &'a BuildOptions,
 }
 
 impl<A: Arena + ?Sized> Consumer for MapConsumer<'_, A> {
@@ -65,7 +73,7 @@ impl<A: Arena + ?Sized> Consumer for MapConsumer<'_, A> {
 
     fn take(&mut self, Number { value, .. }: Number) -> Result<(), Cause> {
         let Lifecycle::Receiving(draft) = &mut self.map.lifecycle else {
-            return self.map.begin_draft(value).map_err(Cause::Refused);
+            return self.map.begin_draft(value, self.options).map_err(Cause::Refused);
         };
         if self.map.query_count.is_none() {
             self.map.query_count = Some(value);

@@ -6,7 +6,7 @@
 use super::error::{Cause, TextError};
 use super::feeder::{Consumer, Feeder};
 use super::line_rule::LineRule;
-use super::map_consumer::{MapConsumer, PartialMap};
+use super::map_consumer::PartialMap;
 use super::prescan::Prescan;
 use super::queries::QueryParser;
 use super::run::RunBuffer;
@@ -23,11 +23,11 @@ pub(super) struct Options {
     is_for_answers_only: bool,
 }
 
+/// How far a header and a map have been read and built.
 pub(super) struct MapText {
     pub(super) feeder: Feeder,
     pub(super) map: PartialMap,
-    is_any_layout: bool,
-    is_for_answers_only: bool,
+    pub(super) options: Options,
     /// The first fault, which every later call gives again.
     failure: Option<TextError>,
 }
@@ -37,41 +37,32 @@ impl MapText {
         let rule = if options.is_any_layout { LineRule::Free } else { LineRule::Undecided };
         Self {
             feeder: Feeder::new(scanner, rule),
-            map: PartialMap::new(kind, options.build),
-            is_any_layout: options.is_any_layout,
-            is_for_answers_only: options.is_for_answers_only,
+            map: PartialMap::new(kind),
+            options,
             failure: None,
         }
     }
 
-    pub(super) fn options(&self) -> Options {
-        Options {
-            build: self.map.options,
-            is_any_layout: self.is_any_layout,
-            is_for_answers_only: self.is_for_answers_only,
-        }
-    }
-
     pub(super) fn change_build_options(&mut self, change: impl FnOnce(&mut BuildOptions)) {
-        change(&mut self.map.options);
+        change(&mut self.options.build);
         self.check_options();
     }
 
     pub(super) fn allow_any_layout(&mut self) {
-        self.is_any_layout = true;
+        self.options.is_any_layout = true;
         self.feeder.rule = LineRule::Free;
         self.check_options();
     }
 
     pub(super) fn build_for_answers_only(&mut self) {
-        self.is_for_answers_only = true;
+        self.options.is_for_answers_only = true;
         self.check_options();
     }
 
     /// An option that cannot be met, or that comes too late, fails the parser.
     fn check_options(&mut self) {
         if !matches!(self.map.lifecycle, Lifecycle::Empty)
-            && let Err(error) = self.map.apply_options()
+            && let Err(error) = self.map.configure(&self.options.build)
         {
             self.fail(Cause::Refused(error));
         }
@@ -95,7 +86,7 @@ impl MapText {
         let mut rest = bytes;
         let mut buffer = RunBuffer::new();
         while !rest.is_empty() && !self.is_complete() {
-            let mut consumer = MapConsumer { map: &mut self.map, arena };
+            let mut consumer = self.map.consumer(arena, &self.options.build);
             let fed = self.feeder.feed(&mut rest, &mut buffer, &mut consumer);
             fed.map_err(|cause| self.fail(cause))?;
         }
@@ -112,7 +103,7 @@ impl MapText {
         let taken_of_head = self.push(arena, head)?;
 
         let mut rest = tail;
-        let mut consumer = MapConsumer { map: &mut self.map, arena };
+        let mut consumer = self.map.consumer(arena, &self.options.build);
         let fed = self.feeder.feed_prescanned(chunk, &mut rest, &mut consumer);
         fed.map_err(|cause| self.fail(cause))?;
         let taken_of_run = tail.len() - rest.len();
@@ -170,11 +161,11 @@ impl MapText {
             self.push_trailer(b" ")?;
         }
         if !self.is_complete() {
-            let expected = MapConsumer { map: &mut self.map, arena }.expected();
+            let expected = self.map.consumer(arena, &self.options.build).expected();
             return Err(self.fail(Cause::MapCut { expected }));
         }
         if FAST
-            && self.is_for_answers_only
+            && self.options.is_for_answers_only
             && let Ok(Draft::Portals(draft)) = self.map.lifecycle.draft()
         {
             draft.shorten_chain_for(self.map.query_count.unwrap_or(0), arena);

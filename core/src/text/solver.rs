@@ -56,7 +56,7 @@ impl<'a, A: Arena + ?Sized> From<MapParser<'a, A>> for Solver<'a, A> {
     fn from(MapParser { arena, text }: MapParser<'a, A>) -> Self {
         Self {
             arena,
-            options: text.options(),
+            options: text.options,
             section: Section::Map(text),
             budget: Budget::UNLIMITED,
         }
@@ -65,7 +65,7 @@ impl<'a, A: Arena + ?Sized> From<MapParser<'a, A>> for Solver<'a, A> {
 
 impl<'a, A: Arena + ?Sized> Solver<'a, A> {
     /// A solver at the start of its input.
-    #[inline(never)] // Inlined, its copies of the parser would stay on the firmware's stack.
+    #[inline(never)] // Inlined, its copies of the parser overflow the micro:bit's stack.
     pub fn new(kind: Kind, arena: &'a mut A) -> Self {
         MapParser::new(kind, arena).into()
     }
@@ -166,7 +166,6 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
 
     /// Answers the queries in `bytes`, where `None` is the end of the input. It takes nothing
     /// until the index is built.
-    #[inline(never)] // Inlined, its batch would be on the firmware's stack during the build.
     fn push_queries<E: From<TextError>>(
         &mut self,
         bytes: Option<&[u8]>,
@@ -198,7 +197,7 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
         Ok(())
     }
 
-    #[inline(never)] // Inlined, its new parser would be on the firmware's stack during the build.
+    #[inline(never)] // Inlined, its new parser adds 64 bytes to a firmware's deepest stack.
     fn begin_queries(&mut self) {
         if let Section::Map(text) = &self.section
             && let Some(&layout) = text.map.lifecycle.layout()

@@ -111,8 +111,8 @@ fn read(lines: &Lines, case: &mut Case) -> Result<(), usize> {
     }
     for place in 0..places as usize {
         let mut list;
-        if kind == Kind::Portals {
-            (line, list) = records.next(up_to(periods[place]), |list| list.iter().all(is_place))?;
+        if let Some(&period) = periods.get(place) {
+            (line, list) = records.next(up_to(period), |list| list.iter().all(is_place))?;
         } else {
             let wants_more =
                 |room: &[u64]| room.first().is_none_or(|&len| room.len() as u64 <= len);
