@@ -48,7 +48,9 @@ fn a_header_alone_takes_no_memory() {
     let message = "<stdin>:1: a map must have 1 to 268435456 rooms, not 5000000000; ";
     assert!(refused.message().starts_with(message));
     for (kind, text) in [("maze", "268435456 1 268435456 2"), ("portals", "1 1 268435456 1")] {
-        let ran = Shell::default().run(&format!("ulimit -v 65536 && echo {text} | farwalk {kind}"));
+        let one_a_line = format!("printf '%s\\n' {text}");
+        let ran =
+            Shell::default().run(&format!("ulimit -v 65536 && {one_a_line} | farwalk {kind}"));
         assert!(ran.message().ends_with("but the input ends"), "{}", ran.message());
     }
 }
