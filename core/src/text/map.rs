@@ -79,8 +79,8 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     }
 
     /// Accepts periods that do not divide each other, among those that are still to come, as
-    /// [`PortalsBuilder::any_periods`](crate::PortalsBuilder::any_periods) does. A maze ignores this
-    /// option.
+    /// [`PortalsBuilder::any_periods`](crate::PortalsBuilder::any_periods) does. A maze ignores
+    /// this option.
     #[must_use]
     pub fn any_periods(mut self, max_slots: u32) -> Self {
         self.text.change_build_options(|options| {
@@ -90,7 +90,8 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
     }
 
     /// Accepts a maze that is not balanced (Eulerian), as
-    /// [`MazeBuilder::one_way`](crate::MazeBuilder::one_way) does. A portal map ignores this option.
+    /// [`MazeBuilder::one_way`](crate::MazeBuilder::one_way) does. A portal map ignores this
+    /// option.
     #[must_use]
     pub fn one_way(mut self, max_exits: u32) -> Self {
         self.text.change_build_options(|options| options.one_way = Some(OneWay::up_to(max_exits)));

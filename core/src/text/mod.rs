@@ -37,8 +37,8 @@
 //! Titles, such as `SAMPLE INPUT:`, may stand above the header. A title is a line with no digit.
 //! Bare queries take no title, since there it could be a row's bad value.
 //!
-//! A spreadsheet's error value is an error, and not a comment. That is `#N/A`, or `#` with a name in
-//! capitals and then `!` or `?`, as in `#DIV/0!`, unless words follow it.
+//! A spreadsheet's error value is an error, and not a comment. That is `#N/A`, or `#` with a name
+//! in capitals and then `!` or `?`, as in `#DIV/0!`, unless words follow it.
 //!
 //! # The line rule
 //!

@@ -15,9 +15,10 @@ use crate::base::{Arena, Kind};
 
 /// Solves contest inputs from a blocking stream.
 ///
-/// Bytes read past the last query stay in the buffer, so one reader can solve input after input, and
-/// lines are counted on. An error leaves it somewhere in the faulty input: make a new reader then,
-/// which is free if you lend each one `&mut input`. A read that is interrupted is tried again.
+/// Bytes read past the last query stay in the buffer, so one reader can solve input after input,
+/// and lines are counted on. An error leaves it somewhere in the faulty input: make a new reader
+/// then, which is free if you lend each one `&mut input`. A read that is interrupted is tried
+/// again.
 ///
 /// ```
 /// use farwalk_core::{Kind, text::Reader};
@@ -50,8 +51,8 @@ pub struct Reader<'b, R> {
 }
 
 impl<'b, R: Read> Reader<'b, R> {
-    /// A `buffer` of one byte is enough for a UART, and 64 KiB suits a file. With an empty one, reading
-    /// gives [`StreamError::EmptyBuffer`].
+    /// A `buffer` of one byte is enough for a UART, and 64 KiB suits a file. With an empty one,
+    /// reading gives [`StreamError::EmptyBuffer`].
     pub fn new(input: R, buffer: &'b mut [u8]) -> Self {
         Self {
             input,

@@ -99,7 +99,8 @@ struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    /// Reads blocks for as long as `accepts` holds of them, and `value` gives each of their numbers.
+    /// Reads blocks for as long as `accepts` holds of them, and `value` gives each of their
+    /// numbers.
     #[inline(always)]
     fn read_blocks(
         &mut self,

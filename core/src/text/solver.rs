@@ -1,4 +1,5 @@
-//! Text in, answers out, as a state machine that never blocks: the map, its build, then the queries.
+//! Text in, answers out, as a state machine that never blocks: the map, its build, then the
+//! queries.
 
 use core::fmt;
 

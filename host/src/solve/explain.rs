@@ -5,9 +5,9 @@ use farwalk_core::{Error, MAX_LINKS};
 
 use crate::failure::{Failure, Name};
 
-const STEEP_GROWTH: &str = "; the exits needed can multiply with each room, so a higher limit gains \
-                            only a few rooms, and a random maze with three exits a room is out of \
-                            reach from about 20 rooms";
+const STEEP_GROWTH: &str = "; the exits needed can multiply with each room, so a higher limit \
+                            gains only a few rooms, and a random maze with three exits a room is \
+                            out of reach from about 20 rooms";
 
 /// The failure for a fault in a map, which may have needed more than `max_slots`.
 pub fn map_fault(name: &Name, error: TextError, max_slots: u32) -> Failure {

@@ -55,8 +55,8 @@ impl Source {
         Ok(self)
     }
 
-    /// Whether the source begins with an image's label. No bytes are consumed. It waits for the whole
-    /// label only if the first byte matches, so that a short first query is not stalled.
+    /// Whether the source begins with an image's label. No bytes are consumed. It waits for the
+    /// whole label only if the first byte matches, so that a short first query is not stalled.
     pub fn is_image(&mut self) -> Outcome<bool> {
         let mut label = Vec::new();
         if self.fill()?.first() == IMAGE_LABEL.first() {
