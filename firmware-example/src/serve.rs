@@ -21,9 +21,8 @@ pub fn serve<'a, L: Loads, I: Images>(
 
 /// Makes a large value in `place`, such as a `static`.
 ///
-/// The value may pass through the stack on its way there. This function gives that stack back,
-/// which `main` never would.
-#[inline(never)]
+/// The value may pass through the stack on its way there, and this function gives that stack back.
+#[inline(never)] // Inlined into `main`, which never returns, it would keep that stack for good.
 pub fn make_in<T>(place: &mut MaybeUninit<T>, make: impl FnOnce() -> T) -> &mut T {
     place.write(make())
 }

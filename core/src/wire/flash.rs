@@ -31,7 +31,6 @@ impl<F: ReadNorFlash> Images for FlashImage<F> {
         fault_in(self.found())
     }
 
-    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
     fn lend(&mut self, spare: &mut [u32], use_map: &mut UseMap<'_>) -> Result<(), Refusal> {
         Ok(self.with_index(|index| use_map(&index, spare))?)
     }
@@ -117,7 +116,6 @@ impl<F: NorFlash, C: Accept, const BUFFER: usize> Images for Storing<F, C, BUFFE
         fault_in(self.store.found())
     }
 
-    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
     fn lend(&mut self, spare: &mut [u32], use_map: &mut UseMap<'_>) -> Result<(), Refusal> {
         Ok(self.store.with_index(|index| use_map(&index, spare))?)
     }

@@ -80,7 +80,6 @@ impl<'a> InMemory<'a> {
     pub(super) const EMPTY: Self = Self { served: None, candidate: None };
 
     /// Begins to verify the image at the front of `region`. Meanwhile the old one is still served.
-    #[inline(never)] // Inlined, the image's header would stay on the stack of the firmware's `main`.
     pub(super) fn begin(&mut self, region: &'a [u8]) {
         self.candidate = Some(AnyImage::open_in_steps(region));
     }
@@ -119,7 +118,6 @@ impl Images for InMemory<'_> {
         }
     }
 
-    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
     fn lend(&mut self, spare: &mut [u32], use_map: &mut UseMap<'_>) -> Result<(), Refusal> {
         let image = self.served.as_ref().ok_or(Refusal::NoSuchMap)?;
         use_map(&image.index().as_dynamic(), spare);

@@ -104,7 +104,6 @@ impl<'a> Loader<'a> {
 
     /// Checks that `load` is the current load, and has not failed. A load that has failed gets the
     /// same refusal each time.
-    #[inline(never)] // Inlined into each caller, this would take more flash.
     fn check_load(&self, load: u32) -> Result<(), Refusal> {
         if self.load != Some(load) {
             return Err(Refusal::NoSuchLoad);
@@ -166,7 +165,6 @@ impl Loads for Loader<'_> {
         self.holder.arena.get_mut(taken..).unwrap_or_default()
     }
 
-    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
     fn lend(&mut self, use_map: &mut UseMap<'_>) {
         let Stage::Built { map, len } = &self.stage else { return };
         let Some(layout) = self.holder.lifecycle.layout() else { return };

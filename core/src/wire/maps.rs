@@ -16,7 +16,7 @@ impl<L: Loads, I: Images> Maps<L, I> {
     }
 
     /// Calls `use_map` with whichever map has this id.
-    #[inline(always)] // This saves a frame where the stack is deepest.
+    #[inline(always)] // As a function of its own, it overflows the stack of a micro:bit.
     pub(super) fn lend(&mut self, id: u32, use_map: &mut UseMap<'_>) -> Result<(), Refusal> {
         let has_id = |map: MapInfo| map.id == id;
         if self.loader.built().is_some_and(has_id) {

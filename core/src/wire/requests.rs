@@ -168,7 +168,6 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
     }
 
     /// Handles `Trips` or `Steps`: it says where each walk ends.
-    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
     fn answer(&mut self, map: u32, queries: Queries<'_>, reply: &mut Reply) -> Result<(), Refusal> {
         let mut places = Vec::new();
         places.resize(queries.len(), 0).map_err(|_| Refusal::Malformed)?;

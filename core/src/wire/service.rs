@@ -176,7 +176,7 @@ impl<'a, L: Loads, I: Images> Service<'a, L, I> {
     }
 
     /// Takes a step of finding or verifying an image, if any is left. [`Progress`] explains budgets.
-    #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
+    #[inline(never)] // Inlined, the locals of opening an image would stay under every request.
     pub fn step(&mut self, budget: u32) -> Progress {
         match self.maps.images.verify_image(budget) {
             Verification::Pending => Progress::Pending,

@@ -10,34 +10,26 @@ pub(in crate::wire) fn read<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<(
 }
 
 /// Encodes a message at the front of `buffer`, and gives its length, if it fits.
-#[inline(never)] // Inlined, the encoder's locals would stay on the stack while a request is handled.
 pub(in crate::wire) fn write(message: &impl Serialize, buffer: &mut [u8]) -> Option<usize> {
     postcard::serialize_with_flavor(message, Cursor { buffer, len: 0 }).ok()
 }
 
-/// An output for postcard that saves flash. postcard's own tests for a full buffer after every
-/// field. This one counts on past the end, and fails only once, in `finalize`.
+/// An output for postcard that saves flash. postcard's own output checks for a full buffer after
+/// every field. This one counts on past the end, and fails only once, in `finalize`.
 struct Cursor<'a> {
     buffer: &'a mut [u8],
     len: usize,
-}
-
-impl Cursor<'_> {
-    #[inline(never)] // Inlined into every field, this would take more flash.
-    fn put(&mut self, bytes: &[u8]) {
-        let free = self.buffer.get_mut(self.len..).unwrap_or_default();
-        for (to, &byte) in free.iter_mut().zip(bytes) {
-            *to = byte;
-        }
-        self.len = self.len.saturating_add(bytes.len());
-    }
 }
 
 impl Flavor for Cursor<'_> {
     type Output = usize;
 
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        self.put(bytes);
+        let free = self.buffer.get_mut(self.len..).unwrap_or_default();
+        for (to, &byte) in free.iter_mut().zip(bytes) {
+            *to = byte;
+        }
+        self.len = self.len.saturating_add(bytes.len());
         Ok(())
     }
 
