@@ -1,8 +1,11 @@
 //! The node that keeps a schedule, and takes a new one in the field.
 
+use std::ops::Range;
+
 use farwalk_core::IfFull;
 use farwalk_core::wire::{Client, ClientError, Refusal};
 use farwalk_tests::line::Packed;
+use farwalk_tests::program::{Shell, run};
 use farwalk_tests::qemu::{EMCRAFT, Hasty, MICROBIT};
 use farwalk_tests::simulate::Walk;
 use farwalk_tests::{Map, random};
@@ -80,4 +83,33 @@ fn the_node_follows_each_schedule_refuses_other_images_and_keeps_it_over_a_reset
             schedule.assert_served_by(&mut node.client());
         }
     }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn the_node_gives_a_trail_up_to_the_largest_count_of_steps_and_names_a_longer_one() {
+    let schedule = packed(ring(&[(1, 0); 5]), false);
+    let shell = Shell::default();
+    shell.write("image", &schedule.bytes);
+    let (_qemu, port) = MICROBIT.build("schedule").boot(Some(&shell.path("image")));
+    let first = u64::MAX - 3;
+    let trail = |len| run(&format!("query --trail {len} --device {port}"), format!("1 0 {first}"));
+
+    let walk = Walk::of_portals(&schedule.case.map, 1, 0);
+    let cities: Vec<_> = (first..=u64::MAX).map(|moves| walk.after(moves).to_string()).collect();
+    assert_eq!(trail(4).output(), cities.join(" ") + "\n");
+    assert!(trail(5).message().contains("a trail past step 2^64 - 1"));
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn no_update_of_the_node_changes_its_program() {
+    const PROGRAM: Range<u64> = 0..0x1_0000;
+    let (mut qemu, mut client) = MICROBIT.build("schedule").connect(None);
+    let program = qemu.memory(PROGRAM);
+    // Two updates use both ends of the region.
+    for passes in [0, 1] {
+        client.store(packed(ring(&[(2, passes); 5]), false).bytes, IfFull::Refuse).unwrap();
+    }
+    assert!(qemu.memory(PROGRAM) == program);
 }
