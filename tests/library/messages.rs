@@ -24,12 +24,12 @@ fn bad_mazes() {
         Kind::Maze,
         r#"
         # empty => line 1: expected the number of rooms, but the input ends
-        Sample 1/2 1 => line 1: expected the number of rooms, found "Sample"; a text begins with a header, the map's number of places and then the number of queries, and only # comments may come before that
+        Sample 1/2 1 => line 1: expected the number of rooms, found "Sample"; a text begins with a header, the map's number of places and then the number of queries, and only # comments and titles with no digit may come before that
         2/ => line 1: expected the number of queries, but the input ends
-        0 1 => line 1: a map must have 1 to 268435456 rooms, not 0; a text begins with a header, the map's number of places and then the number of queries, and only # comments may come before that
-        /5000000000 1 => line 2: a map must have 1 to 268435456 rooms, not 5000000000; a text begins with a header, the map's number of places and then the number of queries, and only # comments may come before that
+        0 1 => line 1: a map must have 1 to 268435456 rooms, not 0; a text begins with a header, the map's number of places and then the number of queries, and only # comments and titles with no digit may come before that
+        /5000000000 1 => line 2: a map must have 1 to 268435456 rooms, not 5000000000; a text begins with a header, the map's number of places and then the number of queries, and only # comments and titles with no digit may come before that
         2 1/1 2/ => line 2: expected the number of exits of room 2, but the input ends
-        2 1 1 2/2 1 => line 2: expected an exit of room 2, but the input ends
+        2/1/1/2/2/1 => line 6: expected an exit of room 2, but the input ends
         2 1/1 2/2 1 => line 3: this line has 2 numbers, but needs 3: how many exits room 2 has, and where they lead; any_layout reads the numbers whatever their lines
         2 1/1 2 1/1 => line 2: this line has 3 numbers, but needs 2: how many exits room 1 has, and where they lead; any_layout reads the numbers whatever their lines
         2 1/1 2 x/ => line 2: expected the end of the line, found "x"
@@ -75,8 +75,8 @@ fn bad_portal_maps() {
     assert_refused(
         Kind::Portals,
         r#"
-        0 0 => line 1: a map must have 1 to 268435456 cities, not 0; a text begins with a header, the map's number of places and then the number of queries, and only # comments may come before that
-        2 1 1 => line 1: expected the period of city 2, but the input ends
+        0 0 => line 1: a map must have 1 to 268435456 cities, not 0; a text begins with a header, the map's number of places and then the number of queries, and only # comments and titles with no digit may come before that
+        2/1/1 => line 3: expected the period of city 2, but the input ends
         2 1/1/2 => line 2: this line has 1 number, but needs 2: a period for each city; any_layout reads the numbers whatever their lines
         2 1/1 2/2 2/1 => line 3: this line has 2 numbers, but needs 1: the targets of city 1; any_layout reads the numbers whatever their lines
         2 1/1 0 => line 2: city 2 has period 0, but a period is at least 1
