@@ -43,6 +43,8 @@ pub fn cover() {
     cover![
         contest::arena_len,
         |arena: &mut [u32]| contest::check(any(), items(), arena),
+        contest::subtasks,
+        |arena: &mut [u32]| contest::Subtask::check(any(), items(), arena),
         Violation::line,
         Violation::fmt,
     ];
