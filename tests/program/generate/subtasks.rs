@@ -87,7 +87,7 @@ fn a_lone_query_comes_before_the_maze_settles_for_most_seeds_but_not_for_all() {
             case.trips[0].moves < Walk::of_maze(&case.map).settles_after
         };
         let early = (1..=60).filter(is_early).count();
-        assert!((45..60).contains(&early), "{shape}: {early}");
+        assert!((40..55).contains(&early), "{shape}: {early}");
     }
 }
 

@@ -64,16 +64,17 @@ impl<'a> Prober<'a> {
         within(limit, opening.chain(drawn))
     }
 
-    /// Trips without end, each of which is fit to be an input's only query. Seven in eight end
+    /// Trips without end, each of which is fit to be an input's only query. Three in four end
     /// before the walk settles, since a later one is far easier to answer.
     pub fn lone_trips(mut self) -> impl Iterator<Item = Trip> {
         let limit = self.limit;
         let drawn = iter::repeat_with(move || match self.random.below(8) {
             0 => self.late_trip(),
             1..=3 => self.early_trip(),
-            _ => {
+            choice => {
                 let walk = self.walks.choose(Phase::Early, &mut self.random);
-                walk.after(self.random.up_to(walk.last_early_move(limit)))
+                let last = if choice < 7 { walk.last_early_move(limit) } else { limit };
+                walk.after(self.random.up_to(last))
             }
         });
         within(limit, drawn)

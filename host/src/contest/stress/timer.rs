@@ -34,6 +34,7 @@ pub struct Timer {
     clock: Duration,
     /// The part of `clock` in which the command is not known to have wanted a core.
     waiting: Duration,
+    /// What `clock` showed at the last sample.
     last_sample: Duration,
 }
 
@@ -49,21 +50,18 @@ impl Timer {
     }
 
     /// Sleeps a little, and now and then samples the command's usage.
-    pub fn nap(&mut self, usage: impl FnOnce() -> Option<Usage>) {
+    pub fn nap(&mut self, sample: impl FnOnce() -> Option<Usage>) {
         let start = Instant::now();
         thread::sleep((self.clock / 8).clamp(SHORTEST_NAP, LONGEST_NAP));
         self.clock += start.elapsed().min(LONGEST_COUNTED_NAP);
 
         let since_sample = self.clock - self.last_sample;
-        let Some(cpu_time) = &mut self.cpu_time else { return };
-        if since_sample < SAMPLING_INTERVAL {
+        if self.cpu_time.is_none() || since_sample < SAMPLING_INTERVAL {
             return;
         }
         self.last_sample = self.clock;
-        let usage = usage();
-        if let Some(usage) = &usage {
-            *cpu_time = usage.cpu_time.max(*cpu_time);
-        }
+        let usage = sample();
+        self.cpu_time = self.cpu_time.max(usage.as_ref().map(|usage| usage.cpu_time));
         if !usage.is_some_and(|usage| usage.is_runnable) {
             self.waiting += since_sample;
         }
