@@ -77,7 +77,8 @@ impl fmt::Display for Violation {
             }
             Flaw::NotPath { room, to } => write!(
                 f,
-                "room {room} leads to room {to}, so the maze is not a path that is numbered in order",
+                "room {room} leads to room {to}, so the maze is not a path that is numbered in \
+                 order",
             ),
         }
     }

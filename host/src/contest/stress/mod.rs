@@ -1,7 +1,7 @@
 //! `farwalk stress`: property-based testing of a user's solution, with farwalk as the oracle.
 //!
-//! `plan` lists the inputs, and `search` tries them until each subtask has a verdict. `shrink` makes
-//! the most telling failure small, and `report` words the result.
+//! `plan` lists the inputs, and `search` tries them until each subtask has a verdict. `shrink`
+//! makes the most telling failure small, and `report` words the result.
 
 mod case;
 mod edits;

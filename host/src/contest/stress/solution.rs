@@ -95,7 +95,7 @@ impl<'a> Solution<'a> {
     }
 }
 
-/// A contest's judge gives the input as a file: a solution may seek in it, map it, or never read it.
+/// The input is a file, as at a judge, so a solution may seek in it, map it, or never read it.
 fn input_file(case: &Case) -> io::Result<File> {
     let mut text = BufWriter::new(tempfile::tempfile()?);
     case.write(&mut text)?;

@@ -48,8 +48,9 @@ impl Interrupts {
     }
 }
 
-/// A dead man's switch for SIGKILL, which no handler sees: a pipe that nothing uses, and that closes
-/// however this process ends. On Linux, whichever end closes first makes the other send a signal.
+/// A dead man's switch for SIGKILL, which no handler sees: a pipe that nothing uses, and that
+/// closes however this process ends. On Linux, whichever end closes first makes the other send
+/// SIGKILL to the command's group.
 pub struct Lifeline {
     ends: [OwnedFd; 2],
 }
