@@ -1,8 +1,12 @@
 //! The portal engine against the simulator.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::thread;
+
+use farwalk_core::text::MapParser;
 use farwalk_core::{Error, Index, Kind, MAX_LINKS, Part, Portals, PortalsBuilder, Queries, Trip};
 use farwalk_tests::simulate::Walk;
-use farwalk_tests::{Map, random};
+use farwalk_tests::{Map, image_of, random};
 
 const KIND: Kind = Kind::Portals;
 
@@ -144,4 +148,31 @@ fn bad_queries_are_refused() {
     assert_eq!(portals.cities_after(&[], &mut [0]), Err(miscount));
     let of_a_maze = Index::from(portals).answer(Queries::Maze(&[1]), &mut [0]);
     assert_eq!(of_a_maze, Err(Error::WrongKind { held: KIND }));
+}
+
+#[test]
+fn a_large_map_gets_the_same_index_on_four_threads_as_in_steps() {
+    static SHARED_PERIODS: AtomicU32 = AtomicU32::new(0);
+    fn on_four_threads(work: &(dyn Fn() + Sync)) {
+        SHARED_PERIODS.fetch_add(1, Relaxed);
+        thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(work))));
+    }
+
+    for mut rng in random::seeds(0..8) {
+        let map = random::portals(&mut rng, 150_000);
+        let case = random::queries(&mut rng, map, 20);
+        let text = case.map.text();
+        let (mut arena, mut other_arena) = (Vec::new(), Vec::new());
+
+        let mut shared = MapParser::new(KIND, &mut arena).on_cores(on_four_threads);
+        shared.push(text.as_bytes()).unwrap();
+        let (shared, _) = shared.finish().unwrap();
+        assert_eq!(case.answers_of(shared), case.simulated());
+
+        let mut in_steps = MapParser::new(KIND, &mut other_arena);
+        in_steps.push(text.as_bytes()).unwrap();
+        while in_steps.step(1000).unwrap().is_pending() {}
+        assert!(image_of(shared) == image_of(in_steps.finish().unwrap().0));
+    }
+    assert_eq!(SHARED_PERIODS.load(Relaxed) > 0, cfg!(feature = "fast"));
 }
