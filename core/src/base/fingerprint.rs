@@ -27,7 +27,7 @@ impl Fingerprint {
     }
 
     /// Works until the hash is known. Gives `None` if the budget runs out first.
-    #[inline(never)]
+    #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(crate) fn run(&mut self, arena: &[u32], budget: &mut Budget) -> Option<u32> {
         let (units, rest) =
             arena.get(..self.len as usize).unwrap_or(arena).as_chunks::<WORDS_PER_UNIT>();

@@ -103,7 +103,6 @@ impl<D: Draft> Lifecycle<D> {
 
 impl<D: Draft + Copy> Lifecycle<D> {
     /// Takes a step of the build. After the first step, no more of the map may arrive.
-    #[inline(never)] // Inlined, its locals would add to the servers' deepest stack.
     pub(crate) fn step(
         &mut self,
         arena: &mut (impl Arena + ?Sized),

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::base::storage::{Encoding, TABLES, bits_for};
-use crate::base::{Extent, Id, MAX_LINKS, SplitU64, id};
+use crate::base::{Extent, MAX_LINKS, SplitU64, id};
 
 id! {
     /// A city, counted from 1 as in the text.
@@ -88,11 +88,10 @@ impl Slots {
     /// The slots of `city`, given where each city's slots end.
     #[inline(always)]
     pub(super) fn of(ends: &[Slot], city: City) -> Self {
-        let before = (city - 1).offset() as usize;
-        match ends.get(before..before.wrapping_add(2)) {
-            Some(&[first, end]) => Self::between(first, end),
-            // Only the first city has no city before it.
-            _ => Self::between(Slot(0), ends.first().copied().unwrap_or_default()),
+        match ends.get(..city.0 as usize) {
+            Some(&[.., first, end]) => Self::between(first, end),
+            Some(&[end]) => Self::between(Slot(0), end),
+            _ => Self::default(),
         }
     }
 

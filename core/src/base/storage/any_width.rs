@@ -109,7 +109,6 @@ impl<'a> AnyWidth<'a> {
     /// The slow path: reads the field of `width` bits that has `before` bits before it in its
     /// record.
     #[cold]
-    #[inline(never)] // Inlined, every read in every query would have a copy in flash.
     fn any_field(
         &self,
         (first_word, encoding): &Table,

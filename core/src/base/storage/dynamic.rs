@@ -44,7 +44,6 @@ impl<'a> Dynamic<'a> {
     }
 
     /// Reads fields of the `wanted` widths, from the start of the record at `offset` on.
-    #[inline(never)] // Inlined, every read in every query would have a copy in flash.
     fn fields(&self, table: usize, offset: u32, wanted: &Encoding) -> [u32; 4] {
         let (first_word, encoding) = self.table(table);
         let Bit { word, within } = encoding.start_of(offset);

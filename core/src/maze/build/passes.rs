@@ -169,7 +169,6 @@ impl lifecycle::Build for Build {
         layout
     }
 
-    #[inline(never)]
     fn run(
         &mut self,
         arena: &mut (impl Arena + ?Sized),

@@ -30,7 +30,7 @@ pub(super) struct ListRotation {
 impl ListRotation {
     pub(super) const START: Self = Self { room: Room(1), first: Exit(0), first_led_to: Room(0) };
 
-    #[inline(never)]
+    #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn run(&mut self, tables: &mut SearchTables<'_>, exits: Range<u32>) {
         for exit in exits.map(Exit) {
             let entry = tables.exits.at(exit);
@@ -87,7 +87,7 @@ impl Search {
     }
 
     /// Runs loops until the budget is spent or the search has ended, and counts them in `loops`.
-    #[inline(never)]
+    #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn run(
         &mut self,
         tables: &mut SearchTables<'_>,

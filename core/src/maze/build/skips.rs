@@ -17,7 +17,6 @@ pub(super) struct SkipTimes {
 }
 
 impl SkipTimes {
-    #[inline(never)]
     pub(super) fn run(&mut self, behind_tour: &mut [u32], exits: u32, loops: Range<u32>) {
         let records = behind_tour.as_chunks_mut::<2>().0;
         let records = records.get_mut(loops.start as usize..loops.end as usize).unwrap_or_default();
@@ -44,7 +43,6 @@ pub(super) struct DirectoryFill {
 
 impl DirectoryFill {
     /// Works until the budget is spent, and says whether the directory is full.
-    #[inline(never)]
     pub(super) fn run(
         &mut self,
         behind_tour: &mut [u32],

@@ -28,7 +28,7 @@ impl LoopLengths {
     }
 
     /// Goes through the departures at these offsets back from the last.
-    #[inline(never)]
+    #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn run(&mut self, tables: &mut SpliceTables<'_>, from_last: Range<u32>) {
         let last = Departure(tables.departures.len() - 1);
         let mut hook = tables.hook(self.child);
@@ -66,7 +66,7 @@ impl TourWriter {
     pub(super) const START: Self =
         Self { current: SkipId(0), child: SkipId(1), position: Position(0) };
 
-    #[inline(never)]
+    #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn run(&mut self, tables: &mut SpliceTables<'_>, departures: Range<u32>) {
         // The first loop is never skipped, so its record stands for the start of the walk.
         tables.loops.put(SkipId(0), Loop::default());

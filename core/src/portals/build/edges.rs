@@ -69,7 +69,7 @@ impl Forests<'_> {
     /// Finds the edges of the sweep's next slots, one by one. A slot and a hop cost a unit each.
     ///
     /// The slots are listed in `order` from `next` on, and this gives the rank behind the last.
-    #[inline(never)]
+    #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn find_edges(
         &mut self,
         mut next: Rank,
@@ -84,11 +84,12 @@ impl Forests<'_> {
                 edge.hop(self.nodes.at(edge.slot));
                 budget.spend(1);
             }
-            self.nodes.put(edge.from, edge.node());
-            self.set_parent(edge.from, edge.parent(period));
-            self.count_child(edge.from, edge.parent(period));
             self.order.put(next, edge.from);
             next = next + 1;
+            let parent = edge.parent(period);
+            self.nodes.put(edge.from, edge.node());
+            self.set_parent(edge.from, parent);
+            self.count_child(edge.from, parent);
         }
         next
     }

@@ -44,7 +44,6 @@ pub(super) enum Move {
 
 /// Copies these `words` of the draft from the front of the arena, where the nodes will be, to the
 /// tables of ends and targets. On the way it sets each slot's count of children to 0.
-#[inline(never)]
 pub(super) fn move_draft([nodes, ends, targets, counts, _]: [&mut [u32]; 5], words: Range<u32>) {
     let first = words.start as usize;
     let draft = nodes.get(first..words.end as usize).unwrap_or_default();
@@ -63,7 +62,6 @@ pub(super) fn move_draft([nodes, ends, targets, counts, _]: [&mut [u32]; 5], wor
 }
 
 /// Makes one move of a column, for the records in `range`.
-#[inline(never)]
 pub(super) fn permute(
     [nodes, _, targets, positions, spare]: [&mut [u32]; 5],
     column: Column,
@@ -73,8 +71,9 @@ pub(super) fn permute(
     let range = range.start as usize..range.end as usize;
     let permutation = Permutation { positions: Table::new(positions), kind, range };
     match column {
+        Column::Days => permutation.run::<[u32; 2], 2>(nodes, 0, spare),
+        Column::OutletAndAscent => permutation.run::<[u32; 2], 2>(nodes, 1, spare),
         Column::Target => permutation.run::<u32, 1>(targets, 0, spare),
-        half => permutation.run::<[u32; 2], 2>(nodes, usize::from(half != Column::Days), spare),
     }
 }
 

@@ -6,7 +6,7 @@
 use core::ops::Range;
 
 use super::tables::{Direction, Forests, Rank};
-use crate::base::{Budget, Id};
+use crate::base::{Budget, FAST, Id};
 use crate::portals::layout::Slot;
 use crate::portals::sweep::Sweep;
 
@@ -20,7 +20,7 @@ pub(super) struct Queue {
 impl Queue {
     /// Adds the leaves among the unsorted slots at these offsets from `first`. The queue overwrites
     /// that list, and never gets ahead of what has been read.
-    #[inline(never)]
+    #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn add_leaves(
         &mut self,
         forests: &mut Forests<'_>,
@@ -34,7 +34,7 @@ impl Queue {
     }
 
     /// Adds the other slots, until the queue ends at `full`. The sweep serves to find the cycles.
-    #[inline(never)]
+    #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn add_parents(
         &mut self,
         forests: &mut Forests<'_>,
@@ -86,11 +86,13 @@ impl Queue {
         self.push_if(true, parent, forests);
     }
 
-    /// Adds `slot` if it `is_ready`. To avoid a branch, the slot is always written, and only
-    /// counted if it is ready.
+    /// Adds `slot` if it `is_ready`.
     #[inline(always)]
     fn push_if(&mut self, is_ready: bool, slot: Slot, forests: &mut Forests<'_>) {
-        if let Some(next) = forests.order.records_mut().get_mut(self.end.offset() as usize) {
+        // A workstation would mispredict a branch, so it writes every slot and counts only some.
+        if (FAST || is_ready)
+            && let Some(next) = forests.order.records_mut().get_mut(self.end.offset() as usize)
+        {
             *next = slot;
         }
         self.end = self.end + u32::from(is_ready);

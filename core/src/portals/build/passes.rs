@@ -151,7 +151,6 @@ impl lifecycle::Build for Build {
         Layout { id, ..layout }
     }
 
-    #[inline(never)]
     fn run(
         &mut self,
         arena: &mut (impl Arena + ?Sized),

@@ -14,11 +14,14 @@ use crate::portals::layout::{Ascent, Node, NodeId, Slot};
 impl Forests<'_> {
     /// Adds the subtree of each slot at these offsets from `first` to its parent's descendants.
     /// Children come first in the order, so each subtree's size is complete by then.
-    #[inline(never)]
+    #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn count_descendants(&mut self, first: Rank, offsets: Range<u32>) {
         for offset in offsets {
             self.prefetch_ahead(first + offset, Direction::ChildrenFirst);
             let slot = self.order.at(first + offset);
+            if !self.has(slot) {
+                continue;
+            }
             let parent = self.parent(slot);
             self.add_descendants(parent, self.size(slot) * u32::from(parent != slot));
         }
@@ -26,7 +29,7 @@ impl Forests<'_> {
 
     /// Gives a position to each slot at these offsets back from `last`, so parents come first.
     /// New trees are placed from `unused` on, and this gives the position behind them.
-    #[inline(never)]
+    #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn place(&mut self, last: Rank, offsets: Range<u32>, mut unused: NodeId) -> NodeId {
         for back in offsets {
             self.prefetch_ahead(last - back, Direction::ParentsFirst);
