@@ -69,7 +69,7 @@ pub(crate) struct Counting {
 
 impl Counting {
     /// Works until the budget is spent, and says whether the tally is finished.
-    #[inline(never)] // Inlined, its loops would run short of registers.
+    #[inline(never)] // Inlined, its locals would add to the servers' deepest stack.
     pub(crate) fn run(
         &mut self,
         maze: &Maze<'_, impl Storage>,

@@ -62,7 +62,7 @@ impl Counting {
     }
 
     /// Works until the budget is spent, and says whether the tally is finished.
-    #[inline(never)] // Inlined, its loops would run short of registers.
+    #[inline(never)] // Inlined, its locals would add to the servers' deepest stack.
     pub(crate) fn run(
         &mut self,
         portals: &Portals<'_, impl Storage>,
