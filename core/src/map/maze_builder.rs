@@ -47,7 +47,7 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
     ///
     /// The arena must be that of the widened maze, and the refusal of a smaller one gives its size.
     /// The widening is done within one step, whatever its budget. Its size can double with each
-    /// room: a random maze with three exits a room passes 2^24 exits at about 20 rooms.
+    /// room: a random maze with three exits a room passes 2^24 exits at about 16 rooms.
     #[must_use]
     pub fn one_way(mut self, max_exits: u32) -> Self {
         if let Ok(draft) = self.lifecycle.draft() {
