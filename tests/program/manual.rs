@@ -11,6 +11,7 @@ const PAGES: &[&str] = &[
     "README.md",
     "core/README.md",
     "core/ALGORITHMS.md",
+    "core/ARCHITECTURE.md",
     "core/IMAGE.md",
     "core/PROTOCOL.md",
     "core/STORE.md",
