@@ -187,7 +187,8 @@ impl<A> fmt::Debug for Tally<A> {
 
 /// A tally without its memory. Every call must be given the same words.
 ///
-/// A [`Tally`] owns both. A device's service keeps only this, and borrows the words for each request.
+/// A [`Tally`] owns both. A device's service keeps only this, and borrows the words for each
+/// request.
 pub(crate) struct TallyState {
     work: Work,
     is_done: bool,

@@ -60,7 +60,8 @@ impl Accept for AnyMap {
     }
 }
 
-/// A [`Store`] whose image clients can replace. [`with_store`](super::Service::with_store) makes one.
+/// A [`Store`] whose image clients can replace. [`with_store`](super::Service::with_store) makes
+/// one.
 pub struct Storing<F, C = AnyMap, const BUFFER: usize = 32> {
     store: Store<F, BUFFER>,
     check: C,

@@ -197,7 +197,7 @@ impl ClientTally {
     }
 
     /// Appends the answer for one query to `reply`.
-    #[inline(never)] // Inlined, its locals would add to the deepest stack, which is that of a tally.
+    #[inline(never)] // Inlined, its locals would add to the stack where that is deepest.
     fn answer_query(
         &self,
         question: &Question,

@@ -71,8 +71,8 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
         self.has_reply() || self.receiver.push(byte)
     }
 
-    /// Works on the waiting frame, as far as [`Service::handle`] does with this budget. Once that is
-    /// done, [`respond`](Self::respond) takes no time.
+    /// Works on the waiting frame, as far as [`Service::handle`] does with this budget. Once that
+    /// is done, [`respond`](Self::respond) takes no time.
     ///
     /// If no frame is waiting, this calls [`Service::step`].
     pub fn step(&mut self, budget: u32) -> Progress {

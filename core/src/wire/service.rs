@@ -19,8 +19,8 @@ use crate::map::Index;
 #[cfg(feature = "flash")]
 use crate::store::{FlashImage, Store};
 
-/// Turns requests into replies. A [`Server`](super::Server) puts it behind frames, and firmware that
-/// has its own framing and checksums calls [`handle`](Self::handle).
+/// Turns requests into replies. A [`Server`](super::Server) puts it behind frames, and firmware
+/// that has its own framing and checksums calls [`handle`](Self::handle).
 ///
 /// A service can hold an image and a loaded map at once. Its *current map* is the one that a client
 /// has loaded since the image arrived, or else the image. A load never harms the image, and clients
@@ -162,7 +162,8 @@ impl<'a, L: Loads, I: Images> Service<'a, L, I> {
         let Some(map) = self.map() else {
             return Err(self.fault().unwrap_or(Refusal::NoSuchMap));
         };
-        // `lend` takes an `FnMut` that returns nothing, so `ask` and its answer pass through options.
+        // `lend` takes an `FnMut` that returns nothing, so `ask` and its answer pass through
+        // options.
         let mut ask = Some(ask);
         let mut answer = None;
         self.maps.lend(map.id, &mut |index, _| answer = ask.take().map(|ask| ask(index)))?;
@@ -175,7 +176,8 @@ impl<'a, L: Loads, I: Images> Service<'a, L, I> {
         self.maps.images.fault()
     }
 
-    /// Takes a step of finding or verifying an image, if any is left. [`Progress`] explains budgets.
+    /// Takes a step of finding or verifying an image, if any is left. [`Progress`] explains
+    /// budgets.
     #[inline(never)] // Inlined, the locals of opening an image would stay under every request.
     pub fn step(&mut self, budget: u32) -> Progress {
         match self.maps.images.verify_image(budget) {

@@ -55,7 +55,8 @@ impl<E: fmt::Display> fmt::Display for ClientError<E> {
             Self::NotOffered => f.write_str("this firmware offers no visits, arrivals or fates"),
             Self::Unexpected => f.write_str("the device's reply does not fit the request"),
             Self::TrailTooFar => f.write_str(
-                "a trail past step 2^64 - 1 needs the walk's fate, but this firmware offers no fates",
+                "a trail past step 2^64 - 1 needs the walk's fate, but this firmware offers \
+                 no fates",
             ),
         }
     }

@@ -9,8 +9,8 @@ use crate::wire::message::{Greeting, Offer, Reply, Request, Status};
 /// How much of its image a device verifies between two `Busy` replies, at 4 bytes a unit.
 const BYTES_UNTIL_BUSY: u64 = 4 * BUSY_AFTER as u64;
 
-/// Talks to a [`Server`](crate::wire::Server). Whatever the line does to the bytes, each call ends in
-/// bounded time, with the right result or a [`ClientError`].
+/// Talks to a [`Server`](crate::wire::Server). Whatever the line does to the bytes, each call ends
+/// in bounded time, with the right result or a [`ClientError`].
 ///
 /// ```
 /// use farwalk_core::wire::{Client, Load};

@@ -92,7 +92,8 @@ impl Timeouts {
     }
 
     /// Notes another reply to the previous request, and says whether it is for one of that
-    /// request's copies. The device has then been busy with the copy, so the wait should start again.
+    /// request's copies. The device has then been busy with the copy, so the wait should start
+    /// again.
     pub(super) fn on_late_reply(&mut self) -> bool {
         let previous = &mut self.previous_request;
         if previous.unanswered_copies == 0 {

@@ -5,7 +5,8 @@ use vcell::VolatileCell;
 
 use crate::cpu::{Interrupt, sleep_until};
 
-/// While [`LINE_DIVISOR`] is set, the first two registers hold the low and the high byte of the divisor.
+/// While [`LINE_DIVISOR`] is set, the first two registers hold the low and the high byte of the
+/// divisor.
 #[repr(C)]
 struct Registers {
     data: VolatileCell<u32>,
