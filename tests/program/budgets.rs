@@ -34,7 +34,7 @@ fn programs_fit_their_flash_and_stack() {
         ("microbit `minimal`", [4 * KIB, 384]),
         ("emcraft-sf2 `server`", [54 * KIB, 2048]),
         ("emcraft-sf2 `lookup`", [14 * KIB, 1280]),
-        ("mps2-an385 `server`", [49 * KIB, 2048]),
+        ("mps2-an385 `server`", [47 * KIB, 2048]),
     ];
     assert_under(&PROGRAMS, ["Flash", "Stack"], &ceilings);
 }
