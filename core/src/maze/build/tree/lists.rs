@@ -23,7 +23,6 @@ impl<'a> Lists<'a> {
 
     /// Writes the offsets into `words`. On the way, it sets each exit's link to the room that the
     /// exit leads to.
-    #[inline(never)]
     pub(super) fn new(words: &'a mut [u32], draft: &[ListEntry], links: &mut [TourLink]) -> Self {
         let mut firsts = Table::new(words);
         let mut next_room = Room(2);

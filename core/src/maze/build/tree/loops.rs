@@ -53,7 +53,6 @@ pub(super) fn lay_out(
     cores.run(|| (&queue).for_each(|rooms| lay_out_rooms(rooms, positions, lists, tour)));
 }
 
-#[inline(never)]
 fn lay_out_rooms(
     offsets: Range<u32>,
     positions: View<'_, Exit, Position>,
@@ -76,7 +75,6 @@ fn lay_out_rooms(
 }
 
 /// Moves the flags out of the tour, and into a table of [`Marks`].
-#[inline(never)]
 pub(super) fn take_marks<'a>(tour: &mut [u32], marks: &'a mut [u32]) -> Table<'a, u32, Marks> {
     let mut marks = Table::<u32, Marks>::new(marks);
     for (words, marks) in tour.chunks_mut(64).zip(marks.records_mut()) {
@@ -95,7 +93,6 @@ pub(super) fn take_marks<'a>(tour: &mut [u32], marks: &'a mut [u32]) -> Table<'a
 
 /// Writes each loop's start and end into `bounds`, and says how many loops there are. It is a
 /// counting sort: loops of one depth never overlap, so their starts and ends alternate.
-#[inline(never)]
 pub(super) fn sort(
     marks: &Table<'_, u32, Marks>,
     mut counts: Table<'_, Depth, u32>,

@@ -92,7 +92,6 @@ impl Pairing<'_> {
 
     /// Pairs a batch, and says how many exits that made. It is a software pipeline: three stages
     /// follow each other through the batch, and each prefetches what the next reads.
-    #[inline(never)]
     fn pair_all(self, batch: &[Unpaired]) -> Option<u32> {
         let mut paired = 0;
         for lead in 0..batch.len() + 2 * AHEAD {

@@ -123,7 +123,6 @@ fn redeem_tickets(
 
 impl Runs<'_> {
     /// Hands out tickets along each run that `take_run` gives, and along its overflow runs.
-    #[inline(never)]
     fn follow(
         self,
         links: SharedTable<'_, Exit, TourLink>,
