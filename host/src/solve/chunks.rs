@@ -1,4 +1,4 @@
-//! Scans a large maze's text on several cores, a chunk at a time.
+//! Scans a large map's text on several cores, a chunk at a time.
 //!
 //! Each core reads the next chunk, scans its numbers while the others scan theirs, and then waits
 //! for its turn to push them to the parser. So the parser gets the chunks in their order.

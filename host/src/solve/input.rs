@@ -13,8 +13,8 @@ use super::{chunks, cores, explain};
 use crate::args::Map;
 use crate::failure::{Failure, Outcome};
 
-/// A map that takes no more reads than this is not worth another thread.
-const READS_ON_ONE_CORE: u64 = 4;
+/// A map that takes no more reads than this, which is 1 MiB, is not worth another thread.
+const READS_ON_ONE_CORE: u64 = 16;
 
 /// The queries of a text, which are still to be read.
 pub struct Input {
@@ -154,10 +154,8 @@ fn new_parser(kind: Kind, map: &Map, purpose: Purpose) -> Parser {
 /// Reads to the end of the map, or of the text.
 fn read_map(source: &mut Source, kind: Kind, map: &Map, purpose: Purpose) -> Outcome<Parser> {
     let mut parser = new_parser(kind, map, purpose);
-    // A portal map is read before another core could begin to help.
-    let may_share = kind == Kind::Maze && source.is_file;
     for reads in 0.. {
-        if reads == READS_ON_ONE_CORE && may_share && cores::spare() > 0 {
+        if reads == READS_ON_ONE_CORE && source.is_file && cores::spare() > 0 {
             chunks::push_map(source, &mut parser)?;
         }
         let bytes = source.fill()?;
