@@ -13,8 +13,8 @@ use crate::base::MAX_LINKS;
 const HOPS_FOR_A_SEARCH: u64 = 4;
 /// What one more slot costs, in hops. Most of a build runs on one core, while queries run on all.
 const HOPS_FOR_A_SLOT: u64 = 12;
-/// The survey samples one in this many of a city's slots.
-const STRIDE: usize = 7;
+/// About how many slots the survey samples.
+const SAMPLES: usize = 2048;
 /// The number that stands for 1 in fixed-point fractions.
 const ONE: u64 = 256;
 
@@ -99,13 +99,17 @@ impl Survey {
         let mut fallen = 0;
         let mut most = 0;
         let lowest = Chain::level(chain.periods().next()?);
+        // An odd stride does not keep hitting the same day of periods that are powers of two.
+        let stride = (targets.len() / SAMPLES) | 1;
+        let mut sample = 0;
         for city in 1..=ends.len() as u32 {
             let level = Chain::level(period_of(city));
             *cities_by_level.get_mut(level)? += 1;
-            let slots = targets.get(end_of(city - 1) as usize..end_of(city) as usize)?;
-            for &target in slots.iter().step_by(STRIDE) {
+            while sample < end_of(city) as usize {
+                let target = *targets.get(sample)?;
                 fallen += level.saturating_sub(Chain::level(period_of(target))) as u64;
                 most += (level - lowest) as u64;
+                sample += stride;
             }
         }
         Some(Self { cities_by_level, fall: (ONE * fallen).checked_div(most)? })
