@@ -32,6 +32,9 @@ pub(super) const NODE_OF: usize = 3;
 /// is also the most paths between a node and its root.
 pub(super) const LEVELS: u32 = MAX_LINKS.ilog2() + 1;
 
+/// Up to this many slots, a workstation's cache holds the tables, and extra prefetching loses time.
+pub(super) const SLOTS_IN_CACHE: u32 = 1 << 18;
+
 /// A slot, as a node of its period's forest. Its parent is the next slot of that period that
 /// the walk meets.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]

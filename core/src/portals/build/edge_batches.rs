@@ -4,12 +4,10 @@
 //! and prefetches what the next turn reads, so the cache misses overlap. This cannot stop halfway.
 
 use super::edges::Edge;
-use super::tables::{Forests, Rank};
-use crate::base::{
-    ActiveLanes, Budget, Cores, Id, LANES, SharedTable, View, WorkQueue, cpu, select,
-};
+use super::tables::{Forests, Rank, Scratch};
+use crate::base::{ActiveLanes, Cores, Id, LANES, SharedTable, View, WorkQueue, cpu, select};
 use crate::portals::layout::{City, Node, Slot, Slots};
-use crate::portals::sweep::{SlotAndDay, Sweep};
+use crate::portals::sweep::SlotAndDay;
 
 /// With fewer slots, a period is done before another core has started.
 const SLOTS_WORTH_SHARING: u32 = 16_384;
@@ -21,28 +19,27 @@ struct EdgeFinder<'a> {
     ends: &'a [Slot],
     targets: View<'a, Slot, City>,
     nodes: SharedTable<'a, Slot, Node, 4>,
-    /// A slot's day until its edge is found, and then its parent.
-    relatives: SharedTable<'a, Slot, u32>,
+    /// A slot's relative is its day until its edge is found, and then its parent.
+    scratch: SharedTable<'a, Slot, Scratch, 2>,
 }
 
 impl Forests<'_> {
-    /// Finds the edges of all the sweep's slots.
-    ///
-    /// The slots are listed in `order` from `first` on, and this gives the rank behind the last.
+    /// Finds the edges of all the slots of `period`, and lists those slots in `order` from `first`
+    /// on. Gives the rank behind the last, and the map's next longer period.
     pub(super) fn find_edges_in_batches(
         &mut self,
+        period: u32,
         first: Rank,
-        sweep: &mut Sweep,
         cores: Cores,
-    ) -> Rank {
-        let end = self.list_slots(first, sweep);
+    ) -> (Rank, Option<u32>) {
+        let (end, next_period) = self.list_slots(period, first);
         let slots = self.order.records().get(first.0 as usize..end.0 as usize).unwrap_or_default();
         let finder = EdgeFinder {
-            period: sweep.period,
+            period,
             ends: self.ends.records(),
             targets: View::of(self.targets.records()),
             nodes: SharedTable::new(self.nodes.words_mut()),
-            relatives: SharedTable::new(self.relatives.words_mut()),
+            scratch: SharedTable::new(self.scratch.words_mut()),
         };
 
         let cores = if end - first < SLOTS_WORTH_SHARING { Cores::default() } else { cores };
@@ -60,18 +57,37 @@ impl Forests<'_> {
             let slot = self.order.at(rank);
             self.count_child(slot, self.parent(slot));
         }
-        end
+        (end, next_period)
     }
 
-    /// Lists the sweep's slots in `order`, and notes each one's day where its parent will be.
-    fn list_slots(&mut self, mut next: Rank, sweep: &mut Sweep) -> Rank {
-        while self.seek_slot(sweep, &mut Budget::new(Budget::UNLIMITED)) {
-            let SlotAndDay { slot, day } = sweep.take_slot();
-            self.relatives.put(slot, day);
-            self.order.put(next, slot);
-            next = next + 1;
+    /// Lists the slots of `period` from `next` on, and notes each one's day in its scratch. Gives
+    /// the rank behind the last, and the map's next longer period.
+    fn list_slots(&mut self, period: u32, mut next: Rank) -> (Rank, Option<u32>) {
+        let mut next_period = u32::MAX;
+        let mut first_slot = Slot(0);
+        let mut picked = [Slot(0); LANES];
+        for ends in self.ends.records().chunks(LANES) {
+            // Periods come in random order. To avoid a branch, every city's first slot is written,
+            // and only those of the right period are counted.
+            let mut len = 0;
+            for &end in ends {
+                if let Some(entry) = picked.get_mut(len) {
+                    *entry = first_slot;
+                }
+                let own_period = end - first_slot;
+                len += usize::from(own_period == period);
+                next_period = next_period.min(select(own_period > period, own_period, u32::MAX));
+                first_slot = end;
+            }
+            for &first_slot in picked.iter().take(len) {
+                for day in 0..period {
+                    self.scratch.put(first_slot + day, Scratch { count: 0, relative: day });
+                    self.order.put(next, first_slot + day);
+                    next = next + 1;
+                }
+            }
         }
-        next
+        (next, (next_period != u32::MAX).then_some(next_period))
     }
 }
 
@@ -79,9 +95,12 @@ impl EdgeFinder<'_> {
     /// Finds and stores the edges of up to [`LANES`] slots. `edges` is scratch space.
     fn find(self, slots: &[Slot], edges: &mut [Edge; LANES]) {
         for (edge, &slot) in edges.iter_mut().zip(slots) {
-            *edge =
-                Edge::new(SlotAndDay { slot, day: self.relatives.at(slot) }, self.targets.at(slot));
+            *edge = Edge::new(
+                SlotAndDay { slot, day: self.scratch.at(slot).relative },
+                self.targets.at(slot),
+            );
             self.prefetch_slots_of(edge.city);
+            self.nodes.prefetch(slot);
         }
 
         let locate = |edge: &mut Edge| {
@@ -100,7 +119,7 @@ impl EdgeFinder<'_> {
 
         for edge in edges.iter().take(slots.len()) {
             self.nodes.put(edge.from, edge.node());
-            self.relatives.put(edge.from, edge.parent(self.period).0);
+            self.scratch.put(edge.from, Scratch { count: 0, relative: edge.parent(self.period).0 });
         }
     }
 

@@ -9,6 +9,7 @@ use core::ops::Range;
 
 use bytemuck::Pod;
 
+use super::tables::Scratch;
 use crate::base::Table;
 use crate::portals::layout::{NodeId, Slot};
 
@@ -44,7 +45,7 @@ pub(super) enum Move {
 
 /// Copies these `words` of the draft from the front of the arena, where the nodes will be, to the
 /// tables of ends and targets. On the way it sets each slot's count of children to 0.
-pub(super) fn move_draft([nodes, ends, targets, counts, _]: [&mut [u32]; 5], words: Range<u32>) {
+pub(super) fn move_draft([nodes, ends, targets, _, spare]: [&mut [u32]; 5], words: Range<u32>) {
     let first = words.start as usize;
     let draft = nodes.get(first..words.end as usize).unwrap_or_default();
     let first_slot = first.saturating_sub(ends.len());
@@ -54,10 +55,22 @@ pub(super) fn move_draft([nodes, ends, targets, counts, _]: [&mut [u32]; 5], wor
 
     let draft_targets = draft.get(ends.len()..).unwrap_or_default();
     let targets = targets.get_mut(first_slot..).unwrap_or_default();
-    let counts = counts.get_mut(first_slot..).unwrap_or_default();
-    for ((target, count), &word) in targets.iter_mut().zip(counts).zip(draft_targets) {
+    let mut scratch = Table::<Slot, Scratch>::new(spare);
+    let scratch = scratch.records_mut().get_mut(first_slot..).unwrap_or_default();
+    for ((target, scratch), &word) in targets.iter_mut().zip(scratch).zip(draft_targets) {
         *target = word;
-        *count = 0;
+        scratch.count = 0;
+    }
+}
+
+/// Copies the positions of these `slots` from their scratch to `node_of`, which frees the spare
+/// table.
+pub(super) fn move_positions([_, _, _, node_of, spare]: [&mut [u32]; 5], slots: Range<u32>) {
+    let slots = slots.start as usize..slots.end as usize;
+    let scratch = Table::<Slot, Scratch>::new(spare);
+    let scratch = scratch.records().get(slots.clone()).unwrap_or_default();
+    for (node, scratch) in node_of.get_mut(slots).unwrap_or_default().iter_mut().zip(scratch) {
+        *node = scratch.count;
     }
 }
 

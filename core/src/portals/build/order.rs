@@ -5,7 +5,7 @@
 
 use core::ops::Range;
 
-use super::tables::{Direction, Forests, Rank};
+use super::tables::{Forests, Rank};
 use crate::base::{Budget, FAST, Id};
 use crate::portals::layout::Slot;
 use crate::portals::sweep::Sweep;
@@ -68,7 +68,7 @@ impl Queue {
     /// Takes the front slot off its parent's count, and adds the parent if it was the last child.
     #[inline(always)]
     fn pop(&mut self, forests: &mut Forests<'_>) {
-        forests.prefetch_ahead(self.front, Direction::ChildrenFirst);
+        forests.prefetch_scratch_after(self.front);
         let parent = forests.parent(forests.order.at(self.front));
         self.front = self.front + 1;
         // A root is its own parent, and has no children left by now.

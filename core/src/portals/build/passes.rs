@@ -39,6 +39,7 @@ enum Pass {
     OrderParents,
     CountDescendants,
     Place,
+    MovePositions,
     Permute(Column, Move),
     /// Makes the index little-endian.
     OrderBytes,
@@ -70,7 +71,7 @@ impl Build {
         match self.pass {
             Pass::MoveDraft => self.layout.cities + self.layout.slots,
             Pass::OrderLeaves | Pass::CountDescendants | Pass::Place => self.end - self.first,
-            Pass::Permute(..) => self.layout.slots,
+            Pass::MovePositions | Pass::Permute(..) => self.layout.slots,
             Pass::FindEdges | Pass::OrderParents | Pass::OrderBytes => 0,
         }
     }
@@ -82,11 +83,12 @@ impl Build {
         let tables = carve(words, self.layout.arena());
         match self.pass {
             Pass::MoveDraft => moves::move_draft(tables, range),
+            Pass::MovePositions => moves::move_positions(tables, range),
             Pass::Permute(column, kind) => moves::permute(tables, column, kind, range),
             _ => self.run_pass_of_period(&mut Forests::new(tables), range, budget),
         }
         match self.pass {
-            Pass::FindEdges => self.sweep.has_ended(),
+            Pass::FindEdges => self.batch_cores.is_some() || self.sweep.has_ended(),
             Pass::OrderParents => self.queue.end == self.end,
             _ => self.done == len,
         }
@@ -102,17 +104,18 @@ impl Build {
         let sweep = &mut self.sweep;
         match self.pass {
             Pass::FindEdges => {
-                self.end = match self.batch_cores {
-                    Some(cores) if FAST => forests.find_edges_in_batches(self.end, sweep, cores),
-                    _ => forests.find_edges(self.end, sweep, budget),
+                (self.end, self.next_period) = match self.batch_cores {
+                    Some(cores) if FAST => {
+                        forests.find_edges_in_batches(sweep.period, self.end, cores)
+                    }
+                    _ => (forests.find_edges(self.end, sweep, budget), sweep.next_period()),
                 };
-                self.next_period = sweep.next_period();
             }
             Pass::OrderLeaves => self.queue.add_leaves(forests, self.first, range),
             Pass::OrderParents => self.queue.add_parents(forests, self.end, sweep, budget),
             Pass::CountDescendants => forests.count_descendants(self.first, range),
             Pass::Place => self.unused = forests.place(self.end - 1, range, self.unused),
-            Pass::MoveDraft | Pass::Permute(..) | Pass::OrderBytes => {}
+            Pass::MoveDraft | Pass::MovePositions | Pass::Permute(..) | Pass::OrderBytes => {}
         }
     }
 
@@ -130,8 +133,9 @@ impl Build {
                     self.first = self.end;
                     Pass::FindEdges
                 }
-                None => Pass::Permute(Column::FIRST, Move::Scatter),
+                None => Pass::MovePositions,
             },
+            Pass::MovePositions => Pass::Permute(Column::FIRST, Move::Scatter),
             Pass::Permute(column, Move::Scatter) => Pass::Permute(column, Move::CopyBack),
             Pass::Permute(column, Move::CopyBack) => match column.next() {
                 Some(column) => Pass::Permute(column, Move::Scatter),

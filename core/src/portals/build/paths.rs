@@ -7,8 +7,8 @@
 
 use core::ops::Range;
 
-use super::tables::{Direction, Forests, Rank};
-use crate::base::{SplitU64, select};
+use super::tables::{AHEAD, Forests, Rank};
+use crate::base::{FAST, SplitU64, select};
 use crate::portals::layout::{Ascent, Node, NodeId, Slot};
 
 impl Forests<'_> {
@@ -17,7 +17,7 @@ impl Forests<'_> {
     #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn count_descendants(&mut self, first: Rank, offsets: Range<u32>) {
         for offset in offsets {
-            self.prefetch_ahead(first + offset, Direction::ChildrenFirst);
+            self.prefetch_scratch_after(first + offset);
             let slot = self.order.at(first + offset);
             if !self.has(slot) {
                 continue;
@@ -32,8 +32,14 @@ impl Forests<'_> {
     #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn place(&mut self, last: Rank, offsets: Range<u32>, mut unused: NodeId) -> NodeId {
         for back in offsets {
-            self.prefetch_ahead(last - back, Direction::ParentsFirst);
-            unused = self.place_one(self.order.at(last - back), unused);
+            let rank = last - back;
+            if FAST {
+                self.prefetch(self.order.at_or_zero(rank - AHEAD));
+            }
+            if self.outgrows_cache() {
+                self.prefetch(self.parent(self.order.at_or_zero(rank - AHEAD / 2)));
+            }
+            unused = self.place_one(self.order.at(rank), unused);
         }
         unused
     }
