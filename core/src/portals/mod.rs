@@ -7,9 +7,12 @@
 //! | `chain`, `plan`, `planning`, `shorten`, `widen` | Make the periods divide each other |
 //! | `build`, `sweep` | Make the index |
 //! | `layout`, `index` | Say where its tables lie, and read them |
-//! | `walk`, `query`, `trail`, `fate` | Answer where a walk is |
+//! | `walk`, `ancestor`, `batch`, `meter` | Skip along a walk, for any question |
+//! | `query`, `trail`, `fate` | Answer where a walk is |
 //! | `counting`, `tally` | Answer how often and when it visits some cities |
 
+mod ancestor;
+mod batch;
 mod build;
 mod chain;
 mod counting;
@@ -17,6 +20,7 @@ mod draft;
 mod fate;
 mod index;
 mod layout;
+mod meter;
 mod plan;
 mod planning;
 mod query;

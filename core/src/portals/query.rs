@@ -2,7 +2,8 @@
 
 use super::index::{Portals, Trip};
 use super::layout::phase;
-use super::walk::{Meter, Walker};
+use super::meter::Meter;
+use super::walk::Walker;
 use crate::base::storage::Storage;
 use crate::base::{Error, LANES, Part};
 

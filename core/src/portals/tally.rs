@@ -6,7 +6,8 @@
 
 use super::index::{Portals, Trip};
 use super::layout::{City, Layout, Node, NodeId};
-use super::walk::{LoadedNode, Meter, Walker};
+use super::meter::{LoadedNode, Meter};
+use super::walk::Walker;
 use crate::base::arena::saturate;
 use crate::base::storage::Storage;
 use crate::base::{Error, Extent, LANES, PlaceSet, SplitU64, View, view};
