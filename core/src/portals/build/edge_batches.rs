@@ -110,10 +110,11 @@ impl EdgeFinder<'_> {
             goes_on
         };
         let mut unfinished = ActiveLanes::first(slots.len());
-        while unfinished.retain(edges, locate) {
-            unfinished.for_each(edges, |edge| {
+        unfinished.retain(edges, locate);
+        while !unfinished.is_empty() {
+            unfinished.retain(edges, |edge| {
                 edge.hop(self.nodes.at(edge.slot));
-                self.prefetch_slots_of(edge.city);
+                locate(edge)
             });
         }
 

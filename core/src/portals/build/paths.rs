@@ -17,7 +17,6 @@ impl Forests<'_> {
     #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn count_descendants(&mut self, first: Rank, offsets: Range<u32>) {
         for offset in offsets {
-            self.prefetch_scratch_after(first + offset);
             let slot = self.order.at(first + offset);
             if !self.has(slot) {
                 continue;
