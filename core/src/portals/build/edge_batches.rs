@@ -1,7 +1,7 @@
 //! Finds a period's edges as `edges` does, but in batches and on several cores.
 //!
-//! Each hop reads two records at random addresses. A batch takes the same turn for all its edges,
-//! and prefetches what the next turn reads, so the cache misses overlap. This cannot stop halfway.
+//! Each hop reads a node at a random address. A batch takes one hop of each of its edges in turn,
+//! and prefetches the node for the next, so the cache misses overlap. This cannot stop halfway.
 
 use super::edges::Edge;
 use super::tables::{Forests, Rank, Scratch};
@@ -16,6 +16,7 @@ const SLOTS_WORTH_SHARING: u32 = 16_384;
 #[derive(Clone, Copy)]
 struct EdgeFinder<'a> {
     period: u32,
+    outgrows_cache: bool,
     ends: &'a [Slot],
     targets: View<'a, Slot, City>,
     nodes: SharedTable<'a, Slot, Node, 4>,
@@ -36,6 +37,7 @@ impl Forests<'_> {
         let slots = self.order.records().get(first.0 as usize..end.0 as usize).unwrap_or_default();
         let finder = EdgeFinder {
             period,
+            outgrows_cache: self.outgrows_cache(),
             ends: self.ends.records(),
             targets: View::of(self.targets.records()),
             nodes: SharedTable::new(self.nodes.words_mut()),
@@ -92,29 +94,23 @@ impl Forests<'_> {
 }
 
 impl EdgeFinder<'_> {
-    /// Finds and stores the edges of up to [`LANES`] slots. `edges` is scratch space.
+    /// Finds and stores the edges of up to [`LANES`] slots. `edges` is working memory.
     fn find(self, slots: &[Slot], edges: &mut [Edge; LANES]) {
         for (edge, &slot) in edges.iter_mut().zip(slots) {
-            *edge = Edge::new(
-                SlotAndDay { slot, day: self.scratch.at(slot).relative },
-                self.targets.at(slot),
-            );
-            self.prefetch_slots_of(edge.city);
-            self.nodes.prefetch(slot);
+            let day = self.scratch.at(slot).relative;
+            *edge = Edge::new(SlotAndDay { slot, day }, self.targets.at(slot));
+            if self.outgrows_cache {
+                self.ends.get(edge.city.offset() as usize).map(cpu::prefetch);
+                self.nodes.prefetch(slot);
+            }
         }
 
-        let locate = |edge: &mut Edge| {
-            let goes_on = edge.locate(Slots::of(self.ends, edge.city), self.period);
-            // An edge that has ended reads no node, so it asks for one that is surely cached.
-            self.nodes.prefetch(select(goes_on, edge.slot, Slot(0)));
-            goes_on
-        };
         let mut unfinished = ActiveLanes::first(slots.len());
-        unfinished.retain(edges, locate);
+        unfinished.retain(edges, |edge| self.locate(edge));
         while !unfinished.is_empty() {
             unfinished.retain(edges, |edge| {
                 edge.hop(self.nodes.at(edge.slot));
-                locate(edge)
+                self.locate(edge)
             });
         }
 
@@ -124,8 +120,14 @@ impl EdgeFinder<'_> {
         }
     }
 
+    /// Calls [`Edge::locate`], and starts loading the node for the edge's next hop.
     #[inline(always)]
-    fn prefetch_slots_of(self, city: City) {
-        self.ends.get(city.offset() as usize).map(cpu::prefetch);
+    fn locate(self, edge: &mut Edge) -> bool {
+        let goes_on = edge.locate(Slots::of(self.ends, edge.city), self.period);
+        if self.outgrows_cache {
+            // An edge that has ended needs no node, so it asks for one that is surely cached.
+            self.nodes.prefetch(select(goes_on, edge.slot, Slot(0)));
+        }
+        goes_on
     }
 }

@@ -150,7 +150,7 @@ impl<'a> Forests<'a> {
         }
     }
 
-    /// Whether the tables are so large that prefetching a slot's parent pays too.
+    /// Whether the tables are so large that extra prefetching pays.
     #[inline(always)]
     pub(super) fn outgrows_cache(&self) -> bool {
         FAST && self.order.len() > SLOTS_IN_CACHE
