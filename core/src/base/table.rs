@@ -46,6 +46,7 @@ pub(crate) fn carve<const N: usize>(words: &mut [u32], tables: [Extent; N]) -> [
 }
 
 /// The loop of [`carve`]. It is not generic, so that firmware needs only one copy of it.
+#[inline(never)] // Inlined, it makes each step of a build longer on a Cortex-M.
 fn cut<'a>(mut words: &'a mut [u32], tables: &[Extent], carved: &mut [&'a mut [u32]]) {
     for (table, &Extent { records, fields }) in carved.iter_mut().zip(tables) {
         let front = words.split_off_mut(..(records as usize).wrapping_mul(fields as usize));

@@ -42,27 +42,23 @@ impl Queue {
         sweep: &mut Sweep,
         budget: &mut Budget,
     ) {
-        loop {
-            while self.front != self.end && self.end != full {
-                if !budget.try_spend_one() {
-                    return;
+        // A local copy stays in registers.
+        let mut queue = *self;
+        while queue.end != full && !budget.is_spent() {
+            if queue.front != queue.end {
+                queue.pop(forests);
+            } else if forests.seek_slot(sweep, budget) {
+                // The queue is empty. Each slot that is not in order then waits for a child, so all
+                // of those are on cycles.
+                let slot = sweep.take_slot().slot;
+                if forests.children_left(slot) != 0 {
+                    queue.cut_above(slot, forests);
                 }
-                self.pop(forests);
             }
-            if self.end == full {
-                // All slots are in order, so those still in the queue need not be popped.
-                self.front = full;
-                return;
-            } else if !(forests.seek_slot(sweep, budget) && budget.try_spend_one()) {
-                return;
-            }
-            // The queue is empty. Each slot that is not in order then waits for a child, so all of
-            // those are on cycles.
-            let slot = sweep.take_slot().slot;
-            if forests.children_left(slot) != 0 {
-                self.cut_above(slot, forests);
-            }
+            budget.spend(1);
         }
+        // Once all slots are in order, those still in the queue need not be popped.
+        *self = if queue.end == full { Self { front: full, end: full } } else { queue };
     }
 
     /// Takes the front slot off its parent's count, and adds the parent if it was the last child.
