@@ -2,7 +2,8 @@
 //!
 //!     cargo bench [-- [--all] [SCALE]]
 //!
-//! `--all` adds the other contest shapes, outside the means.
+//! `--all` adds the other contest shapes, and a random map of ten times the size. They stay
+//! outside the means.
 //! `SCALE` multiplies the contests' sizes.
 
 use std::fs::File;
@@ -29,8 +30,7 @@ fn main() -> io::Result<()> {
         _ => {}
     }
     let scale = arguments.iter().find_map(|argument| argument.parse().ok()).unwrap_or(1);
-    let others: &[_] =
-        if arguments.iter().any(|flag| flag == "--all") { &OTHER_SHAPES } else { &[] };
+    let wants_all = arguments.iter().any(|flag| flag == "--all");
 
     println!(
         "| Workload | farwalk, ms | Baseline, ms | Speed-up | On one core | From a pipe | Reading alone, ms \
@@ -40,12 +40,15 @@ fn main() -> io::Result<()> {
     for (kind, size) in [(Kind::Portals, contest::MAX_SLOTS), (Kind::Maze, contest::MAX_ROOMS)] {
         let speed_ups = |shapes: &[(Kind, &str)]| -> Vec<f64> {
             let of_kind = shapes.iter().filter(|(other, _)| *other == kind);
-            of_kind.map(|(_, shape)| row(kind, shape, size * scale)).collect()
+            of_kind.map(|(_, shape)| row(kind, shape, size * scale, "")).collect()
         };
         let logs: Vec<f64> = speed_ups(&WORKLOADS).into_iter().map(f64::ln).collect();
         let mean = (logs.iter().sum::<f64>() / logs.len() as f64).exp();
         println!("| **{kind}, geometric mean** | | | **{mean:.1}×** | | | | | | | | |");
-        speed_ups(others);
+        if wants_all {
+            speed_ups(&OTHER_SHAPES);
+            row(kind, "random", 10 * size * scale, ", ten times the size");
+        }
     }
     Ok(())
 }
@@ -63,7 +66,7 @@ fn only_read() -> io::Result<()> {
 }
 
 /// Prints a workload's figures, and gives its speed-up.
-fn row(kind: Kind, shape: &str, size: u32) -> f64 {
+fn row(kind: Kind, shape: &str, size: u32, remark: &str) -> f64 {
     let shell = Shell::default();
     let made = shell.run(&format!(
         "farwalk gen {kind} --shape {shape} --uniform --size {size} >text &&
@@ -98,7 +101,7 @@ fn row(kind: Kind, shape: &str, size: u32) -> f64 {
     };
     let speed_up = median(|turn| turn.theirs.millis / turn.ours.millis);
     println!(
-        "| {kind} {shape} | {:.1} | {:.0} | {speed_up:.1}× | {:.1}× | {:.1}× | {:.1} | {:.1} | {:.0} \
+        "| {kind} {shape}{remark} | {:.1} | {:.0} | {speed_up:.1}× | {:.1}× | {:.1}× | {:.1} | {:.1} | {:.0} \
          | {:.2} | {:.1} | {:.1} |",
         median(|turn| turn.ours.millis),
         median(|turn| turn.theirs.millis),
