@@ -5,7 +5,7 @@
 //! Rust value inside. Most calls are a few lines that check C's pointers with `pointers`, reach
 //! that value with `handle`, call the core, and turn its error into a status with `fault`.
 //!
-//! To add a call, copy a neighbour in the file of its struct, and run `cbindgen --output
+//! To add a call, copy a neighbour in the file of its struct, and run `cbindgen --quiet --output
 //! farwalk.h`.
 //!
 //! # Safety

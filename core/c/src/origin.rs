@@ -6,7 +6,7 @@
 //! | `Memory` | `farwalk_image_open` | In the caller's bytes | (never) |
 //! | `Flash` | `farwalk_image_open_flash` | Behind a read callback | A store erases the image |
 //! | `Owned` | A store or a server | With that owner | The owner has another map |
-//! | `Shown` | The call of `accept` | In the new image | The callback returns |
+//! | `Shown` | A store, for its `accept` callback | In the new image | The callback returns |
 //!
 //! Every query matches on all five. So that it does not link the code of all five, the code for
 //! flash and for owners is *opt-in*: it is reached through function pointers, which only the call
@@ -26,7 +26,7 @@ use crate::status::*;
 /// The core's index in the one storage that every origin can lend, so that each query is linked
 /// once.
 pub(crate) type AnyIndex<'a> = CoreIndex<'a, Dynamic<'a>>;
-/// A query, which keeps its own answer.
+/// A closure that runs a query, and stores the answer in what it has captured.
 pub(crate) type Question<'q> = &'q mut dyn FnMut(&AnyIndex<'_>) -> Result<(), Status>;
 type IndexInMemory = CoreIndex<'static, AnyWidth<'static>>;
 
@@ -80,7 +80,7 @@ impl Origin {
     /// Takes a step of verifying the image. It begins anew if `restart` is set, or if no
     /// verification is under way.
     ///
-    /// A fault ends the index. Whatever leaves it usable, even a failed read, is given as a status.
+    /// An `Err` makes the handle unusable. Any other outcome, even a failed read, is `Ok(status)`.
     pub(crate) fn verify_step(&mut self, restart: bool, budget: u32) -> Result<Status, Fault> {
         match self {
             Self::Memory(image) => image.verify_step(restart, budget),
@@ -159,6 +159,7 @@ fn verify_step_in_flash(
 ) -> Result<Status, Fault> {
     let is_under_way = matches!(image.found(), Err(FlashError::Searching));
     if restart || !is_under_way {
+        // This is a fresh, unverified image of the same flash.
         *image = image.flash_mut().image();
     }
     if image.step(budget).is_pending() {

@@ -17,8 +17,8 @@ pub extern "C" fn farwalk_status_text(
     if meaning(status).is_some() { given } else { FARWALK_ERR_INVALID }
 }
 
-/// A string for C. It ends in two NULs: with only one, the compiler puts it in the same section as
-/// the core's messages, and a program that used it would link them all.
+/// A string for C. The second NUL keeps it out of the section of mergeable strings. The linker
+/// keeps that section whole, so a program that used one text would get all the core's messages.
 macro_rules! c_text {
     ($text:literal) => {
         concat!($text, "\0\0")

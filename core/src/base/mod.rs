@@ -40,7 +40,7 @@ pub(crate) use lanes::{ActiveLanes, LANES, select};
 pub(crate) use limits::{FAST, from_1_to};
 pub(crate) use opt_in::OptIn;
 pub(crate) use place_set::PlaceSet;
-pub(crate) use search::last_passing;
+pub(crate) use search::{Probing, last_passing};
 pub(crate) use shared::{Cores, Counter, SharedTable, WorkQueue};
 pub(crate) use table::{Extent, SplitU64, Table, carve};
 pub(crate) use view::{View, view};

@@ -8,9 +8,9 @@ use crate::maze::{Draft, Maze, OneWay};
 
 /// Builds the index of a maze in an arena, room by room.
 ///
-/// The maze must be Eulerian, unless it is [`one_way`](Self::one_way): connected, and with as many
-/// ways into each room as exits. After an error, the builder still has everything up to the exit
-/// that it refused.
+/// The maze must be Eulerian: connected, and with as many ways into each room as exits.
+/// [`one_way`](Self::one_way) lifts that. After an error, the builder still has everything up to
+/// the exit that it refused.
 ///
 /// ```
 /// use farwalk_core::{Maze, MazeBuilder};
@@ -42,12 +42,13 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
         Ok(Self { arena, lifecycle: Lifecycle::Receiving(Draft::new(rooms.into())?) })
     }
 
-    /// Takes any maze in which every room can reach every other. The build repeats each room's list
-    /// until the maze is balanced, which changes no walk, and refuses to pass `max_exits` in all.
+    /// Takes any maze in which every room can reach every other, by *widening*: the build repeats
+    /// each room's list until the maze is Eulerian, which changes no walk. It refuses to pass
+    /// `max_exits` in all.
     ///
-    /// The arena must be that of the widened maze, and the refusal of a smaller one gives its size.
-    /// The widening is done within one step, whatever its budget. Its size can double with each
-    /// room: a random maze with three exits a room passes 2^24 exits at about 16 rooms.
+    /// The widened maze can double with each room: a random one with three exits a room passes 2^24
+    /// exits at about 16 rooms. The arena must fit it, and the refusal of a smaller arena gives the
+    /// size. The widening is done within one step, whatever its budget.
     #[must_use]
     pub fn one_way(mut self, max_exits: u32) -> Self {
         if let Ok(draft) = self.lifecycle.draft() {
@@ -88,8 +89,8 @@ impl<'a, A: Arena + ?Sized> MazeBuilder<'a, A> {
         exits.into_iter().try_for_each(|to| draft.exit(self.arena, to))
     }
 
-    /// Takes a step of the build, as [`Progress`] describes. After the first, no more can be added.
-    /// [`finish`](Self::finish) then takes the steps that are left, if any.
+    /// Takes a step of the build, as [`Progress`] describes. After the first step, the map takes no
+    /// additions. [`finish`](Self::finish) then takes the steps that are left, if any.
     ///
     /// # Errors
     ///

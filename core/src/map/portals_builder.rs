@@ -94,8 +94,8 @@ impl<'a, A: Arena + ?Sized> PortalsBuilder<'a, A> {
         })
     }
 
-    /// Takes a step of the build, as [`Progress`] describes. After the first, no more can be added.
-    /// [`finish`](Self::finish) then takes the steps that are left, if any.
+    /// Takes a step of the build, as [`Progress`] describes. After the first step, the map takes no
+    /// additions. [`finish`](Self::finish) then takes the steps that are left, if any.
     ///
     /// # Errors
     ///

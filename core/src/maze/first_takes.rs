@@ -16,7 +16,7 @@ pub(super) struct FirstTake {
     /// The number of that move, counted from 1.
     pub(super) time: u64,
     /// How many moves would come before that one, had the walk skipped nothing.
-    pub(super) unskipped: u64,
+    pub(super) moves_without_skips: u64,
 }
 
 /// The state of the iterator over all first takes.
@@ -75,7 +75,7 @@ impl<S: Storage> Replay<'_, S> {
             from: maze.room_at(position),
             to: maze.room_at(maze.wrap(position + 1)),
             time: before.wrapping_add(1),
-            unskipped: before.wrapping_add(self.skipped),
+            moves_without_skips: before.wrapping_add(self.skipped),
         };
 
         self.left.start = position + 1;

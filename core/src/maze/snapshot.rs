@@ -54,6 +54,7 @@ impl RoomState {
     /// the pointer stands on the last of those that were taken most.
     #[inline]
     fn add_exit(&mut self, first: FirstTake, taken: u64) {
+        // The first exit to come is taken most, and until then the pointer is 0.
         let is_taken_most = (self.pointer == 0) | (self.pointer_takes == taken as u32);
         self.pointer = select_unpredictable(is_taken_most, first.to.0, self.pointer);
         self.pointer_takes = select_unpredictable(is_taken_most, taken as u32, self.pointer_takes);
@@ -106,7 +107,9 @@ impl<'a, S: Storage> Maze<'a, S> {
         for done in (0..self.exits() as usize).step_by(LANES) {
             for (next, (first, taken)) in batch.iter_mut().zip(&mut takes) {
                 *next = (first, taken);
-                of_room(rooms, first.to).inspect(|room| cpu::prefetch::<RoomState>(room));
+                if let Some(room) = of_room(rooms, first.to) {
+                    cpu::prefetch(room);
+                }
             }
             for &(first, taken) in batch.iter().take(self.exits() as usize - done) {
                 if let Some(room) = of_room(rooms, first.from) {
@@ -147,7 +150,7 @@ impl<'a, S: Storage> Maze<'a, S> {
         scratch.fill(false);
         let mut is_new =
             |room| of_room(scratch, room).is_some_and(|seen| !mem::replace(seen, true));
-        is_new(Room(self.start()));
+        is_new(Room(self.start())); // The start room counts as visited from the outset.
         Ok(self.first_takes().filter(|take| is_new(take.to)).last().map_or(0, |take| take.time))
     }
 
@@ -155,7 +158,9 @@ impl<'a, S: Storage> Maze<'a, S> {
     ///
     /// Had the walk skipped nothing, it would take an exit once a tour from its first take on.
     fn takes_within(&self, moves: u64) -> impl Iterator<Item = (FirstTake, u64)> + use<'a, S> {
-        let skips = 1..self.moment(moves).skip.min(self.last_skip()).0 + 1;
+        // Only in a corrupt image can a moment's skip be past the last.
+        let latest_skip = self.moment(moves).skip.min(self.last_skip());
+        let skips = 1..latest_skip.0 + 1;
         let skipped = skips.filter_map(|id| self.skipped_by(SkipId(id))).map(Loop::len);
         let skipped = skipped.fold(0_u64, |sum, len| sum.wrapping_add(len.into()));
         // The moves and what they skipped may pass 2^64, so whole tours are set aside.
@@ -165,7 +170,7 @@ impl<'a, S: Storage> Maze<'a, S> {
 
         let maze = *self;
         self.first_takes().map(move |first| {
-            let (tours_before, position) = maze.whole_tours_in(first.unskipped);
+            let (tours_before, position) = maze.whole_tours_in(first.moves_without_skips);
             let passes = tours.wrapping_add((rest > position).into());
             (first, passes.saturating_sub(tours_before))
         })

@@ -14,7 +14,7 @@ use super::query::Moment;
 use crate::base::arena::saturate;
 use crate::base::storage::Storage;
 use crate::base::{
-    Budget, Extent, FAST, PlaceSet, SplitU64, Table, View, carve, last_passing, view,
+    Budget, Extent, PlaceSet, Probing, SplitU64, Table, View, carve, last_passing, view,
 };
 
 /// Most arrivals come within this many skips, so those are searched before all the others.
@@ -24,11 +24,12 @@ const NEAR: u32 = 3;
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 struct Ranks {
-    watched: u32,
+    bits: u32,
     before: u32,
 }
 
-/// The moves and the visits of the walk up to a skip.
+/// The moves and the visits of the walk up to a skip. The index's own `Skip` has only the low bits
+/// of that time, and the position where the walk resumes.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 struct Totals {
@@ -82,10 +83,10 @@ impl Counting {
         let mut watched = self.watched;
         for position in budget.pay_for_range(&mut self.positions_done, maze.exits()) {
             if position % 32 == 0 {
-                ranks.put(position / 32, Ranks { watched: 0, before: watched });
+                ranks.put(position / 32, Ranks { bits: 0, before: watched });
             }
             if PlaceSet(rooms).count(maze.room_at(Position(position))) == 1 {
-                ranks.edit(position / 32, |ranks| ranks.watched |= 1 << (position % 32));
+                ranks.edit(position / 32, |ranks| ranks.bits |= 1 << (position % 32));
                 positions.put(watched, Position(position));
                 watched += 1;
             }
@@ -118,13 +119,14 @@ struct Tour<'a> {
 }
 
 impl Tour<'_> {
-    /// How many positions are watched up to and including this one, which may lie in a second tour.
+    /// How many positions are watched up to and including this one. It may run on into a second
+    /// tour, up to twice the length.
     #[inline]
     fn rank(&self, position: Position) -> u32 {
         let is_in_second = u32::from(position.0 >= self.len);
         let position = (position - is_in_second * self.len).0;
-        let Ranks { watched, before } = self.ranks.at(position / 32);
-        let up_to_here = watched << (31 - position % 32);
+        let Ranks { bits, before } = self.ranks.at(position / 32);
+        let up_to_here = bits << (31 - position % 32);
         is_in_second * self.watched + before + up_to_here.count_ones()
     }
 
@@ -217,10 +219,9 @@ impl<'a, S: Storage> Counts<'a, S> {
         let visits = self.visits_by(moment);
         let is_short = |id| visits_at(id).saturating_sub(visits) < nth;
         let skip = match (moment.skip + NEAR).min(last_skip) {
-            // Starting at skip 0, all queries that wait for one visit probe the same cached
-            // records.
-            near if is_short(near) => last_passing(SkipId(0), last_skip, FAST, is_short),
-            near => last_passing(moment.skip, near, false, is_short),
+            // The search starts at skip 0, so that all queries share its first probes in the cache.
+            near if is_short(near) => last_passing(SkipId(0), last_skip, Probing::USUAL, is_short),
+            near => last_passing(moment.skip, near, Probing::Fewest, is_short),
         };
         if skip <= moment.skip {
             return self.along_the_tour(moment.position, nth);
@@ -235,11 +236,11 @@ impl<'a, S: Storage> Counts<'a, S> {
     fn along_the_tour(&self, from: Position, nth: u64) -> Option<u64> {
         let Tour { watched, len, .. } = self.tour;
         let passed = nth.wrapping_sub(1);
-        let (tours, passed) = match passed.checked_sub(watched.into()) {
-            None => (0, passed as u32),
-            Some(_) => {
-                (passed.checked_div(watched.into())?, passed.checked_rem(watched.into())? as u32)
-            }
+        // Most waits are within one tour, and then need no division.
+        let (tours, passed) = if passed < watched.into() {
+            (0, passed as u32)
+        } else {
+            (passed.checked_div(watched.into())?, passed.checked_rem(watched.into())? as u32)
         };
         // The wanted position has this many watched ones before it, counting into a second tour.
         let rank = self.tour.rank(from).wrapping_add(passed);

@@ -6,8 +6,8 @@
 use super::index::Portals;
 use super::layout::{LEVELS, NodeId, TARGETS};
 use super::meter::{LoadedNode, Meter};
-use crate::base::last_passing;
 use crate::base::storage::Storage;
+use crate::base::{Probing, last_passing};
 
 /// On a path of at least this many edges, a search starts with a guess, which takes two divisions.
 const LONG_PATH: u32 = 32;
@@ -63,7 +63,8 @@ impl<S: Storage> Portals<'_, S> {
                 (false, _) => last = guess,
             }
         }
-        last_passing(first, last, S::HAS_CHEAP_READS, costs_less) + 1
+        let probing = if S::HAS_CHEAP_READS { Probing::Branchless } else { Probing::Fewest };
+        last_passing(first, last, probing, costs_less) + 1
     }
 }
 

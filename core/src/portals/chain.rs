@@ -23,6 +23,7 @@ impl Chain {
         self.0.get(Self::level(period)) == Some(&period)
     }
 
+    /// Adds a period, which must clash with none of the chain.
     pub(super) fn insert(&mut self, period: u32) {
         if let Some(entry) = self.0.get_mut(Self::level(period)) {
             *entry = period;
@@ -40,7 +41,7 @@ impl Chain {
         self.0.iter().copied().filter(|&period| period != 0)
     }
 
-    /// The shortest period of the chain that this one divides.
+    /// The shortest period of the chain that `period` divides, or else `period` itself.
     pub(super) fn widened(&self, period: u32) -> u32 {
         let mut from_its_level = self.0.iter().copied().skip(Self::level(period));
         from_its_level.find(|&wide| wide != 0 && wide.is_multiple_of(period)).unwrap_or(period)
@@ -54,6 +55,7 @@ pub(super) fn clash(one: u32, other: u32) -> bool {
 
 /// The least common multiple, by Euclid's algorithm. It saturates at `u64::MAX`.
 pub(super) const fn common_multiple(long: u64, short: u32) -> u64 {
+    // The first remainder brings Euclid's algorithm down to 32 bits.
     let Some(rest) = long.checked_rem(short as u64) else { return 0 };
     let (mut divisor, mut rest) = (short, rest as u32);
     while let Some(next) = divisor.checked_rem(rest) {

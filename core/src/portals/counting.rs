@@ -1,7 +1,8 @@
 //! Makes a portal map's tally: for each node, the visits to watched cities on the way to its
 //! outlet. These are prefix sums down each tree, and take O(slots × L) time for L distinct periods.
 //!
-//! An edge is one move and then hops through shorter periods, so the periods are done from short to
+//! A node's *edge* is the walk to its parent (see `build/edges.rs`). It is one move and then hops
+//! through shorter periods, so the periods are done from short to
 //! long. For each, a sweep counts the visits on every edge, and then each node adds its parent's.
 //!
 //! Arithmetic wraps and loops are bounded only for the sake of corrupt images.
@@ -74,8 +75,10 @@ impl Counting {
         for id in budget.pay_for_range(&mut self.cleared, portals.slots()) {
             visits.put(NodeId(id), SplitU64::default());
         }
+        // If some counts are still to be cleared, the budget is spent, and this loop does not run.
         while !budget.is_spent() {
             if self.swept > portals.slots() {
+                // The image is corrupt, so any counts will do.
                 return true;
             } else if self.edge.goes_on() {
                 self.edge.hop(portals, &mut visits, self.sweep.period);
@@ -113,12 +116,12 @@ impl Counting {
         self.swept += 1;
         let from = portals.node_of(slot);
         if from.0 >= visits.len() {
-            return;
+            return; // The image is corrupt.
         }
         let node = portals.node(from);
         let city = portals.target(from);
-        let beyond = parent(from, &node).map_or(0, |parent| portals.node(parent).days.get());
-        let days_left = SplitU64::new(node.days.get().wrapping_sub(beyond).wrapping_sub(1));
+        let parent_days = parent(from, &node).map_or(0, |parent| portals.node(parent).days.get());
+        let days_left = SplitU64::new(node.days.get().wrapping_sub(parent_days).wrapping_sub(1));
         self.edge = Edge { from, city, day: day.wrapping_add(1), days_left, hops_left: self.level };
         visits.put(from, SplitU64::new(u64::from(watched.count(city)) | OWN_EDGE_ONLY));
         self.first = self.first.min(from);
@@ -151,12 +154,14 @@ impl Edge {
 #[inline]
 fn add_parent(portals: &Portals<'_, impl Storage>, visits: &mut Visits<'_>, id: NodeId) {
     if let Some(own) = visits.at(id).get().checked_sub(OWN_EDGE_ONLY) {
-        let beyond = parent(id, &portals.node(id)).map_or(0, |parent| visits.at(parent).get());
-        visits.put(id, SplitU64::new(own.wrapping_add(beyond) & !OWN_EDGE_ONLY));
+        let parent_visits =
+            parent(id, &portals.node(id)).map_or(0, |parent| visits.at(parent).get());
+        visits.put(id, SplitU64::new(own.wrapping_add(parent_visits) & !OWN_EDGE_ONLY));
     }
 }
 
-/// A node's parent, unless it is a root. Within a heavy path, that is the node before it.
+/// A node's parent, unless it is a root. The head of a heavy path stores its parent in `ascent`,
+/// and a root stores itself there. Any other node's parent is the node before it.
 #[inline(always)]
 fn parent(id: NodeId, node: &Node) -> Option<NodeId> {
     let parent = if node.ascent.is_from_head() { node.ascent.node() } else { id - 1 };

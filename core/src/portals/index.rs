@@ -66,7 +66,7 @@ impl<'a, S: Storage> Portals<'a, S> {
         self.layout.slots
     }
 
-    /// The longest period, which every other divides: the hyperperiod.
+    /// The longest period after any widening, which every other divides: the hyperperiod.
     #[inline(always)]
     pub fn longest_period(&self) -> u32 {
         self.layout.longest_period
@@ -95,7 +95,7 @@ impl<'a, S: Storage> Portals<'a, S> {
         Node { days: SplitU64 { low, high }, outlet: City(outlet), ascent: Ascent(ascent) }
     }
 
-    /// The slot behind a city's last.
+    /// One past a city's last slot.
     #[inline(always)]
     pub(super) fn end_of(&self, city: City) -> Slot {
         let [end] = self.storage.record(ENDS, city.offset());
@@ -118,6 +118,7 @@ impl<'a, S: Storage> Portals<'a, S> {
         City(target)
     }
 
+    /// A slot's node. Nodes are the slots, renumbered so that each heavy path is consecutive.
     #[inline(always)]
     pub(super) fn node_of(&self, slot: Slot) -> NodeId {
         let [node] = self.storage.record(NODE_OF, slot.0);

@@ -57,13 +57,14 @@ impl Sweep {
         taken
     }
 
-    /// Passes cities until a run has been found to its end, and says whether a slot is at hand.
+    /// Passes cities until a run has ended or the budget is spent, and says whether a slot is at
+    /// hand.
     #[inline(never)] // Inlined, each pass of the build would have a copy in flash.
     fn find_run(&mut self, budget: &mut Budget, end_of: impl Fn(City) -> Slot) -> bool {
         // Local copies stay in registers.
         let mut this = *self;
-        let mut left = *budget;
-        while this.cities_passed < this.cities && left.try_spend_one() {
+        let mut budget_left = *budget;
+        while this.cities_passed < this.cities && budget_left.try_spend_one() {
             let end = end_of(City::at_offset(this.cities_passed));
             let period = end - this.end;
             if period != this.period {
@@ -81,7 +82,7 @@ impl Sweep {
             this.cities_passed += 1;
         }
         *self = this;
-        *budget = left;
+        *budget = budget_left;
         self.next.slot != self.end
     }
 }

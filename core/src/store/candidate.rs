@@ -41,6 +41,11 @@ pub struct Found {
     pub fallback: Option<FlashError>,
 }
 
+/// The byte at which a claim has its image's offset, and behind that its id.
+const OFFSET_IN_CLAIM: u32 = 8;
+/// The byte at which an image's header has its version, and behind that its id.
+const VERSION_IN_HEADER: u32 = 8;
+
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     pub(super) record: Record,
@@ -88,10 +93,12 @@ impl Candidate {
         let mut buffer = [0_u32; COMPACT_LEN / 4];
         let bytes = bytemuck::must_cast_slice_mut(&mut buffer);
         reader::read_into(flash, self.addresses(), bytes)?;
-        let header = Header::read(bytes.get(..available).unwrap_or(bytes), COMPACT)?;
+        let newest_format = COMPACT;
+        let header = Header::read(bytes.get(..available).unwrap_or(bytes), newest_format)?;
         let len = header.image_len(header.body().ok_or(BadHeader)?.words, available)?;
 
-        // A claim that an erase has missed must not lead to an image that was never committed.
+        // If the flash ignored an erase, an old claim may point at a new image that was never
+        // committed. So the ids must match, unless the image has no claim and so no id to match.
         let id = header.layout.id();
         checksum::compare(self.record.id.unwrap_or(id), id)?;
         self.record.id = Some(id);
@@ -134,8 +141,8 @@ impl Candidate {
         Ok(answer)
     }
 
-    /// Whether the image is still in its place. An update erases a side's edge first, so it is
-    /// enough to read two words there.
+    /// Whether the image is still in its place. An update first erases the sector at that side's
+    /// end of the region, so it is enough to check two words there. `STORE.md` gives their bytes.
     pub(super) fn is_present<F: ReadNorFlash>(
         &self,
         flash: &mut F,
@@ -144,15 +151,14 @@ impl Candidate {
         let Header { version, layout, .. } = self.header()?;
         let offset = self.record.start - region.start;
         let (depth, expected) = match self.record.side {
-            // The middle of a claim.
-            _ if self.record.has_claim() => (8, [offset, layout.id()]),
-            // The image's own header, behind its label.
-            Side::Front => (8, [*version, layout.id()]),
-            // The trailer of layout 1.
+            _ if self.record.has_claim() => (OFFSET_IN_CLAIM, [offset, layout.id()]),
+            // The first format of stored flash has no claims. Its front image begins the region,
+            // and its back image has two words at the region's very end.
+            Side::Front => (VERSION_IN_HEADER, [*version, layout.id()]),
             Side::Back => (0, [offset, TRAILER_LABEL]),
         };
         let mut found = [0_u32; 2];
-        let addresses = region.inwards(self.record.side, depth, 8);
+        let addresses = region.inwards(self.record.side, depth, size_of_val(&found) as u32);
         reader::read_into(flash, addresses, bytemuck::must_cast_slice_mut(&mut found))?;
         Ok(found.map(u32::from_le) == expected)
     }

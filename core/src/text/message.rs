@@ -15,6 +15,8 @@ const HEADER: &str = "; a text begins with a header, the map's number of places 
 
 impl fmt::Display for TextError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // These name methods of `MapParser`. `Cause` leaves them out, so that a program can name
+        // its own options instead.
         let remedy = match self.cause {
             Cause::NumbersOnLine { record: Record::BareQuery(_), .. } => "",
             Cause::NumbersOnLine { .. } => "; any_layout reads the numbers whatever their lines",
@@ -76,6 +78,7 @@ fn advice(expected: Expected, word: &Excerpt) -> &'static str {
     } else if matches!(bytes, [b'"', b'0'..=b'9', ..]) {
         "; write it without quotes"
     } else if is_digits_and(b"") {
+        // A word of digits alone is refused only if it overflows.
         "; the largest number is 18446744073709551615"
     } else if has_sign {
         "; numbers have no sign"

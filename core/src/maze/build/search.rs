@@ -125,7 +125,7 @@ impl Search {
                 return false;
             }
             tables.departures.put(self.next_departure, ListEntry::new(self.room, false));
-            if cursor.is_on_first() {
+            if cursor.is_not_left_yet() {
                 tables.discoveries.put(self.next_discovery, self.next_departure);
                 self.next_discovery = self.next_discovery + 1;
             }

@@ -1,5 +1,8 @@
-//! The end of both builds: turns the loops into skips, and indexes the skips by time. Both passes
-//! take O(loops).
+//! The last passes of the general build and of the tree build, which take O(loops).
+//!
+//! They turn each loop of the tour into the skip over it, and fill the *directory*. That cuts time
+//! into equal *buckets*, and holds the latest skip at the start of each. Both work in the arena's
+//! words behind the tour.
 
 use core::ops::Range;
 
@@ -26,6 +29,7 @@ impl SkipTimes {
             let reached = start + if is_in_next_tour { exits } else { 0 };
             self.time += u64::from(reached - self.resumed_at);
             self.resumed_at = end;
+            // A skip keeps only the low bits of its time, since skips are close together.
             *record = bytemuck::must_cast(Skip { time: self.time as u32, resume: end });
         }
     }
@@ -37,7 +41,7 @@ pub(super) struct DirectoryFill {
     bucket: Bucket,
     /// The last skip that is known to be no later than that bucket's beginning.
     skip: SkipId,
-    /// The moves from that skip to that beginning: less than a tour and a bucket.
+    /// The moves from that skip to that beginning: less than a tour plus a bucket.
     since: u32,
 }
 

@@ -1,4 +1,8 @@
-//! The tables of the general build. The search and the splicing give two meanings to one arena.
+//! The tables of the general build, which takes any maze.
+//!
+//! Its *search* splits the exits into closed loops, and its *splicing* joins those into the tour.
+//! Each loop but the first has a *hook*: the move of an earlier loop that it is spliced in before.
+//! The splicing reuses the search's memory under other names.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -30,16 +34,16 @@ pub(super) struct Cursor {
     /// A copy of where the exit leads, so that a move of the search waits for one load and not for
     /// two. It is room 0 once all the room's exits are used.
     pub(super) leads_to: ListEntry,
-    /// The exit, with the flag `ON_FIRST` until the search first leaves the room.
+    /// The exit, with the flag `NOT_LEFT_YET` until the search first leaves the room.
     exit: u32,
 }
 
 impl Cursor {
-    const ON_FIRST: u32 = 1 << 31;
+    const NOT_LEFT_YET: u32 = 1 << 31;
 
     #[inline(always)]
     pub(super) fn on_first(exit: Exit, leads_to: ListEntry) -> Self {
-        Self { leads_to, exit: exit.0 | Self::ON_FIRST }
+        Self { leads_to, exit: exit.0 | Self::NOT_LEFT_YET }
     }
 
     #[inline(always)]
@@ -49,12 +53,12 @@ impl Cursor {
 
     #[inline(always)]
     pub(super) fn exit(self) -> Exit {
-        Exit(self.exit & !Self::ON_FIRST)
+        Exit(self.exit & !Self::NOT_LEFT_YET)
     }
 
     #[inline(always)]
-    pub(super) fn is_on_first(self) -> bool {
-        self.exit & Self::ON_FIRST != 0
+    pub(super) fn is_not_left_yet(self) -> bool {
+        self.exit & Self::NOT_LEFT_YET != 0
     }
 
     #[inline(always)]
@@ -82,7 +86,7 @@ pub(super) struct SearchTables<'a> {
     /// The rooms' lists, where the draft has left them.
     pub(super) exits: Table<'a, Exit, ListEntry>,
     pub(super) cursors: Table<'a, Room, Cursor>,
-    /// The room that each departure leaves, with a list for each loop.
+    /// The room that each departure leaves. The last departure of each loop has the flag `is_last`.
     pub(super) departures: Table<'a, Departure, ListEntry>,
     /// The first departure from each room. Hooks overwrite the entries that are no longer needed.
     pub(super) discoveries: Table<'a, Discovery, Departure>,
@@ -91,7 +95,8 @@ pub(super) struct SearchTables<'a> {
 /// The arena once they are found, and the exits and cursors are of no more use.
 pub(super) struct SpliceTables<'a> {
     pub(super) tour: Table<'a, Position, Room>,
-    /// Until the tour is written, each loop has the right length but not the right place.
+    /// Loop n will become skip n. Until the tour is written, it has the right length but not the
+    /// right place.
     pub(super) loops: Table<'a, SkipId, Loop>,
     pub(super) departures: Table<'a, Departure, ListEntry>,
     /// For each loop but the first, the departure of an earlier loop that it comes before.
@@ -119,8 +124,8 @@ impl<'a> SearchTables<'a> {
         }
     }
 
-    /// Stores a loop's hook. Each loop begins in a room of its own, so the search has already
-    /// checked the discovery that this overwrites.
+    /// Stores the hook of loop n over discovery n, which is no longer needed: each loop begins in a
+    /// room of its own, so the scan for rooms with unused exits has passed that discovery.
     #[inline(always)]
     pub(super) fn set_hook(&mut self, id: SkipId, hook: Departure) {
         self.discoveries.put(Discovery(id.0), hook);

@@ -34,7 +34,8 @@ impl Edge {
     /// edge goes on from there.
     ///
     /// It ends in a period at least as long as its `own_period`. It also ends if a hop has not led
-    /// to a longer period, since the walk is then caught on a cycle for good.
+    /// to a longer period: an outlet has a longer period unless its tree ends in a cycle, and then
+    /// the walk is caught for good. Before the first hop `period` is 0, so any period is longer.
     #[inline(always)]
     pub(super) fn locate(&mut self, slots: Slots, own_period: u32) -> bool {
         let has_risen = slots.period > self.period;
@@ -68,7 +69,7 @@ impl Edge {
 impl Forests<'_> {
     /// Finds the edges of the sweep's next slots, one by one. A slot and a hop cost a unit each.
     ///
-    /// The slots are listed in `order` from `next` on, and this gives the rank behind the last.
+    /// It appends the slots to `order` at `next`, and gives the next free rank.
     #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn find_edges(
         &mut self,

@@ -7,14 +7,14 @@ use crate::wire::message::Refusal;
 /// How often a request is sent before the device counts as silent.
 pub(super) const ATTEMPTS: u32 = 12;
 
-/// Why a call to a device failed. `E` is the link's error.
+/// Why a call to a device failed. `E` is the error of the *link*: the connection to the device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum ClientError<E> {
-    /// The link failed.
+    /// The connection failed.
     Link(E),
-    /// The link ended.
+    /// The connection ended.
     Closed,
     /// No attempt got a reply.
     Silent,
@@ -24,7 +24,8 @@ pub enum ClientError<E> {
     NotOffered,
     /// The device's reply does not fit the request.
     Unexpected,
-    /// A trail goes past step 2^64 − 1, and the device's firmware offers no fates to find it by.
+    /// A trail past move 2^64 − 1 needs the walk's fate, which the device's firmware does not
+    /// offer.
     TrailTooFar,
 }
 

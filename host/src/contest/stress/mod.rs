@@ -36,7 +36,10 @@ use solution::Solution;
 const TROUBLE: u8 = 2;
 
 pub fn run(options: &Stress) -> ExitCode {
-    stress(options).unwrap_or_else(|trouble| trouble.report().max(TROUBLE).into())
+    stress(options).unwrap_or_else(|trouble| {
+        let status = trouble.report();
+        status.max(TROUBLE).into()
+    })
 }
 
 fn stress(options: &Stress) -> Outcome<ExitCode> {
@@ -56,6 +59,7 @@ fn stress(options: &Stress) -> Outcome<ExitCode> {
     say(&format!("{} on {}\n", found.failed.fault.name(), found.input))?;
 
     let shrunk = shrink::shrink(found.failed, limits, &mut solution)?;
+    // Running the case again shows whether the failure is flaky.
     let repeats = solution.repeat(&shrunk.failed)?;
     // Shrinking may have led into a subtask whose own inputs all passed.
     scoreboard.record_failure(&shrunk.failed, "the shrunk case");
@@ -79,7 +83,8 @@ impl CaseFile {
         if options.command.iter().any(|word| is_same_file(word, path).unwrap_or(false)) {
             return Err(name.failure("the command names this file; choose another for -o"));
         }
-        Ok(Self { name, destination: Destination::open(path, None)? })
+        let input_to_protect = None;
+        Ok(Self { name, destination: Destination::open(path, input_to_protect)? })
     }
 
     fn temporary() -> Outcome<Self> {

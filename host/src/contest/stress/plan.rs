@@ -14,6 +14,7 @@ use crate::contest::recipe::Recipe;
 use crate::contest::shapes::{MazeShape, PortalsShape, Shape};
 use crate::failure::{Failure, Outcome};
 
+/// A size that is listed again gets other seeds.
 const SMALL_SIZES: [u32; 20] =
     [2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 10, 12, 16, 24, 40, 100, 300];
 const MEDIUM_SIZE: u32 = 2000;
@@ -33,9 +34,10 @@ pub struct Input {
 /// The inputs of one subtask, or without one, those that judge all subtasks together.
 pub fn inputs(kind: Kind, subtask: Option<&'static Subtask>, seed: u64) -> Outcome<Vec<Input>> {
     let mut rounds = match subtask {
-        Some(subtask) => ladder(subtask),
-        None => [ladder(whole_problem(kind)), supplement(kind)].concat(),
+        Some(subtask) => rising_rounds(subtask),
+        None => [rising_rounds(whole_problem(kind)), supplement(kind)].concat(),
     };
+    // Large maps come last. Before them, short walks come first, and then the size decides.
     rounds.sort_by_key(|round| (round.size > MEDIUM_SIZE, !round.is_short, round.size));
 
     let mut inputs = Vec::new();
@@ -52,7 +54,7 @@ pub fn inputs(kind: Kind, subtask: Option<&'static Subtask>, seed: u64) -> Outco
 }
 
 /// Every shape that a subtask allows, in sizes from the least up to its limit.
-fn ladder(subtask: &'static Subtask) -> Vec<Round> {
+fn rising_rounds(subtask: &'static Subtask) -> Vec<Round> {
     let round = |size| Round::new(subtask, size);
     let mut rounds = vec![round(least_size(subtask.kind)).with_queries(1).short()];
     for size in SMALL_SIZES {
@@ -70,29 +72,31 @@ fn ladder(subtask: &'static Subtask) -> Vec<Round> {
     rounds
 }
 
-/// An input counts for every subtask that it belongs to, so the whole problem's ladder does most of
+/// An input counts for every subtask that it belongs to, so the whole problem's rounds do most of
 /// the work. These rounds add what it lacks. To keep the run short, only the hardest shapes are
 /// tried at a subtask's limits.
 fn supplement(kind: Kind) -> Vec<Round> {
-    let [first, second, third, _] = contest::subtasks(kind);
     let at_limits = |subtask: &'static Subtask| Round::new(subtask, subtask.max_size);
     match kind {
         Kind::Portals => {
             use PortalsShape::{Ladder, Shares, Wide};
+            let [short_trips, small_map, medium_map, _] = contest::subtasks(kind);
             vec![
-                at_limits(first).only([Ladder, Wide].map(Shape::Portals)),
-                at_limits(second).only([Wide, Shares].map(Shape::Portals)),
-                at_limits(third).only([Wide, Shares].map(Shape::Portals)),
+                at_limits(short_trips).only([Ladder, Wide].map(Shape::Portals)),
+                at_limits(small_map).only([Wide, Shares].map(Shape::Portals)),
+                at_limits(medium_map).only([Wide, Shares].map(Shape::Portals)),
             ]
         }
         Kind::Maze => {
             use MazeShape::{Broom, Random, Worst};
-            // The other shape of a path, `line`, is in the whole problem's ladder.
-            let paths = ladder(first).into_iter().map(|round| round.only([Shape::Maze(Worst)]));
+            let [path, _small_map, one_query, _] = contest::subtasks(kind);
+            // The other shape of a path, `line`, is among the whole problem's rounds.
+            let paths =
+                rising_rounds(path).into_iter().map(|round| round.only([Shape::Maze(Worst)]));
             let mut rounds: Vec<Round> = paths.collect();
-            rounds.extend([3, 4, 5, 7, 12, 40].map(|size| Round::new(third, size).short()));
-            rounds.extend([4, 6, 10, 24, 300, MEDIUM_SIZE].map(|size| Round::new(third, size)));
-            rounds.push(at_limits(third).only([Random, Worst, Broom].map(Shape::Maze)));
+            rounds.extend([3, 4, 5, 7, 12, 40].map(|size| Round::new(one_query, size).short()));
+            rounds.extend([4, 6, 10, 24, 300, MEDIUM_SIZE].map(|size| Round::new(one_query, size)));
+            rounds.push(at_limits(one_query).only([Random, Worst, Broom].map(Shape::Maze)));
             rounds
         }
     }
@@ -140,7 +144,7 @@ impl Round {
         if self.is_short {
             arguments += &format!(" --max-steps {}", few_moves(kind));
         }
-        // Only its uniform trips set this shape apart from `shares`.
+        // `slowest` has the map of `shares`, and differs only in the trips that `--uniform` draws.
         if shape == Shape::Portals(PortalsShape::Slowest) {
             arguments += " --uniform";
         }

@@ -1,5 +1,6 @@
 //! Writes a tree's tour, and puts its loops in the order of their skips by a counting sort: by how
-//! deep they nest, and then by position. Both take O(exits).
+//! deep they nest, and then by position. Both take O(exits). That is the order of the skips
+//! because each round of the walk opens the loops of one more depth.
 //!
 //! A room's loop starts where the tour first leaves the room, and ends where it takes the exit
 //! that the walk takes first. If those are the same, the room has no loop.
@@ -68,6 +69,7 @@ fn lay_out_rooms(
             tour.put(positions.at(exit), room.0);
             start = start.min(positions.at(exit));
         }
+        // To avoid a branch, a room with no loop writes the same word twice, with no flag.
         let has_loop = u32::from(start != end);
         tour.put(start, room.0 | (has_loop * STARTS_LOOP));
         tour.put(end, room.0 | (has_loop * ENDS_LOOP));
@@ -83,15 +85,17 @@ pub(super) fn take_marks<'a>(tour: &mut [u32], marks: &'a mut [u32]) -> Table<'a
             *flags = (*word >> ROOM_BITS) as u8;
             *word &= !(STARTS_LOOP | ENDS_LOOP);
         }
-        let with = |flag: u32| (flag >> ROOM_BITS) as u8;
-        let [starts, ends] = [with(STARTS_LOOP), with(ENDS_LOOP)]
-            .map(|flag| SplitU64::new(cpu::bytes_within(&flags, flag, flag)));
-        *marks = Marks { starts, ends };
+        let positions_with = |flag: u32| {
+            let byte = (flag >> ROOM_BITS) as u8;
+            SplitU64::new(cpu::bytes_within(&flags, byte, byte))
+        };
+        *marks = Marks { starts: positions_with(STARTS_LOOP), ends: positions_with(ENDS_LOOP) };
     }
     marks
 }
 
-/// Writes each loop's start and end into `bounds`, and says how many loops there are. It is a
+/// Writes each loop's start and end into `bounds`, and says how many loops there are, the empty
+/// one included. It is a
 /// counting sort: loops of one depth never overlap, so their starts and ends alternate.
 pub(super) fn sort(
     marks: &Table<'_, u32, Marks>,
@@ -106,7 +110,10 @@ pub(super) fn sort(
     bounds.put(Bound(1), Position(0));
     let mut len = 2;
     for count in counts.records_mut().iter_mut().take_while(|count| **count != 0) {
-        len += core::mem::replace(count, len);
+        // Each count turns into the index of its depth's first bound.
+        let first_bound = len;
+        len += *count;
+        *count = first_bound;
     }
 
     let mut next_bounds = Table::<Depth, Bound>::new(counts.into_words());

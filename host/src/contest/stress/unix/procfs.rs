@@ -9,7 +9,8 @@ use rustix::process::Pid;
 
 use crate::contest::stress::timer::Usage;
 
-/// The children of the calling thread. The main thread also has those that were adopted.
+/// The children of the calling thread. The main thread also has the command's orphans, since this
+/// process is a subreaper.
 pub fn own_children() -> Vec<Pid> {
     children(Path::new("/proc/thread-self"))
 }
@@ -52,6 +53,7 @@ impl Stat {
         // The second field is the program's name in parentheses, and may hold any byte.
         let (_, after_name) = text.rsplit_once(") ")?;
         let fields: Vec<&str> = after_name.split(' ').collect();
+        // proc(5) numbers the fields from 1, and the first two are cut off.
         let field = |number: usize| fields.get(number - 3).copied();
 
         let mut cpu_ticks = 0;
