@@ -8,7 +8,7 @@ use embedded_storage::nor_flash::ReadNorFlash;
 use super::error::FlashError;
 use super::layout::{Region, Side};
 use super::reader::{self, IndexReader};
-use super::record::{Record, TRAILER_LABEL};
+use super::record::{Record, TRAILER_LABEL, UNCLAIMED_SERIAL};
 use crate::base::storage::Dynamic;
 use crate::base::{Kind, Progress};
 use crate::image::ImageError::BadHeader;
@@ -41,9 +41,9 @@ pub struct Found {
     pub fallback: Option<FlashError>,
 }
 
-/// The byte at which a claim has its image's offset, and behind that its id.
+/// The byte at which a claim has its image's offset. The image's id follows it.
 const OFFSET_IN_CLAIM: u32 = 8;
-/// The byte at which an image's header has its version, and behind that its id.
+/// The byte at which an image's header has its version. The image's id follows it.
 const VERSION_IN_HEADER: u32 = 8;
 
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ impl Candidate {
 
     /// A placeholder, for a search or an update that has not begun.
     pub(super) fn none() -> Self {
-        Self::new(Record::finished(Side::Front, 0, 0), 0)
+        Self::new(Record::finished(Side::Front, 0, UNCLAIMED_SERIAL), 0)
     }
 
     pub(super) fn addresses(&self) -> Range<u32> {
@@ -126,7 +126,7 @@ impl Candidate {
         })
     }
 
-    /// Lends the index to `ask`, and gives what that returns unless a read failed meanwhile.
+    /// Lends the index to `ask`, and passes on its result unless a read failed meanwhile.
     #[inline]
     pub(super) fn with_index<F: ReadNorFlash, T>(
         &self,
@@ -152,8 +152,8 @@ impl Candidate {
         let offset = self.record.start - region.start;
         let (depth, expected) = match self.record.side {
             _ if self.record.has_claim() => (OFFSET_IN_CLAIM, [offset, layout.id()]),
-            // The first format of stored flash has no claims. Its front image begins the region,
-            // and its back image has two words at the region's very end.
+            // Layout 1 has no claims. Its front image begins the region, and its back image has a
+            // trailer of two words at the region's very end.
             Side::Front => (VERSION_IN_HEADER, [*version, layout.id()]),
             Side::Back => (0, [offset, TRAILER_LABEL]),
         };

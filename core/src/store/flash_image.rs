@@ -15,7 +15,7 @@ use crate::map::Index;
 
 /// An image in flash that is read through a driver, such as an SPI chip's.
 ///
-/// It finds an image of either format that begins at the start of a region, or the one that a
+/// It finds a plain or compact image that begins at the start of a region, or the one that a
 /// [`Store`](crate::Store) left in that region. It keeps the driver, which may be a `&mut`. It
 /// reads through a buffer of 64 bytes on the stack, or of 256 or 4096 if the driver's `READ_SIZE`
 /// needs that.
@@ -74,12 +74,12 @@ impl<F: ReadNorFlash> FlashImage<F> {
     /// # Errors
     ///
     /// Why there is none: [`FlashError::Searching`], an error of [`open`](Self::open), or
-    /// [`FlashError::Gone`] once [`with_index`](Self::with_index) has given that.
+    /// [`FlashError::Gone`] once [`with_index`](Self::with_index) has returned that.
     pub fn found(&self) -> Result<Found, FlashError> {
         self.search.found()
     }
 
-    /// Lends the index to `ask`, and gives what that returns.
+    /// Lends the index to `ask`, and passes on what `ask` returns.
     ///
     /// Let `ask` return its results, and act on them afterwards. Only then is it known that all
     /// reads succeeded.

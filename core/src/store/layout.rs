@@ -6,9 +6,9 @@ use core::ops::Range;
 
 use crate::base::Space;
 
-/// The bytes of a claim: the first part of a commit record, which says where the image is.
+/// The length of a claim: the first part of a commit record, which says where the image is.
 pub(super) const CLAIM_LEN: u32 = 24;
-/// The bytes of each of the two marks that follow a claim.
+/// The length of each of the two marks that follow a claim.
 pub(super) const MARK_LEN: u32 = 4;
 
 /// One of the two places for an image in a region: the A and B *slots* of an A/B update.
@@ -71,6 +71,7 @@ impl Unit {
         self.0.get()
     }
 
+    /// Whether `bytes` is a multiple of the unit.
     pub(super) fn divides(self, bytes: u32) -> bool {
         bytes % self.0 == 0
     }
@@ -108,7 +109,7 @@ impl Geometry {
             && self.record_len() < self.region.len()
     }
 
-    /// The bytes of a commit record, which ends where a third mark would begin.
+    /// The length of a commit record, which ends where a third mark would begin.
     fn record_len(&self) -> u32 {
         depth_of_mark(2, self.write_unit)
     }

@@ -1,7 +1,7 @@
 //! Images in NOR flash: finding the one to serve, and replacing it by an A/B update that survives a
 //! power cut. `STORE.md` gives the layout, and says why it is safe.
 //!
-//! | To | The public type | Uses |
+//! | To | The file of the public type | The files that it uses |
 //! |---|---|---|
 //! | Find and read an image | `flash_image` | `search`, `candidate`, `record`, `reader` |
 //! | Replace it | `update` | those, and `upload` and `writer` |

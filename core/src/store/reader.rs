@@ -61,7 +61,7 @@ pub(super) fn read_into<F: ReadNorFlash>(
     })
 }
 
-/// Reads the words of an index for its queries. Those cannot return an error of the flash, so a
+/// Reads the words of an index for its queries. A query cannot return an error of the flash, so a
 /// failed read is remembered here, and nothing more is read after it.
 pub(super) struct IndexReader<'a, F> {
     /// A read takes the driver out, and puts it back only if it succeeds.

@@ -1,8 +1,8 @@
 //! The commit record at each side of a region. Its *claim* says where that side's image is and how
 //! new, and its two *marks* say how far the update got.
 //!
-//! Layout 1 has no records. Its images, and those that a debug probe programs, are given a record
-//! here as they are read, so that the search treats all images alike.
+//! Layout 1, the first format of a region, has no records. Its images, and those that a debug probe
+//! programs, are given a record here as they are read, so that the search treats all images alike.
 
 use embedded_storage::nor_flash::ReadNorFlash;
 
@@ -15,6 +15,8 @@ use crate::image::{ImageError, checksum, crc32};
 const CLAIM_LABEL: u32 = u32::from_le_bytes(*b"fwc2");
 /// In layout 1, the region ends with a *trailer*: the back image's offset, and this label.
 pub(super) const TRAILER_LABEL: u32 = u32::from_le_bytes(*b"fwb1");
+/// The serial number of an image that has no claim.
+pub(super) const UNCLAIMED_SERIAL: u32 = 0;
 pub(super) const MARK: [u8; MARK_LEN as usize] = *b"mark";
 
 /// What a side says of its image.
@@ -32,8 +34,8 @@ pub(super) struct Record {
     pub(super) has_unread_mark: bool,
 }
 
-/// How far the update got that wrote a record. A torn write may read right for a while, so only a
-/// later write proves that an earlier one has ended.
+/// How far the update got that wrote a record. A write that a power cut has left half done is
+/// *torn*. It may read right for a while, so only a later write proves that it has ended.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Marks {
     /// The claim has no mark. It may be torn, and gone at the next reading.
@@ -60,14 +62,15 @@ impl Record {
         if side == Side::Back
             && let [offset, TRAILER_LABEL] = edge.read_words(0)?.map(u32::from_le)
         {
-            return Ok(Self::finished(side, region.address_at(offset), 0));
+            return Ok(Self::finished(side, region.address_at(offset), UNCLAIMED_SERIAL));
         }
 
         let claim: [u32; CLAIM_LEN as usize / 4] = edge.read_words(0)?;
         let bytes: &[u8] = bytemuck::must_cast_slice(&claim);
         let image_label = check_label(bytes.get(..region.len() as usize).unwrap_or(bytes));
+        // A front with no record may begin with the image itself.
         if side == Side::Front && image_label.is_ok() {
-            return Ok(Self::finished(side, region.start, 0));
+            return Ok(Self::finished(side, region.start, UNCLAIMED_SERIAL));
         }
 
         let [label, write_bytes, offset, id, serial, crc] = claim.map(u32::from_le);
@@ -85,15 +88,17 @@ impl Record {
     /// Whether this record, at the back, was written after the one at the front.
     pub(super) fn is_newer_than(&self, front: &Self) -> bool {
         if front.has_claim() {
+            // Serial numbers wrap around, so the sign of their difference decides.
             self.serial.wrapping_sub(front.serial).cast_signed().is_positive()
         } else {
-            // Once the back was alone, only a debug probe can have put an image at the front.
+            // If the back has mark 1, the front was erased. So an image there came later, from a
+            // debug probe.
             self.marks != Marks::Alone
         }
     }
 
     pub(super) fn has_claim(&self) -> bool {
-        self.serial != 0
+        self.serial != UNCLAIMED_SERIAL
     }
 
     /// The bytes of the claim, to write to the flash.
@@ -114,8 +119,8 @@ struct Edge<'a, F> {
 }
 
 impl<F: ReadNorFlash> Edge<'_, F> {
-    /// Tries twice, so that one stray failure does not pass for flash that is erased or torn. Some
-    /// flash cannot be read in those states.
+    /// Reads with a second try. Some flash cannot be read where it is erased or torn, and one stray
+    /// failure must not be mistaken for that.
     fn read(&mut self, depth: u32, bytes: &mut [u8]) -> Result<(), FlashError> {
         let addresses = self.region.inwards(self.side, depth, bytes.len() as u32);
         let first_try = read_into(self.flash, addresses.clone(), bytes);

@@ -34,9 +34,20 @@ pub(super) struct Search {
 #[repr(u32)] // A tag of one word takes less code to load and compare on a Cortex-M0.
 enum Phase {
     Start,
-    FirstChoice { is_newer: bool, fallback: Option<FlashError> },
-    SecondChoice { is_older: bool, first_fault: FlashError },
-    Found { fallback: Option<FlashError> },
+    /// `is_newer` says that the candidate has the newer record, or the only sound one. `fallback`
+    /// is what [`Found::fallback`] will say if the candidate verifies.
+    FirstChoice {
+        is_newer: bool,
+        fallback: Option<FlashError>,
+    },
+    /// The first choice has failed with `first_fault`, and the candidate is now the other side.
+    SecondChoice {
+        is_older: bool,
+        first_fault: FlashError,
+    },
+    Found {
+        fallback: Option<FlashError>,
+    },
     Missing(FlashError),
 }
 
@@ -82,10 +93,11 @@ impl Search {
                 (first, is_committed, is_in_doubt.then_some(FlashError::Read))
             }
             (Ok(only), Err(fault)) | (Err(fault), Ok(only)) => {
-                // The other claim was erased when this image became alone, so what is there now
-                // has been written since.
+                // Mark 1 proves that the other claim was erased, so a damaged claim there now has
+                // been written since.
                 let is_superseded = only.marks == Marks::Alone && is_damage(fault);
-                (only, true, is_superseded.then_some(fault))
+                let is_newer = true;
+                (only, is_newer, is_superseded.then_some(fault))
             }
             (Err(front), Err(back)) => {
                 return self.give_up(if is_damage(back) { back } else { front });
@@ -105,7 +117,7 @@ impl Search {
         self.phase = Phase::Found { fallback };
     }
 
-    /// Goes on to the other side after a `fault` of the candidate, unless that has been tried.
+    /// Goes on to the other side after a `fault` of the candidate, unless both have been tried.
     fn drop_candidate<F: ReadNorFlash>(
         &mut self,
         flash: &mut F,
@@ -176,7 +188,7 @@ impl Search {
         self.phase = Phase::Found { fallback: None };
     }
 
-    /// Stops serving the image, and gives `reason` from now on.
+    /// Stops serving the image. From now on, `served` and `found` fail with `reason`.
     pub(super) fn lose_image(&mut self, reason: FlashError) {
         self.phase = Phase::Missing(reason);
         self.has_unread_side = false;

@@ -10,7 +10,7 @@ use super::candidate::{Candidate, Found};
 use super::error::FlashError;
 use super::flash_image::FlashImage;
 use super::layout::{CLAIM_LEN, Geometry, Side, Unit, depth_of_mark};
-use super::record::{MARK, Record};
+use super::record::{MARK, Record, UNCLAIMED_SERIAL};
 use super::search::Search;
 use super::upload::Upload;
 use super::writer;
@@ -26,7 +26,7 @@ use crate::map::Index;
 /// commit, the store answers from the old one. It writes at most `BUFFER` bytes at once.
 ///
 /// Until an update is done, each of its calls may be repeated. Once an error has ended the update,
-/// all its calls give that error until the next [`begin`](Self::begin).
+/// all its calls return that error until the next [`begin`](Self::begin).
 ///
 /// ```
 /// # mod mock { include!("example_chip.rs"); }
@@ -58,7 +58,7 @@ pub struct Store<F, const BUFFER: usize = 32> {
     new: Candidate,
     /// The new image, as it is written.
     upload: Upload<BUFFER>,
-    /// Whether the present image stays until the commit, across from the new one.
+    /// Whether the present image stays until the commit, on the side opposite the new one.
     keeps_old: bool,
     stage: Stage,
 }
@@ -127,6 +127,7 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
             write_unit,
             sector,
             new: Candidate::none(),
+            // The upload is a placeholder too, until `begin` replaces it.
             upload: Upload::new(&geometry, Side::Front, 0, [None; 2]),
             keeps_old: true,
             stage: Stage::Failed(FlashError::OutOfTurn),
@@ -180,7 +181,7 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
     ///
     /// [`FlashError::TooLarge`], [`FlashError::WouldOverwrite`] or [`FlashError::Searching`].
     ///
-    /// After two more errors the search begins again, so [`step`](Self::step) and try once more.
+    /// Two other errors begin the search again, so call [`step`](Self::step) and try once more.
     /// [`FlashError::Gone`] says that other code has changed the region. [`FlashError::Read`], only
     /// under [`IfFull::Refuse`], says that a failed read may have hidden the only image.
     pub fn begin(&mut self, len: u32, if_full: IfFull) -> Result<(), FlashError> {
@@ -199,15 +200,16 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         };
         self.upload = Upload::new(&self.geometry(), side, len, claims_to_erase);
 
-        // Serial number 0 is kept for images that have no claim.
-        let serial = old.map_or(0, |old| old.serial).wrapping_add(1).max(1);
+        // A serial number that wraps around skips 0, which is kept for images with no claim.
+        let serial = old.map_or(UNCLAIMED_SERIAL, |old| old.serial).wrapping_add(1).max(1);
         let Range { start, end } = self.upload.addresses();
         self.new = Candidate::new(Record::finished(side, start, serial), end);
         self.stage = Stage::Begun;
         Ok(())
     }
 
-    /// Checks that the search's outcome is safe to erase by. If it is not, the search begins again.
+    /// Checks that the search's outcome can be trusted to decide what is erased. If it cannot, the
+    /// search begins again.
     fn check_search(&mut self, if_full: IfFull) -> Result<(), FlashError> {
         let may_lose_image =
             if_full == IfFull::Refuse && self.present.search.may_have_missed_the_only_image();
@@ -250,8 +252,8 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
             return Err(self.fail(FlashError::OutOfTurn));
         }
         let received = self.upload.received();
-        let known = received.checked_sub(offset).ok_or(FlashError::OutOfOrder { received })?;
-        let (repeated, fresh) = bytes.split_at_checked(known as usize).unwrap_or((bytes, &[]));
+        let overlap = received.checked_sub(offset).ok_or(FlashError::OutOfOrder { received })?;
+        let (repeated, fresh) = bytes.split_at_checked(overlap as usize).unwrap_or((bytes, &[]));
         let checked = self.upload.check_repeated(&mut self.present.flash, offset, repeated);
         checked.map_err(|fault| self.fail(fault))?;
 
@@ -392,7 +394,7 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         Ok(Stage::Claimed)
     }
 
-    /// Writes mark 0, from which on a boot prefers the new image.
+    /// Writes mark 0. From then on, a boot prefers the new image.
     fn switch_images(&mut self) -> Result<Stage, FlashError> {
         self.write_mark(0)?;
         self.present.search.serve(&self.new);
@@ -434,7 +436,7 @@ impl<F: NorFlash, const BUFFER: usize> Store<F, BUFFER> {
         }
     }
 
-    /// Ends the update with `fault`, and gives that back for the caller to return.
+    /// Ends the update with `fault`, and returns `fault` for the caller to pass on.
     fn fail(&mut self, fault: FlashError) -> FlashError {
         self.stage = Stage::Failed(fault);
         fault

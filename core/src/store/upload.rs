@@ -15,7 +15,7 @@ pub(super) struct Upload<const BUFFER: usize> {
     side: Side,
     /// The address of the image.
     start: u32,
-    /// The bytes that the image was announced to have.
+    /// The length that the image was announced to have.
     len: u32,
     received: u32,
     /// The sides whose claims must be erased before anything else, in this order.
@@ -96,11 +96,12 @@ impl<const BUFFER: usize> Upload<BUFFER> {
         if let Some(side) = self.claims_to_erase.iter_mut().find_map(Option::take) {
             return Some(geometry.claim_sectors(side));
         }
-        // At the back, the marks lie behind the image, so its last byte needs their sectors too.
+        // At the back, the marks come after the image, so its last byte needs their sectors too.
         let needs_marks = self.side == Side::Back && len == self.len;
         let needed_end = if needs_marks { geometry.region.end } else { self.start + len };
 
-        // Whichever claim's sectors the image shares were erased above.
+        // The sectors of both claims are left out. If the image needs any of them, that side was in
+        // `claims_to_erase`.
         let start = self.erased_end.max(geometry.claim_sectors(Side::Front).end);
         let end = needed_end.min(geometry.claim_sectors(Side::Back).start);
         if start >= end {

@@ -26,6 +26,7 @@ pub(super) struct Writer<const BUFFER: usize> {
     address: u32,
     /// The bytes that wait, followed by [`ERASED`].
     buffer: Aligned<BUFFER>,
+    /// How many bytes wait in the buffer.
     waiting: u32,
 }
 
@@ -77,7 +78,8 @@ impl<const BUFFER: usize> Writer<BUFFER> {
         Ok(())
     }
 
-    /// Whether `bytes` are what was pushed for `address` on, be they in the flash or still waiting.
+    /// Whether `bytes` equal those that were pushed, from `address` on. Some of those may be in
+    /// the flash, and the rest still in the buffer.
     pub(super) fn has_taken<F: NorFlash>(
         &self,
         flash: &mut F,

@@ -14,7 +14,7 @@ use crate::map::Index;
 use crate::store::{FlashError, FlashImage, Found, Store};
 
 impl<F: ReadNorFlash> Images for FlashImage<F> {
-    /// This never gives `NewImage`: the only image is found before any map can be loaded.
+    /// This never returns `NewImage`: the only image is found before any map can be loaded.
     fn verify_image(&mut self, budget: u32) -> Verification {
         if self.step(budget).is_pending() { Verification::Pending } else { Verification::Idle }
     }
@@ -125,7 +125,7 @@ impl<F: NorFlash, C: Accept, const BUFFER: usize> Images for Storing<F, C, BUFFE
         Some(self.store.space())
     }
 
-    /// This erases nothing yet, so a stale copy of the request does no harm to the image.
+    /// This method erases nothing, so a stale copy of the request does no harm to the image.
     #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
     fn begin_store(&mut self, update: u32, len: u32, overwrite: bool) -> Result<(), Refusal> {
         if len == 0 {

@@ -1,7 +1,7 @@
-//! Framing by COBS (consistent overhead byte stuffing), in constant time a byte.
+//! Framing by COBS (consistent overhead byte stuffing), in constant time for each byte.
 //!
-//! A frame is a message and its CRC-32, between two zero bytes. COBS removes every other zero, so
-//! after noise a receiver finds the next frame at the next zero.
+//! A frame is a message and its CRC-32, between two zero bytes. COBS removes all zeros within it,
+//! so after noise a receiver finds the next frame at the next zero.
 //!
 //! postcard has framing too, but its accumulator can take the tail of an oversized frame for a
 //! whole one, and its coders can panic.
@@ -64,7 +64,7 @@ pub(super) struct Receiver {
     /// The decoded frame. A server makes its reply here too, since it takes no bytes meanwhile.
     pub(super) buffer: [u8; LIMIT],
     decoder: DecoderState,
-    /// The decoded bytes so far. In a frame that is too long, this goes past [`LIMIT`].
+    /// How many bytes have been decoded. In a frame that is too long, this goes past [`LIMIT`].
     len: u8,
     is_complete: bool,
 }

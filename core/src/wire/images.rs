@@ -57,12 +57,12 @@ pub trait Images {
         Err(Refusal::CannotStore)
     }
 
-    /// Takes a step on a `Bytes` request. The last step gives the offset at which the bytes end.
+    /// Takes a step on a `Bytes` request. The last step returns the offset after the bytes.
     fn take_bytes(&mut self, _store: u32, _offset: u32, _: &[u8]) -> Poll<Result<u32, Refusal>> {
         Poll::Ready(Err(Refusal::CannotStore))
     }
 
-    /// Takes a step on a `Commit` request. The last step gives the new image.
+    /// Takes a step on a `Commit` request. The last step returns the new image.
     fn commit(&mut self, _store: u32, _budget: u32) -> Poll<Result<MapInfo, Refusal>> {
         Poll::Ready(Err(Refusal::CannotStore))
     }

@@ -7,7 +7,8 @@ pub const MAX_REQUEST_LEN: usize = 246;
 /// The most bytes in a reply, before its checksum and framing.
 pub const MAX_REPLY_LEN: usize = 124;
 
-// With these limits on its list, a message fits a frame however large its numbers are.
+// Each limit below is on the length of a list. It makes sure that the message with that list fits
+// a frame, however large its numbers are.
 
 /// The most numbers of a map in a `Piece` request.
 pub(super) const PIECE_NUMBERS: usize = 44;

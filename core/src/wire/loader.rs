@@ -53,12 +53,12 @@ pub trait Loads {
         Err(Error::ArenaTooSmall { needed_bytes, available_bytes: 0, at_least: false }.into())
     }
 
-    /// Handles a `Piece` request, and gives the count of numbers that have arrived.
+    /// Handles a `Piece` request, and returns the count of numbers that have arrived.
     fn take_piece(&mut self, _load: u32, _offset: u32, _numbers: &[u32]) -> Result<u32, Refusal> {
         Err(Refusal::NoSuchLoad)
     }
 
-    /// Takes a step on a `Build` request. The last step gives the map.
+    /// Takes a step on a `Build` request. The last step returns the map.
     fn build(&mut self, _load: u32, _budget: u32) -> Poll<Result<MapInfo, Refusal>> {
         Poll::Ready(Err(Refusal::NoSuchLoad))
     }
@@ -126,6 +126,7 @@ impl<'a> Loader<'a> {
             Stage::Receiving { .. } => self.stage = Stage::Building,
             Stage::Building => match self.holder.lifecycle.layout() {
                 Some(&layout) => self.stage = Stage::Checksumming(Checksum::of_layout(layout)),
+                // The holder has no layout until its build is done.
                 None => _ = self.holder.step(budget),
             },
             Stage::Checksumming(checksum) => {
@@ -187,6 +188,7 @@ impl Loads for Loader<'_> {
     #[inline(never)] // Inlined, its locals would stay on the stack under every other request.
     fn begin(&mut self, load: u32, sizes: Load) -> Result<(), Refusal> {
         self.holder.begin_sized(sizes.kind, sizes.places, sizes.links, sizes.start)?;
+        // Each place sends the length of its list, and then one number for each link.
         let total = sizes.places.saturating_add(sizes.links);
         self.load = Some(load);
         self.stage = Stage::Receiving { received: 0, total };

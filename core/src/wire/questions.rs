@@ -1,7 +1,7 @@
 //! Answers the questions of an `Ask` request: visits, arrivals and fates.
 //!
-//! A fate needs only the map. Visits and arrivals need a tally, which a client makes as it loads a
-//! map: `Watch` begins the tally, `Places` send the watched places, and `Count` finishes it.
+//! A fate needs only the map. Visits and arrivals need a tally, which a client has the device make
+//! by a transfer: `Watch` begins the tally, `Places` send its places, and `Count` finishes it.
 
 use core::task::{Poll, ready};
 
@@ -44,6 +44,7 @@ impl<'a> Questions<'a> {
         self.own_arena.as_deref().unwrap_or(spare).len()
     }
 
+    /// Whether a tally lies in the spare words of the loader's arena.
     pub(super) fn has_tally_in_spare(&self) -> bool {
         self.own_arena.is_none() && self.tally.watch.is_some()
     }
@@ -116,6 +117,7 @@ impl ClientTally {
         reply: &mut Reply,
     ) -> Result<(), Refusal> {
         *self = Self::NONE;
+        // The tally begins with no places. They come later, in `Places`.
         self.state.watch(index, words, []).map_err(refusal_for)?;
         self.watch = Some(watch);
         *reply = Reply::Accepted { received: 0 };
@@ -209,8 +211,9 @@ impl ClientTally {
         match question {
             Question::Visits { .. } => reply.push_number(self.state.visits(index, words, query)?),
             Question::Until { .. } => {
+                let first_arrival = 1;
+                let steps = self.state.arrival(index, words, query, first_arrival)?;
                 // On the wire, 0 stands for "never".
-                let steps = self.state.arrival(index, words, query, 1)?;
                 reply.push_number(steps.unwrap_or(0));
             }
             _fates => {

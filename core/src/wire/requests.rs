@@ -1,6 +1,6 @@
 //! The dispatch of requests: each one goes to the part of the service that handles it.
 //!
-//! Long work is done in steps. A handler that gives `Poll::Pending` is called again with the same
+//! Long work is done in steps. A handler that returns `Poll::Pending` is called again with the same
 //! request, so nothing of a request is kept between steps. A reply is large for a small stack, so
 //! a handler fills in the caller's `reply`, and does not return one.
 
@@ -38,8 +38,8 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         Poll::Ready(len.and_then(|len| reply.get(..len)))
     }
 
-    /// Takes a step on a message. The last step fills in `reply` and gives the reply's header, or
-    /// gives `None` if the message is no request.
+    /// Takes a step on a message. The last step fills in `reply` and returns the reply's header, or
+    /// `None` if the message is no request.
     pub(super) fn reply_to(
         &mut self,
         message: &[u8],
@@ -70,6 +70,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         reply: &mut Reply,
         budget: u32,
     ) -> Poll<Result<(), Refusal>> {
+        // The `[]` requires that no bytes follow the request.
         let Some((request, [])) = &message::read(body) else {
             return Poll::Ready(Err(Refusal::Malformed));
         };
@@ -162,6 +163,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
     }
 
     fn offer(&mut self) -> Result<Offer, Refusal> {
+        // A client takes `Malformed` here to mean that the firmware offers no questions.
         let questions = self.questions.as_ref().ok_or(Refusal::Malformed)?;
         let words = questions.tally_capacity(self.maps.loader.spare());
         Ok(Offer { tally_bytes: arena::bytes(words) })
@@ -171,6 +173,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
     fn answer(&mut self, map: u32, queries: Queries<'_>, reply: &mut Reply) -> Result<(), Refusal> {
         let mut places = Vec::new();
         places.resize(queries.len(), 0).map_err(|_| Refusal::Malformed)?;
+        // The answers are written straight into the reply.
         *reply = Reply::Answers(places);
         self.maps.lend(map, &mut |index, _| {
             if let Reply::Answers(places) = reply
@@ -189,7 +192,8 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
         reply: &mut Reply,
         budget: u32,
     ) -> Poll<Result<(), Refusal>> {
-        ready!(self.wait_for_image(false, budget))?;
+        let may_say_busy = false;
+        ready!(self.wait_for_image(may_say_busy, budget))?;
         let questions = self.questions.as_mut().ok_or(Refusal::Malformed)?;
         let mut outcome = Poll::Pending;
         let lent = self.maps.lend(map, &mut |index, spare| {
@@ -204,7 +208,7 @@ impl<L: Loads, I: Images> Service<'_, L, I> {
     }
 }
 
-/// If `body` is an `Ask` request, gives its map and the bytes of its question.
+/// If `body` is an `Ask` request, returns its map and the bytes of its question.
 ///
 /// Questions go deepest into the stack, and a decoded [`Request`] is large. So they bypass
 /// `dispatch`, which holds one throughout.

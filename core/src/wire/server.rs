@@ -71,8 +71,8 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
         self.has_reply() || self.receiver.push(byte)
     }
 
-    /// Works on the waiting frame, as far as [`Service::handle`] does with this budget. Once that
-    /// is done, [`respond`](Self::respond) takes no time.
+    /// Works on the waiting frame, as far as [`Service::handle`] does with this budget. Once the
+    /// work is done, [`respond`](Self::respond) takes no time.
     ///
     /// If no frame is waiting, this calls [`Service::step`].
     pub fn step(&mut self, budget: u32) -> Progress {
@@ -83,7 +83,7 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
         }
     }
 
-    /// Finishes the work on the waiting frame, which may take as long as a build, and gives the
+    /// Finishes the work on the waiting frame, which may take as long as a build, and returns the
     /// bytes to send. There are none if no frame was waiting, or if it was damaged.
     pub fn respond(&mut self) -> &[u8] {
         while self.work_on_frame(u32::MAX).is_pending() {}
@@ -134,6 +134,7 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
             let Poll::Ready(header) = self.service.reply_to(request, &mut reply, budget) else {
                 return Progress::Pending;
             };
+            // A message that is no request gets no header, and so no reply.
             if let Some(header) = header
                 && let Some(frame) = frame::encode(&(header, &reply), &mut self.receiver.buffer)
             {

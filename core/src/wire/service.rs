@@ -19,7 +19,7 @@ use crate::map::Index;
 #[cfg(feature = "flash")]
 use crate::store::{FlashImage, Store};
 
-/// Turns requests into replies. A [`Server`](super::Server) puts it behind frames, and firmware
+/// Turns requests into replies. A [`Server`](super::Server) wraps it in framing, and firmware
 /// that has its own framing and checksums calls [`handle`](Self::handle).
 ///
 /// A service can hold an image and a loaded map at once. Its *current map* is the one that a client
@@ -47,6 +47,7 @@ use crate::store::{FlashImage, Store};
 /// ```
 pub struct Service<'a, L = Loader<'a>, I = InMemory<'a>> {
     pub(super) maps: Maps<L, I>,
+    /// This is `None` until the firmware calls `offer_questions`.
     pub(super) questions: Option<Questions<'a>>,
     /// The id of the current map at the last `take_change`.
     reported_id: Option<u32>,
@@ -139,7 +140,7 @@ impl<'a, L: Loads, I: Images> Service<'a, L, I> {
         if self.maps.loader.built().is_some() { None } else { self.maps.images.image_version() }
     }
 
-    /// Whether the current map has changed since the last call. At first there was none.
+    /// Whether the current map has changed since the last call. A new service has no map.
     pub fn take_change(&mut self) -> bool {
         let id = self.map().map(|map| map.id);
         let has_changed = id != self.reported_id;
@@ -148,8 +149,8 @@ impl<'a, L: Loads, I: Images> Service<'a, L, I> {
     }
 
     /// Lends the index of the current map to `ask`, whatever its format and wherever it lies, and
-    /// gives what `ask` returns. Act on the result only afterwards, since a failed read of flash
-    /// does not show within `ask`.
+    /// passes on what `ask` returns. Act on the result only afterwards, since a failed read of
+    /// flash does not show within `ask`.
     ///
     /// # Errors
     ///
@@ -191,7 +192,8 @@ impl<'a, L: Loads, I: Images> Service<'a, L, I> {
         }
     }
 
-    /// Forgets a client's tally. A new map or image may change both its words and its map.
+    /// Forgets a client's tally. A new map or image may overwrite the tally's memory, or replace
+    /// the map that it was made for.
     pub(super) fn drop_tally(&mut self) {
         if let Some(questions) = &mut self.questions {
             questions.drop_tally();

@@ -30,8 +30,8 @@ pub enum ClientError<E> {
 }
 
 impl<E> ClientError<E> {
-    /// This error, as the failure of a question. Firmware that offers no questions refuses them as
-    /// malformed.
+    /// Turns a refusal as malformed into [`Self::NotOffered`], since that is how firmware that
+    /// offers no questions refuses one.
     pub(super) fn for_question(self) -> Self {
         match self {
             Self::Refused(Refusal::Malformed) => Self::NotOffered,

@@ -15,8 +15,8 @@ use crate::wire::message::{self, Header, Refusal, Reply};
 
 /// This many `Busy` replies let a device verify the largest image, or tally the largest map.
 const MOST_BUSY_REPLIES: u32 = 1 << 24;
-/// Some drivers give [`ErrorKind::Other`] for a damaged byte, and some for a port that is gone.
-/// More errors in a row than a reply has bytes mean the second.
+/// Some drivers return [`ErrorKind::Other`] for a damaged byte, and some for a port that is gone.
+/// The port counts as gone after more errors in a row than a reply has bytes.
 const MOST_ERRORS_IN_A_ROW: usize = frame::framed_len(MAX_REPLY_LEN);
 
 /// A serial line with a timer.
@@ -53,8 +53,8 @@ impl<L: Link> Line<L> {
         self.tag
     }
 
-    /// Sends a request, and gives its reply. A refusal becomes an error. `work_micros` is the time
-    /// that the device may need beyond the usual.
+    /// Sends a request, and returns its reply. A refusal becomes an error. `work_micros` is the
+    /// time that the device may need beyond the usual.
     pub(super) fn exchange(
         &mut self,
         request: &impl Serialize,
@@ -161,7 +161,7 @@ impl<L: Link> Line<L> {
     }
 }
 
-/// Decodes the body of a reply. That of another version cannot be read, and counts as a refusal.
+/// Decodes the body of a reply. A reply in another version of the protocol counts as a refusal.
 fn decode_reply(version: u8, body: &[u8]) -> Option<Reply> {
     if version != VERSION {
         return Some(Reply::Refused(Refusal::Version { supported: version }));

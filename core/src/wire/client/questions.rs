@@ -4,6 +4,7 @@ use super::error::ClientError;
 use super::line::Link;
 use super::pieces::pieces;
 use super::session::Client;
+use super::timeouts::NO_WORK_MICROS;
 use crate::base::{Error, Fate, Part};
 use crate::map::{Queries, Query};
 use crate::portals::Trip;
@@ -36,8 +37,8 @@ impl<L: Link> Client<L> {
         }
     }
 
-    /// Has the device make a tally for these cities or rooms, in place of its last. A tally that
-    /// will not fit is refused before any place is sent.
+    /// Has the device make a tally for these cities or rooms, in place of its last tally. A tally
+    /// that will not fit is refused before any place is sent.
     pub fn watch(
         &mut self,
         map: &MapInfo,
@@ -45,17 +46,21 @@ impl<L: Link> Client<L> {
     ) -> Result<Watch, ClientError<L::Error>> {
         let ask = &Request::Ask { map: map.id };
         let watch = self.line.transfer_number();
-        self.send_part(&(ask, Question::Watch { watch }), 0, 0)
+        let mut sent = 0_u32;
+        self.send_part(&(ask, Question::Watch { watch }), sent, NO_WORK_MICROS)
             .map_err(ClientError::for_question)?;
 
-        let mut sent = 0_u32;
         for ranges in pieces::<_, PIECE_RANGES>(ranges_of(places)) {
             let offset = sent;
             sent = sent.saturating_add(ranges.len() as u32);
-            self.send_part(&(ask, Question::Places { watch, offset }, ranges), sent, 0)?;
+            self.send_part(
+                &(ask, Question::Places { watch, offset }, ranges),
+                sent,
+                NO_WORK_MICROS,
+            )?;
         }
 
-        self.send_part(&(ask, Question::Count { watch, ranges: sent }), sent, 0)?;
+        self.send_part(&(ask, Question::Count { watch, ranges: sent }), sent, NO_WORK_MICROS)?;
         Ok(Watch { map: map.id, watch })
     }
 
@@ -124,7 +129,7 @@ impl<L: Link> Client<L> {
         request: &Request<'_>,
         places: &mut [u32],
     ) -> Result<(), ClientError<L::Error>> {
-        match self.line.exchange(request, 0)? {
+        match self.line.exchange(request, NO_WORK_MICROS)? {
             Reply::Answers(answers) if answers.len() == places.len() => {
                 for (place, answer) in places.iter_mut().zip(answers) {
                     *place = answer;
@@ -149,7 +154,7 @@ impl<L: Link> Client<L> {
         let batches = pieces::<_, BATCH_QUERIES>(each_query(queries));
         for (batch, answers) in batches.zip(answers.chunks_mut(BATCH_QUERIES)) {
             let request = (Request::Ask { map }, question, batch);
-            match self.line.exchange(&request, 0).map_err(ClientError::for_question)? {
+            match self.line.exchange(&request, NO_WORK_MICROS).map_err(ClientError::for_question)? {
                 Reply::Numbers(numbers) if numbers.len() == NUMBERS * answers.len() => {
                     for (answer, &numbers) in answers.iter_mut().zip(numbers.as_chunks().0) {
                         *answer = decode(numbers);

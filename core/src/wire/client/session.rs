@@ -2,11 +2,12 @@
 
 use super::error::ClientError;
 use super::line::{Line, Link};
-use super::timeouts::VERIFY_MICROS_A_BYTE;
+use super::timeouts::{NO_WORK_MICROS, VERIFY_MICROS_A_BYTE};
 use crate::wire::limits::BUSY_AFTER;
 use crate::wire::message::{Greeting, Offer, Reply, Request, Status};
 
-/// How much of its image a device verifies between two `Busy` replies, at 4 bytes a unit.
+/// How much of its image a device verifies between two `Busy` replies, at 4 bytes for each unit
+/// of budget.
 const BYTES_UNTIL_BUSY: u64 = 4 * BUSY_AFTER as u64;
 
 /// Talks to a [`Server`](crate::wire::Server). Whatever the line does to the bytes, each call ends
@@ -72,7 +73,7 @@ impl<L: Link> Client<L> {
     /// Asks the device about its image and its flash.
     ///
     /// Call this first, since it waits for as long as a device verifies its image after a reset.
-    /// Any other call may take such a device for silent.
+    /// Any other call may fail with [`ClientError::Silent`] meanwhile.
     pub fn status(&mut self) -> Result<Status, ClientError<L::Error>> {
         let work_micros = VERIFY_MICROS_A_BYTE * BYTES_UNTIL_BUSY;
         match self.line.exchange_until_done(&Request::Status, work_micros)? {
@@ -83,16 +84,17 @@ impl<L: Link> Client<L> {
 
     /// Asks the device about its arena and its current map.
     pub fn greet(&mut self) -> Result<Greeting, ClientError<L::Error>> {
-        match self.line.exchange(&Request::Hello, 0)? {
+        match self.line.exchange(&Request::Hello, NO_WORK_MICROS)? {
             Reply::Greeting(greeting) => Ok(greeting),
             _ => Err(ClientError::Unexpected),
         }
     }
 
-    /// Asks whether the device answers visits, arrivals and fates. If it does not, this gives
+    /// Asks whether the device answers visits, arrivals and fates. If it does not, this returns
     /// [`ClientError::NotOffered`].
     pub fn offer(&mut self) -> Result<Offer, ClientError<L::Error>> {
-        match self.line.exchange(&Request::Offer, 0).map_err(ClientError::for_question)? {
+        let outcome = self.line.exchange(&Request::Offer, NO_WORK_MICROS);
+        match outcome.map_err(ClientError::for_question)? {
             Reply::Offer(offer) => Ok(offer),
             _ => Err(ClientError::Unexpected),
         }

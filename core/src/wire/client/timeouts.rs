@@ -7,6 +7,8 @@
 use core::mem;
 use core::time::Duration;
 
+/// The extra time allowed for a request that needs no build, erase or verification.
+pub(super) const NO_WORK_MICROS: u64 = 0;
 /// The time allowed for a build, for each slot or exit. It is 800 cycles at 16 MHz.
 pub(super) const BUILD_MICROS_A_LINK: u64 = 50;
 /// The time allowed for an erase. It comes to 3.3 s for a sector of 64 KiB.
@@ -15,7 +17,7 @@ pub(super) const ERASE_MICROS_A_BYTE: u64 = 50;
 pub(super) const VERIFY_MICROS_A_BYTE: u64 = 2;
 /// The time allowed for every request, which covers a batch of queries and the delays of USB.
 const LATENCY_MICROS: u64 = 500_000;
-/// A byte on the line has a start bit and a stop bit.
+/// A byte on the line has a start bit, 8 bits of data and a stop bit.
 const BITS_A_BYTE: u64 = 10;
 
 /// A wait as a multiple of a request's usual wait, in fixed point.
@@ -60,7 +62,7 @@ impl Timeouts {
         }
     }
 
-    /// Begins a request. With its reply, it puts `len` bytes on the line.
+    /// Begins a request. The request and its reply together have at most `len` bytes.
     pub(super) fn begin(&mut self, len: usize, work_micros: u64) {
         let line_micros = len as u64 * BITS_A_BYTE * 1_000_000 / u64::from(self.baud.max(1));
         self.usual_micros = line_micros + LATENCY_MICROS + work_micros;

@@ -17,7 +17,7 @@ use crate::wire::message::MapInfo;
 #[expect(clippy::missing_errors_doc, reason = "each may give any `ClientError`")]
 impl<L: Link> Client<L> {
     /// Fills `places` with the place where a query ends, and those that the walker goes on to.
-    /// Gives the query whose trail is the rest of this one.
+    /// Returns the query with which a next call continues the trail.
     pub fn trail(
         &mut self,
         map: &MapInfo,
@@ -25,7 +25,7 @@ impl<L: Link> Client<L> {
         places: &mut [u32],
     ) -> Result<Query, ClientError<L::Error>> {
         let len = places.len() as u64;
-        let first = self.steps_that_leave_room(map, query, len)?;
+        let first = self.steps_safe_to_extend(map, query, len)?;
         self.ask_trail(map, with_steps(query, first), places)?;
         Ok(with_steps(query, first + len))
     }
@@ -39,7 +39,7 @@ impl<L: Link> Client<L> {
         places: &mut [u32],
     ) -> Result<(), ClientError<L::Error>> {
         let further_steps = places.len().saturating_sub(1) as u64;
-        let first = self.steps_that_leave_room(map, query, further_steps)?;
+        let first = self.steps_safe_to_extend(map, query, further_steps)?;
         self.ask_trail(map, with_steps(query, first), places)
     }
 
@@ -59,9 +59,9 @@ impl<L: Link> Client<L> {
         }
     }
 
-    /// A count of steps after which the walk is in the same state as after the query's, and to
-    /// which `more` can be added. Every walk is in its cycle long before such a sum overflows.
-    fn steps_that_leave_room(
+    /// The query's count of steps, less whole cycles if adding `more` to it would overflow. That
+    /// leaves the walk in the same state, since every walk is in its cycle long before then.
+    fn steps_safe_to_extend(
         &mut self,
         map: &MapInfo,
         query: Query,

@@ -7,7 +7,9 @@ use super::error::ClientError;
 use super::line::Link;
 use super::pieces::pieces;
 use super::session::Client;
-use super::timeouts::{BUILD_MICROS_A_LINK, ERASE_MICROS_A_BYTE, VERIFY_MICROS_A_BYTE};
+use super::timeouts::{
+    BUILD_MICROS_A_LINK, ERASE_MICROS_A_BYTE, NO_WORK_MICROS, VERIFY_MICROS_A_BYTE,
+};
 use crate::base::{Error, IfFull, Part};
 use crate::wire::limits::{PIECE_BYTES, PIECE_NUMBERS};
 use crate::wire::message::{Load, MapInfo, Refusal, Reply, Request};
@@ -22,13 +24,13 @@ impl<L: Link> Client<L> {
         numbers: impl IntoIterator<Item = u32>,
     ) -> Result<MapInfo, ClientError<L::Error>> {
         let load = self.line.transfer_number();
-        self.send_part(&Request::Load { load, sizes }, 0, 0)?;
-
         let mut sent = 0_u32;
+        self.send_part(&Request::Load { load, sizes }, sent, NO_WORK_MICROS)?;
+
         for numbers in pieces::<_, PIECE_NUMBERS>(numbers) {
             let offset = sent;
             sent = sent.saturating_add(numbers.len() as u32);
-            self.send_part(&Request::Piece { load, offset, numbers }, sent, 0)?;
+            self.send_part(&Request::Piece { load, offset, numbers }, sent, NO_WORK_MICROS)?;
         }
 
         let build_micros = BUILD_MICROS_A_LINK * u64::from(sizes.links);
@@ -53,15 +55,15 @@ impl<L: Link> Client<L> {
         let store = self.line.transfer_number();
         let len = u32::try_from(image.len()).unwrap_or(u32::MAX);
         let overwrite = if_full == IfFull::Overwrite;
-        self.send_part(&Request::Store { store, len, overwrite }, 0, 0)?;
-
         let mut sent = 0_u32;
+        self.send_part(&Request::Store { store, len, overwrite }, sent, NO_WORK_MICROS)?;
+
         for bytes in pieces::<_, PIECE_BYTES>(image) {
             let offset = sent;
             sent = sent.saturating_add(bytes.len() as u32);
             let next_sector = offset.checked_next_multiple_of(sector_bytes);
             let enters_sector = next_sector.is_some_and(|start| start < sent);
-            let work_micros = if enters_sector { erase_micros } else { 0 };
+            let work_micros = if enters_sector { erase_micros } else { NO_WORK_MICROS };
             self.send_part(&Request::Bytes { store, offset, bytes: &bytes }, sent, work_micros)?;
         }
 

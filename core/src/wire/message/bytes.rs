@@ -3,13 +3,13 @@
 use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 
-/// Decodes the value at the front of `bytes`, and gives it with the bytes that follow it.
+/// Decodes the value at the front of `bytes`, and returns it with the bytes that follow it.
 #[inline(never)] // Inlined, the decoder's locals would stay on the stack under each request.
 pub(in crate::wire) fn read<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<(T, &'a [u8])> {
     postcard::take_from_bytes(bytes).ok()
 }
 
-/// Encodes a message at the front of `buffer`, and gives its length, if it fits.
+/// Encodes a message at the front of `buffer`, and returns its length, if it fits.
 pub(in crate::wire) fn write(message: &impl Serialize, buffer: &mut [u8]) -> Option<usize> {
     postcard::serialize_with_flavor(message, Cursor { buffer, len: 0 }).ok()
 }

@@ -23,7 +23,7 @@ pub(in crate::wire) struct Header {
 
 /// What a client asks of a device.
 ///
-/// `load` and `store` are numbers that the client draws, to tell its transfer from any other.
+/// `load` and `store` are numbers that the client chooses, to tell its transfer from any other.
 /// `map` is the id of a map that the device holds.
 #[derive(Serialize, Deserialize)]
 pub(in crate::wire) enum Request<'a> {
@@ -43,7 +43,7 @@ pub(in crate::wire) enum Request<'a> {
     Store { store: u32, len: u32, overwrite: bool },
     /// Sends the next bytes of the image.
     Bytes { store: u32, offset: u32, bytes: &'a [u8] },
-    /// Ends the store, and has the device verify the image and serve it.
+    /// Ends the image's transfer, and has the device verify the image and serve it.
     Commit { store: u32 },
     /// Asks for a [`Status`].
     Status,
@@ -54,10 +54,10 @@ pub(in crate::wire) enum Request<'a> {
 }
 
 /// What follows [`Request::Ask`]. It is decoded apart from the request, so that only firmware which
-/// answers questions links the code to read one. A question's list is decoded apart in turn, so
-/// that it takes stack only where it is used.
+/// answers questions links the code to read one. Some questions are followed by a list, of
+/// [`Ranges`] or a [`Batch`]. That is decoded apart too, so it takes stack only where it is used.
 ///
-/// `watch` is a number that the client draws, to tell its tally from any other.
+/// `watch` is a number that the client chooses, to tell its tally from any other.
 #[derive(Serialize, Deserialize)]
 pub(in crate::wire) enum Question {
     /// Begins a tally.
