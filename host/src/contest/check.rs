@@ -12,6 +12,7 @@ use crate::solve::memory::Pages;
 use crate::solve::output;
 use crate::solve::source::Source;
 
+/// The exit statuses that the Kattis contest system expects of an input validator.
 const KATTIS_LEGAL: u8 = 42;
 const KATTIS_ILLEGAL: u8 = 43;
 
@@ -21,8 +22,8 @@ pub fn run(options: &Check) -> Outcome<ExitCode> {
     // The bytes are not decoded, since a contest takes nothing but ASCII.
     let Source { name, bytes, .. } = Source::open(options.text.file.as_deref())?;
 
-    if let Some(violation) = first_violation(subtask.unwrap_or(whole_problem(kind)), &name, bytes)?
-    {
+    let limits = subtask.unwrap_or(whole_problem(kind));
+    if let Some(violation) = first_violation(limits, &name, bytes)? {
         let status = name.failure_on(violation.line(), violation).report();
         return Ok(if options.kattis { KATTIS_ILLEGAL } else { status }.into());
     }

@@ -28,7 +28,8 @@ pub fn run(options: &Gen) -> Outcome {
     output::print(|output| input::write(recipe.kind(), &map, recipe.queries, trips, output))
 }
 
-/// Makes a map and its queries. Queries that probe the walk keep an index in `arena`.
+/// Makes a map and its queries. Unless the queries are uniform, they are chosen with the help of
+/// the map's index, which is built in `arena`.
 pub fn generate<'a>(recipe: &'a Recipe, arena: &'a mut Pages) -> Outcome<(Lists, Trips<'a>)> {
     let mut random = Random::new(recipe.seed);
     let map = match recipe.shape {

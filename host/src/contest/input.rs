@@ -1,6 +1,7 @@
 //! Turns a map in memory and its queries into an index, or into the text of a contest's input.
 //!
 //! All of `contest` holds the queries of both kinds as `Trip`s. A maze uses only their moves.
+//! Places count from 0 in a map's `Lists`, but from 1 in a `Trip`, in the core and in the text.
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};

@@ -9,16 +9,18 @@ use super::input;
 use super::options::{Gen, whole_problem};
 use super::shapes::{MazeShape, Shape};
 
-/// All that decides the bytes of a generated input.
+/// Everything that decides the bytes of a generated input.
 pub struct Recipe {
     pub shape: Shape,
     /// The subtask whose limits are the defaults.
     pub limits: &'static Subtask,
-    /// The most slots, or the rooms.
+    /// The most slots of a portal map, or the number of rooms of a maze.
     pub size: u32,
     pub queries: u64,
-    /// `None` leaves the longest query to the limits, or with `is_uniform` to a maze's shape.
+    /// The value of `--max-steps`. Without it, `limits` decides, or for a maze's uniform queries,
+    /// the maze's shape does.
     pub max_moves: Option<u64>,
+    /// Whether the queries are drawn without a look at the walk, rather than by `probing`.
     pub is_uniform: bool,
     pub seed: u64,
 }

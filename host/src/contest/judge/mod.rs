@@ -16,13 +16,15 @@ use words::{Word, Words};
 pub struct Judge {
     name: Name,
     received: Words,
+    /// The number of answers that were judged so far, and how many of them were wrong.
     judged: u64,
     wrong: u64,
     first_mistake: Option<Mistake>,
 }
 
 pub struct Mistake {
-    /// The query that was answered wrongly, counted from 0. A word after the last answer has none.
+    /// The query that was answered wrongly, counted from 0. It is `None` if the mistake is an
+    /// extra word after the last answer.
     pub query: Option<u64>,
     line: u64,
     pub message: String,
@@ -38,9 +40,11 @@ impl Judge {
         Self { name, received: Words::new(text), judged: 0, wrong: 0, first_mistake: None }
     }
 
-    /// Judges the next queries. `right` has a line for each, with a space between its words.
+    /// Judges the next queries. `right` holds the right answers: a line for each query, with one
+    /// space between its words.
     ///
-    /// Of the three ways to compare, each is slower than the one before, and allows more layouts.
+    /// It tries to match many lines at once, then one line, and then word by word. Each way is
+    /// slower than the one before, and allows more differences in white space.
     pub fn compare(&mut self, queries: Queries<'_>, mut right: &str) -> Outcome {
         let judged_before = self.judged;
         loop {
@@ -59,7 +63,7 @@ impl Judge {
         }
     }
 
-    /// Gives the number of answers if all were right, and else fails with the first mistake.
+    /// Returns the number of answers if all were right, and otherwise fails with the first mistake.
     pub fn finish(mut self) -> Outcome<u64> {
         let Some(Mistake { query, line, mut message }) = self.take_first_mistake()? else {
             return Ok(self.judged);

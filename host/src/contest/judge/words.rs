@@ -9,7 +9,7 @@ pub struct Words {
     text: BufReader<Box<dyn Read + Send>>,
     line: u64,
     line_of_last_word: u64,
-    /// A line feed that follows a carriage return begins no further line.
+    /// Whether the last byte was a carriage return. A line feed after it ends the same line.
     is_after_return: bool,
     has_stopped: bool,
 }
@@ -35,7 +35,7 @@ impl Words {
     }
 
     /// Skips the whole lines that come next and equal the start of `lines` byte for byte, and
-    /// takes them off `lines`. Gives their number. It may stop early, and never waits for input.
+    /// takes them off `lines`. Returns their number. It may stop early, and never waits for input.
     pub fn skip_equal_lines(&mut self, lines: &mut &str) -> u64 {
         const CHUNK_LEN: usize = 64;
         self.skip_blanks();
@@ -78,6 +78,7 @@ impl Words {
                 if word.len > 0 {
                     break;
                 }
+                // The blank came before the word, so the word may begin on a later line.
                 line = self.line;
             }
         }
@@ -157,7 +158,7 @@ impl Word {
     }
 }
 
-/// A number as we would print it stands bare. Anything else is quoted and escaped.
+/// Displays a number in its usual form without quotes. Any other word is quoted and escaped.
 impl Display for Word {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = String::from_utf8_lossy(self.bytes());

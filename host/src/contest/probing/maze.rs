@@ -1,6 +1,6 @@
 //! The landmarks of a maze's walk: the first visit to each room, and the returns to the start room.
 //!
-//! A *round* ends with the return that finds all of the start room's exits used.
+//! In a *round*, the walker leaves the start room once by each of its exits, and comes back.
 
 use farwalk_core::{Index, Maze, RoomState, Tally, Trip};
 
@@ -13,6 +13,7 @@ use crate::solve::memory::{self, Pages};
 
 pub struct MazeWalk<'a> {
     maze: Maze<'a>,
+    /// The state of each room one tour after the walk has settled, when all have been visited.
     rooms: Vec<RoomState>,
     returns: Tally<Pages>,
     returns_per_round: u64,
@@ -27,7 +28,8 @@ impl<'a> MazeWalk<'a> {
         maze.snapshot(end_of_first_tour, &mut rooms).map_err(Failure::new)?;
 
         let mut returns = Tally::new(Pages::default());
-        returns.prepare(&Index::from(maze), [1]).map_err(Failure::new)?;
+        let start_room = 1;
+        returns.prepare(&Index::from(maze), [start_room]).map_err(Failure::new)?;
         let returns_per_round = map.iter().next().map_or(1, <[u32]>::len) as u64;
         let settled_round = rooms[0].visits() / returns_per_round;
         Ok(Self { maze, rooms, returns, returns_per_round, settled_round })
@@ -39,7 +41,8 @@ impl<'a> MazeWalk<'a> {
 
     /// The step that comes back to the start room for the `nth` time.
     fn step_of_return(&self, nth: u64) -> u64 {
-        let arrival = self.returns.arrival(&Index::from(self.maze), 0, nth);
+        let from_step = 0;
+        let arrival = self.returns.arrival(&Index::from(self.maze), from_step, nth);
         arrival.expect("the tally is this maze's").unwrap_or(u64::MAX)
     }
 }
@@ -63,8 +66,8 @@ impl Walks for MazeWalk<'_> {
         Walk { start: maze_trip(0), fate: self.maze.fate(0), landmark }
     }
 
-    /// The steps around the cover time, the end of the first round, and the ends of the rounds
-    /// in which the walk settles.
+    /// The steps around the cover time, when the last room is first visited, and around the ends
+    /// of some rounds: the first round, and those just before and after the walk settles.
     fn fixed_trips(&self, _: u64, _: &mut Random) -> Vec<Trip> {
         let cover_time = self.rooms.iter().map(RoomState::first_visit).max();
         let rounds = [self.settled_round - 1, self.settled_round, self.settled_round + 1, 1];

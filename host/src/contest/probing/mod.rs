@@ -1,6 +1,9 @@
 //! Boundary-value testing: queries that aim at the moments where a walk changes, since that is
 //! where solutions go wrong. A query costs O(1) questions to the map's index.
 //!
+//! `walk.rs` defines the terms, and has the moments that both kinds of walk share. `maze.rs` and
+//! `portals.rs` add the moments of their own kind.
+//!
 //! A seed must give the same queries in every release. So they depend only on the walk, never on
 //! how an index lays it out, and the order in which random numbers are drawn must not change.
 
@@ -55,6 +58,7 @@ impl<'a> Prober<'a> {
 
         let mut kept = [typical[0]; KEPT_QUERIES];
         let drawn = iter::repeat_with(move || {
+            // A kept trip is either repeated, or replaced by a new one.
             let trip = &mut kept[self.random.below(KEPT_QUERIES as u64) as usize];
             if !self.random.one_in(REPEAT_ODDS) {
                 *trip = if self.random.one_in(2) { self.early_trip() } else { self.late_trip() };
@@ -73,7 +77,8 @@ impl<'a> Prober<'a> {
             1..=3 => self.early_trip(),
             choice => {
                 let walk = self.walks.choose(Phase::Early, &mut self.random);
-                let last = if choice < 7 { walk.last_early_move(limit) } else { limit };
+                let must_end_early = choice < 7;
+                let last = if must_end_early { walk.last_early_move(limit) } else { limit };
                 walk.after(self.random.up_to(last))
             }
         });

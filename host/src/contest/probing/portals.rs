@@ -20,7 +20,8 @@ pub struct PortalWalks<'a> {
 
 impl<'a> PortalWalks<'a> {
     pub fn new(portals: Portals<'a>, map: &Lists, random: &mut Random) -> Outcome<Self> {
-        // The sample begins with a source, whose walk may be the only one that settles late.
+        // The sample begins with a source, a city that no slot leads to. Its walk may be the only
+        // one that settles late.
         let mut source = first_source(map)?;
         let mut sample = Vec::with_capacity(SAMPLE_LEN);
         for _ in 0..SAMPLE_LEN {
@@ -58,7 +59,8 @@ impl Walks for PortalWalks<'_> {
         fate.lead -= skipped;
 
         let (city, day) = match (random.below(4), phase) {
-            // Some trips start anywhere instead, so that all of the map is asked about.
+            // Some trips start anywhere instead, so that all of the map is asked about. They keep
+            // the sampled walk's fate, which is then only a guess.
             (0, Phase::Any) => (self.any_city(random), random.up_to(MAX_DAYS)),
             (1, Phase::Any) => {
                 let city = self.any_city(random);
@@ -73,7 +75,8 @@ impl Walks for PortalWalks<'_> {
         };
         let start = Trip { city, day: day.clamp(1, MAX_DAYS), moves: 0 };
         let period = self.portals.targets(self.any_city(random)).len() as u64;
-        Walk { start, fate, landmark: period - start.day % period }
+        let moves_until_period_restarts = period - start.day % period;
+        Walk { start, fate, landmark: moves_until_period_restarts }
     }
 
     /// Trips on the last and the first day, and just past two powers of two.
@@ -83,15 +86,15 @@ impl Walks for PortalWalks<'_> {
         vec![
             Trip { city: self.any_city(random), day: MAX_DAYS, moves: limit },
             Trip { city: self.any_city(random), day: 1, moves: any_moves },
-            // A lost high bit may be a whole number of cycles. It still shows if the moves that
-            // are left end before the walk settles.
+            // These trips catch a solution that drops a high bit of the moves. Even if that bit is
+            // a whole number of cycles, the one move that is left may end before the walk settles.
             walk.after((1 << 32) + 1),
             walk.after((1 << limit.ilog2()) + 1),
         ]
     }
 }
 
-/// The first city that no slot leads to.
+/// The first city that no slot leads to, counted from 1.
 fn first_source(map: &Lists) -> Outcome<Option<u32>> {
     let mut is_target = memory::filled(false, map.places() as usize)?;
     for &to in map.iter().flatten() {

@@ -1,6 +1,8 @@
 //! The moments that are worth asking about, in either kind of walk.
 //!
-//! A walk *settles* when it enters its cycle. The moves before that are *early*.
+//! A walk *settles* when it enters its cycle. The moves before that are *early*. A walk
+//! *settles late* if it takes more than one move to settle. Here `limit` is the most moves that a
+//! query may have.
 
 use farwalk_core::{Fate, Trip};
 
@@ -17,7 +19,9 @@ pub trait Walks {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
+    /// The query is meant to end before the walk settles.
     Early,
+    /// The query may end at any time.
     Any,
 }
 
@@ -25,11 +29,12 @@ pub enum Phase {
 pub struct Walk {
     pub start: Trip,
     pub fate: Fate,
-    /// A move at which something else changes, such as the first visit to a room.
+    /// A move at which something other than settling happens, such as the first visit to a room.
     pub landmark: u64,
 }
 
 impl Walk {
+    /// The trip that follows this walk for `moves` moves from its start.
     pub fn after(self, moves: u64) -> Trip {
         Trip { moves, ..self.start }
     }

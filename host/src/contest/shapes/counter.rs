@@ -8,9 +8,11 @@ use super::portals::map_of;
 use crate::failure::Outcome;
 use crate::lists::Lists;
 
-/// City `i` of the first `levels` has period 2^i, and one slot that leads up to city `i + 1`. Its
-/// other slots lead into a chain of cities of period 1. The chain comes back to city 0, and the
-/// walk from there up to city `i`, after an odd `lap` of days.
+/// The first `levels` cities are the counter's bits, and the last of them is its *top*. City `i`
+/// has period 2^i, and below the top it has one slot that leads up to city `i + 1`. Its other slots
+/// lead into a path of cities of period 1, which ends in city 0.
+///
+/// The way from city 0 up to any level and back to city 0 always takes `lap` days, an odd number.
 #[derive(Clone, Copy)]
 pub struct Counter {
     levels: u32,
@@ -24,8 +26,8 @@ impl Counter {
         counters.take_while(|counter| counter.slots() <= slots).last()
     }
 
-    /// The counter that leaves half of the slots for copies. With more levels the short periods
-    /// would have few slots, and be cheap to widen away.
+    /// The counter that leaves half of the slots for `copied_map`. With more levels, the short
+    /// periods would have few slots, so a solution could cheaply widen them to a longer period.
     pub fn for_copying(slots: u32) -> Option<Self> {
         Self::within(slots / 2)
     }
@@ -50,8 +52,8 @@ impl Counter {
         map_of(cities, period, target)
     }
 
-    /// The same map, with its cities copied until each period has a like share of `slots`. A slot
-    /// leads to any copy of its target.
+    /// The same map, with its cities copied until each period has a similar share of `slots`. A
+    /// slot leads to a random copy of its target.
     pub fn copied_map(self, slots: u32, random: &mut Random) -> Outcome<Lists> {
         let original = self.map()?;
         let lists: Vec<&[u32]> = original.iter().collect();
@@ -59,9 +61,10 @@ impl Counter {
         let mut copies = vec![1; lists.len()];
         let mut spare_slots = slots - original.len() as u32;
         for level in (1..self.levels).rev() {
-            let more = (spare_slots / (level + 1)) >> level;
-            copies[level as usize] += more;
-            spare_slots -= more << level;
+            let share_of_slots = spare_slots / (level + 1);
+            let more_copies = share_of_slots >> level;
+            copies[level as usize] += more_copies;
+            spare_slots -= more_copies << level;
         }
         // The `lap` cities of period 1 share the slots that are left.
         for (list, count) in lists.iter().zip(&mut copies) {
@@ -84,12 +87,15 @@ impl Counter {
         map_of(cities, |city| original_list(city).len() as u32, target)
     }
 
-    /// Moves a trip so that it goes from one climb to the top until just before another. Every
-    /// period is then searched, after a hop through each shorter one.
+    /// Rounds a trip down, so that it begins with a climb to the top and ends just before another.
+    /// Every period is then searched, after a hop through each shorter one. Returns `None` if the
+    /// counter, the day or the number of moves is too small for that.
     pub fn slowest_trip_near(self, trip: Trip) -> Option<Trip> {
         let lap = u64::from(self.lap);
         let laps_between_tops = 1 << self.levels.checked_sub(2)?;
         let round_down = |time: u64, unit: u64| time - time % unit;
+        // A climb to the top begins `lap` days before a multiple of `laps_between_tops`. The first
+        // legal day is 1.
         let day = round_down(trip.day, laps_between_tops).checked_sub(lap + 1)? + 1;
         let moves = round_down(trip.moves, laps_between_tops * lap).checked_sub(2)?;
         Some(Trip { city: 1, day, moves })

@@ -33,7 +33,7 @@ pub enum MazeShape {
 }
 
 impl MazeShape {
-    /// A tree's rooms are numbered at random, unless they are to stay `in_order`.
+    /// A tree's rooms are numbered at random, unless `in_order` is set. Room 0 keeps its number.
     pub fn map(self, rooms: u32, in_order: bool, random: &mut Random) -> Outcome<Lists> {
         let exits = 2 * self.corridors(rooms);
         if exits > MAX_LINKS {
@@ -49,14 +49,15 @@ impl MazeShape {
             return grid(rooms, random);
         }
         let tree = self.tree(rooms, random)?;
-        if in_order { Ok(tree) } else { tree.relabelled(&random.labels(rooms, 1)?) }
+        let fixed_labels = 1;
+        if in_order { Ok(tree) } else { tree.relabelled(&random.labels(rooms, fixed_labels)?) }
     }
 
     fn corridors(self, rooms: u32) -> u32 {
         if self != Self::Grid {
             return rooms - 1;
         }
-        // Each room has a corridor to the west and one to the north, but for those at an edge.
+        // Each room has a corridor to the west and one to the north, except at the edges.
         let width = rooms.isqrt();
         2 * rooms - rooms.div_ceil(width) - width
     }
@@ -90,8 +91,8 @@ impl MazeShape {
         }
     }
 
-    /// Draws a query for `--uniform`. Unless `max` is given, the paths keep to the steps before
-    /// they settle.
+    /// Draws a query for `--uniform`. Unless `max` is given, `Worst` and `Line` get at most about
+    /// as many steps as their walks take to settle.
     pub fn steps(self, rooms: u32, max: Option<u64>, random: &mut Random) -> u64 {
         let square = u64::from(rooms).pow(2);
         match self {

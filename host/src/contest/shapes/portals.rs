@@ -111,6 +111,7 @@ fn scattered(slots: u32, choices: &[u32], random: &mut Random) -> Outcome<Lists>
     map_of(cities, |city| periods[city as usize], |_, _| random.index(cities))
 }
 
+/// A path of cities of period 1, whose last city leads back to its middle.
 fn flat(slots: u32) -> Outcome<Lists> {
     map_of(slots, |_| 1, |city, _| if city + 1 < slots { city + 1 } else { slots / 2 })
 }
@@ -118,6 +119,7 @@ fn flat(slots: u32) -> Outcome<Lists> {
 /// The cities of level `i` have period 2^i. Most slots lead to the next city, and one in four
 /// falls back to a lower level.
 fn ladder(slots: u32, random: &mut Random) -> Outcome<Lists> {
+    // Each level gets `slots / levels` slots, which must be enough for a city of the top level.
     let levels = (1..).take_while(|&levels| slots / levels >= 1 << (levels - 1)).count() as u32;
     let mut level_starts = Vec::new();
     let mut cities = 0;
@@ -139,7 +141,8 @@ fn ladder(slots: u32, random: &mut Random) -> Outcome<Lists> {
     map_of(cities, |city| 1 << level_of(city), target)
 }
 
-/// An odd ring shares no factor with a power of two, so the cycle is the product of the two.
+/// A ring of an odd number of cities, in which only city 0 has a long period, a power of two. The
+/// two numbers share no factor, so the length of the cycle is their product.
 fn wide(slots: u32) -> Outcome<Lists> {
     let period = 1 << (slots - 1).max(1).ilog2();
     let cities = slots.saturating_sub(period + 1) | 1;

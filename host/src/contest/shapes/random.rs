@@ -26,6 +26,7 @@ impl Random {
         self.below(odds) == 0
     }
 
+    /// A number in `0..len`.
     pub fn index(&mut self, len: u32) -> u32 {
         self.below(len.into()) as u32
     }

@@ -48,6 +48,7 @@ impl Case {
     /// Whether no legal input is smaller in any way.
     pub fn is_least(&self) -> bool {
         self.size() == input::least_size(self.kind)
+            // A maze's trips have day 0, and a portal map's first day is 1.
             && matches!(self.trips[..], [Trip { day: 0 | 1, moves: 1, .. }])
     }
 

@@ -1,5 +1,5 @@
 //! Edits that make a case smaller and keep it legal. Each changes a range of the case's queries or
-//! places, and gives `None` if that cannot be done. Each takes O(n log n) at most.
+//! places, and returns `None` if that cannot be done. Each takes O(n log n) at most.
 
 use std::ops::Range;
 
@@ -22,8 +22,8 @@ pub fn without_queries(case: &Case, gone: Range<u32>) -> Option<Case> {
     (!trips.is_empty()).then(|| case.with_trips(trips))
 }
 
-/// Whatever led to a removed city leads to its *heir*: the first city that stays, on the way along
-/// first targets. If there is none, it leads to the first city of the map.
+/// Whatever led to a removed city leads to its *heir*: the first city that stays, found by
+/// following each removed city's first target. If there is none, it leads to the map's first city.
 fn without_cities(case: &Case, gone: Range<u32>) -> Option<Case> {
     let cities = case.map.places() - gone.len() as u32;
     if cities == 0 {
@@ -82,7 +82,9 @@ fn without_rooms(case: &Case, gone: Range<u32>) -> Option<Case> {
     /// A room that stays, in a depth-first search from the root.
     struct Visit {
         room: u32,
+        /// The room's parent before the edit, which may be removed.
         old_parent: u32,
+        /// The room's nearest ancestor that stays.
         new_parent: u32,
     }
 
@@ -92,7 +94,7 @@ fn without_rooms(case: &Case, gone: Range<u32>) -> Option<Case> {
         return None;
     }
     let exits: Vec<&[u32]> = case.map.iter().collect();
-    // The corridors come last first, so that a stack gives them back in their order.
+    // The corridors are reversed, so that they are popped from a stack in their original order.
     let corridors = |from: u32| exits[from as usize].iter().rev().map(move |&to| (from, to));
     let number = |room| renumbered(room, &gone).expect("the room stays");
 

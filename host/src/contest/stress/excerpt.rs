@@ -18,7 +18,7 @@ pub struct Excerpt {
 impl Excerpt {
     pub fn read(mut stream: impl Read) -> Self {
         let mut excerpt = Self::default();
-        // A stream that fails has ended.
+        // A read error counts as the end of the stream.
         while let Ok(1..) = stream.by_ref().take(KEPT_BYTES as u64).read_to_end(&mut excerpt.bytes)
         {
             let len = excerpt.bytes.len();

@@ -32,7 +32,7 @@ use case::Case;
 use search::Scoreboard;
 use solution::Solution;
 
-/// The status for a trouble of our own, since 1 says that the solution has failed.
+/// The exit status when `stress` itself fails, since 1 says that the solution has failed.
 const TROUBLE: u8 = 2;
 
 pub fn run(options: &Stress) -> ExitCode {
@@ -72,6 +72,7 @@ fn stress(options: &Stress) -> Outcome<ExitCode> {
     saved.map(|_| ExitCode::FAILURE)
 }
 
+/// The file that the shrunk case is saved in.
 struct CaseFile {
     name: Name,
     destination: Destination,
@@ -90,12 +91,16 @@ impl CaseFile {
     fn temporary() -> Outcome<Self> {
         let file = tempfile::Builder::new().prefix("farwalk-").suffix(".in").tempfile();
         let (_, path) = file.map_err(Failure::new)?.keep().map_err(Failure::new)?;
-        Ok(Self { name: Name::new(&path), destination: Destination::open(&path, None)? })
+        let input_to_protect = None;
+        Ok(Self {
+            name: Name::new(&path),
+            destination: Destination::open(&path, input_to_protect)?,
+        })
     }
 }
 
 /// Writes a case to the user's file. Without one, a case that is too large to print goes to a
-/// temporary file. Gives the name of the file.
+/// temporary file. Returns the name of the file, if one was written.
 fn save(case: &Case, file: Option<CaseFile>) -> Outcome<Option<Name>> {
     let file = match file {
         Some(file) => file,

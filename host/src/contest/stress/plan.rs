@@ -2,7 +2,7 @@
 //!
 //! They rise from tiny to full size, so that the first failure is nearly the smallest. Short walks
 //! come before long ones, so that a solution that takes every step shows its logic before it times
-//! out.
+//! out. A *round* is a group of inputs that differ only in their shape and their seed.
 
 use clap::Parser;
 use farwalk_core::Kind;
@@ -31,7 +31,7 @@ pub struct Input {
     pub recipe: Recipe,
 }
 
-/// The inputs of one subtask, or without one, those that judge all subtasks together.
+/// The inputs for one subtask. If `subtask` is `None`, the inputs judge all subtasks together.
 pub fn inputs(kind: Kind, subtask: Option<&'static Subtask>, seed: u64) -> Outcome<Vec<Input>> {
     let mut rounds = match subtask {
         Some(subtask) => rising_rounds(subtask),
@@ -73,8 +73,8 @@ fn rising_rounds(subtask: &'static Subtask) -> Vec<Round> {
 }
 
 /// An input counts for every subtask that it belongs to, so the whole problem's rounds do most of
-/// the work. These rounds add what it lacks. To keep the run short, only the hardest shapes are
-/// tried at a subtask's limits.
+/// the work. These rounds add what those lack. To keep the run short, only the hardest shapes
+/// are tried at a subtask's limits.
 fn supplement(kind: Kind) -> Vec<Round> {
     let at_limits = |subtask: &'static Subtask| Round::new(subtask, subtask.max_size);
     match kind {
@@ -102,7 +102,6 @@ fn supplement(kind: Kind) -> Vec<Round> {
     }
 }
 
-/// Inputs that differ only in their shape and their seed.
 #[derive(Clone)]
 struct Round {
     subtask: &'static Subtask,

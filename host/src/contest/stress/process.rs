@@ -20,11 +20,11 @@ pub struct Limits {
 }
 
 pub struct Run {
-    /// The standard output of a command that has ended well.
+    /// The command's standard output if it succeeded within the limits, and otherwise its fault.
     pub output: Result<Vec<u8>, Fault>,
     /// The CPU time, or the time on the clock where the system cannot tell that.
     pub time: Duration,
-    /// That time and any waiting.
+    /// `time` plus the time that the command spent waiting.
     pub cost: Duration,
 }
 
@@ -32,6 +32,7 @@ pub fn run(mut command: Command, supervisor: &mut Supervisor, limits: &Limits) -
     let (stdout_reader, stdout_writer) = io::pipe()?;
     let (stderr_reader, stderr_writer) = io::pipe()?;
     let max_len = limits.output_bytes;
+    // Reading one byte more than the limit shows whether the output is too long.
     let stdout = in_background(move || read_at_most(stdout_reader, max_len + 1))?;
     let stderr = in_background(|| Excerpt::read(stderr_reader))?;
     let mut child = supervisor.start(command.stdout(stdout_writer).stderr(stderr_writer))?;
@@ -49,7 +50,9 @@ pub fn run(mut command: Command, supervisor: &mut Supervisor, limits: &Limits) -
     });
     timer.stop(supervisor.end(child));
 
-    let output = match (status?, output.or_else(|| stdout.recv_timeout(PIPE_PATIENCE).ok())) {
+    let status = status?;
+    let output = output.or_else(|| stdout.recv_timeout(PIPE_PATIENCE).ok());
+    let output = match (status, output) {
         (_, Some(output)) if is_too_long(&output) => Err(Fault::TooMuchOutput),
         (Some(status), Some(output)) if !timer.is_over_limit() => {
             if status.success() {
@@ -64,7 +67,8 @@ pub fn run(mut command: Command, supervisor: &mut Supervisor, limits: &Limits) -
     Ok(Run { output, time: timer.time(), cost: timer.cost() })
 }
 
-/// Gives the command's status, unless its time runs out, a signal comes, or `should_stop` says so.
+/// Waits for the command's exit status. Returns `None` if, before that, its time runs out, a signal
+/// comes, or `should_stop` returns true.
 fn wait(
     child: &mut Child,
     supervisor: &Supervisor,
@@ -90,7 +94,7 @@ fn in_background<T: Send + 'static>(
 
 fn read_at_most(pipe: impl Read, len: u64) -> Vec<u8> {
     let mut bytes = Vec::new();
-    // A pipe that fails has ended.
+    // A read error counts as the end of the output.
     let _ = pipe.take(len).read_to_end(&mut bytes);
     bytes
 }

@@ -1,4 +1,4 @@
-//! What `farwalk stress` says. Each function gives whole lines.
+//! What `farwalk stress` says. Each public function returns whole lines.
 
 use farwalk_core::contest::Subtask;
 use farwalk_core::{Kind, Trip};
@@ -58,7 +58,7 @@ pub fn failure(
     let symptom = symptom(fault, solution);
     let frequency = frequency(repeats);
 
-    // A command that cannot answer even this is most likely broken, whatever the input.
+    // A command that cannot answer even the least input is most likely broken.
     if case.is_least() && !repeats.is_flaky() && !matches!(fault, Fault::WrongAnswer(_)) {
         return Ok(format!(
             "it fails even on the least input, of {size}{file}\n{symptom}{frequency}"
@@ -174,12 +174,13 @@ fn route(case: &Case, trip: Trip) -> Outcome<String> {
     Ok(text)
 }
 
-/// The place where a trip ends, and those after it.
+/// `len` places of a walk, counted from 1: the one where the trip ends, and those after it.
 fn trail(case: &Case, trip: Trip, len: usize) -> Outcome<Vec<u32>> {
     case.ask(|index| Ok(index.trail(input::query(case.kind, trip))?.take(len).collect()))
 }
 
 /// Indents lines, and escapes what a terminal would act on.
 fn quoted<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    // `Name::new` does the escaping.
     lines.map(|line| format!("    {}\n", Name::new(line.replace('\t', "    ")))).collect()
 }

@@ -19,8 +19,8 @@ pub struct Found {
     pub input: String,
 }
 
-/// Goes on after a failure, with the inputs of the subtasks that may still pass. Gives the first
-/// failure that is not a time-out, since that shows a bug, and else the first time-out.
+/// Tries the inputs in order, and skips those whose subtasks have all failed. Returns the first
+/// failure that is not a time-out, since that shows a bug, and otherwise the first time-out.
 pub fn search(
     inputs: &[Input],
     solution: &mut Solution<'_>,
@@ -51,7 +51,7 @@ pub fn search(
     Ok(found)
 }
 
-/// An input's share of the progress bar. Starting a process takes as long as some 10,000 places.
+/// An input's share of the progress bar. Starting a process counts as much as a size of 10,000.
 fn weight(input: &Input) -> u64 {
     1 + u64::from(input.recipe.size) / 10_000
 }
@@ -83,15 +83,15 @@ impl Scoreboard {
         Self { scores: scores.collect() }
     }
 
-    /// Fails each subtask that the case belongs to. A subtask keeps its first failure, but for a
-    /// time-out, which gives way to any other.
+    /// Fails each subtask that the case belongs to. A subtask keeps its first failure, except that
+    /// any other fault replaces a time-out.
     pub fn record_failure(&mut self, FailedCase { case, fault }: &FailedCase, input: &str) {
         for verdict in self.verdicts_on(case) {
-            let is_news = match verdict {
+            let replaces_verdict = match verdict {
                 Verdict::Passing { .. } => true,
                 Verdict::Failed { is_time_out, .. } => *is_time_out && !fault.is_time_out(),
             };
-            if is_news {
+            if replaces_verdict {
                 let how = format!("{} on {input}", fault.name());
                 *verdict = Verdict::Failed { how, is_time_out: fault.is_time_out() };
             }

@@ -23,18 +23,20 @@ use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
 use crate::solve::memory::Pages;
 
-/// Shrinking may take this long, and the time limit `BUDGET_IN_LIMITS` times more. The budget is
-/// not spent by the clock, so that a busy machine gets as far as an idle one.
+/// Shrinking may take `BUDGET` plus `BUDGET_IN_LIMITS` times the time limit. Each run is charged
+/// its `Trial::cost`, not its time on the clock, so that a busy machine gets as far as an idle one.
 const BUDGET: Duration = Duration::from_secs(10);
 const BUDGET_IN_LIMITS: u32 = 10;
 /// What the budget is charged for our own work, on each link and each query of a case.
 const COST_PER_ITEM: Duration = Duration::from_nanos(100);
 
-/// More than `FEW_ITEMS` are cut into at most `MOST_PIECES`, since the failure may well need them.
+/// `sweep` cuts more than `FEW_ITEMS` queries or places into at most `MOST_PIECES` ranges, since a
+/// failure that still has so many may well need them all.
 const FEW_ITEMS: u32 = 64;
 const MOST_PIECES: u32 = 16;
 
-/// Where an input has only one query, a map of up to `LONE_PROBE_PLACES` gets this many new ones.
+/// If the subtask allows only one query, an edited map of up to `LONE_PROBE_PLACES` places is tried
+/// with up to `LONE_PROBES` new queries, one at a time.
 const LONE_PROBES: usize = 16;
 const LONE_PROBE_PLACES: u32 = 300;
 
@@ -136,6 +138,7 @@ impl Shrinker<'_, '_> {
         Ok(())
     }
 
+    /// Decides whether and how the edited maps get new queries. See `Requery`.
     fn choose_requery(&mut self) -> Result<Requery, Stop> {
         let FailedCase { case, fault } = &*Rc::clone(&self.latest);
         // More queries would only add to the time of a solution that is too slow.
@@ -179,33 +182,34 @@ impl Shrinker<'_, '_> {
         }
     }
 
-    /// Tries an edit on all of a case's `items`, then on each half, on each quarter, and so on.
-    /// `try_edit` says whether the edited case was accepted.
+    /// Tries an edit on all of a case's items, then on each half, on each quarter, and so on.
+    /// `count_items` counts the queries or the places. `try_edit` says whether the edited case
+    /// was accepted.
     fn sweep(
         &mut self,
-        items: fn(&Case) -> u32,
+        count_items: fn(&Case) -> u32,
         try_edit: impl Fn(&mut Self, Range<u32>) -> Result<bool, Stop>,
     ) -> Result<(), Stop> {
-        let mut piece = items(&self.latest.case).next_power_of_two();
+        let mut piece_len = count_items(&self.latest.case).next_power_of_two();
         loop {
             let mut start = 0;
-            while start < items(&self.latest.case) {
-                let end = items(&self.latest.case).min(start + piece);
+            while start < count_items(&self.latest.case) {
+                let end = count_items(&self.latest.case).min(start + piece_len);
                 // After an accepted edit, the same range holds other items.
                 if !try_edit(self, start..end)? {
                     start = end;
                 }
             }
-            let len = items(&self.latest.case);
-            piece = piece.min(len.next_power_of_two()) / 2;
-            if piece == 0 || (len > FEW_ITEMS && len > piece * MOST_PIECES) {
+            let len = count_items(&self.latest.case);
+            piece_len = piece_len.min(len.next_power_of_two()) / 2;
+            if piece_len == 0 || (len > FEW_ITEMS && len > piece_len * MOST_PIECES) {
                 return Ok(());
             }
         }
     }
 
-    /// Lowers moves and days, first by whole cycles and periods, which keeps a mistake that depends
-    /// on a remainder.
+    /// Lowers the moves and the day of each query. They first fall by whole cycles and periods, so
+    /// that a mistake which depends on a remainder still shows, and then in steps of 1.
     fn lower_numbers(&mut self) -> Result<(), Stop> {
         let case = self.latest.case.clone();
         if case.trips.len() > SMALL_QUERIES {

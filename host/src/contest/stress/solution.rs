@@ -21,7 +21,7 @@ use crate::failure::{Failure, Name, Outcome};
 const OUTPUT_PER_QUERY: u64 = 32;
 const SPARE_OUTPUT: u64 = 1 << 20;
 
-/// How often a failed case is run again. Only a slow failure gets fewer than the most.
+/// The bounds on how often a failed case is run again. Only a slow case gets fewer than the most.
 const MOST_REPEATS: u32 = 10;
 const LEAST_REPEATS: u32 = 3;
 
@@ -37,7 +37,7 @@ pub struct Trial {
     pub fault: Option<Fault>,
     /// The time that counts against the limit.
     pub time: Duration,
-    /// That time and any waiting, which is how long the run takes on an idle machine.
+    /// `time` plus any waiting, which is how long the run takes on an idle machine.
     pub cost: Duration,
 }
 

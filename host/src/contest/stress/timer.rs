@@ -31,8 +31,9 @@ pub struct Timer {
     limit: Duration,
     /// `None` if the system cannot tell.
     cpu_time: Option<Duration>,
+    /// The time on the clock, added up from the naps.
     clock: Duration,
-    /// The part of `clock` in which the command is not known to have wanted a core.
+    /// The part of `clock` in which the samples found no runnable thread of the command.
     waiting: Duration,
     /// What `clock` showed at the last sample.
     last_sample: Duration,

@@ -41,7 +41,7 @@ impl Supervisor {
         None
     }
 
-    /// Kills what is left of the command. Gives no CPU time.
+    /// Kills what is left of the command. Returns `None`, since its CPU time is not known.
     pub fn end(&mut self, mut child: Child) -> Option<Duration> {
         self.job = None;
         let _ = child.kill().and_then(|()| child.wait());

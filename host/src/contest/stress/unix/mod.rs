@@ -20,7 +20,7 @@ use signals::{Interrupts, Lifeline};
 pub struct Supervisor {
     interrupts: Interrupts,
     lifeline: Lifeline,
-    /// Children that came with this process, such as the `tee` of `> >(tee log)`.
+    /// Children that this process had from its start, such as the `tee` of `> >(tee log)`.
     inherited: Vec<Pid>,
     /// The CPU time of all children that had ended before the present run.
     earlier_cpu_time: Option<Duration>,
@@ -65,13 +65,14 @@ impl Supervisor {
         procfs::usage(orphans.chain([child]).collect())
     }
 
-    /// Kills what is left of the command, and gives the CPU time of all its processes. If a signal
-    /// has come, it then ends this process too.
+    /// Kills what is left of the command, and returns the CPU time of all its processes. If a
+    /// signal has come, it then ends this process too.
     pub fn end(&mut self, mut child: Child) -> Option<Duration> {
-        // A kill fails only on what is gone, or is another user's and must not be waited for.
+        // A kill fails only if the process is gone, or belongs to another user. Waiting for such a
+        // process could take forever, so only a killed one is waited for.
         let _ = process::kill_process_group(Pid::from_child(&child), Signal::KILL);
         let _ = child.kill().and_then(|()| child.wait());
-        // Each orphan that dies may leave us more.
+        // The children of a killed orphan become orphans in turn.
         while self.end_orphans() > 0 {}
         self.interrupts.resume();
 
@@ -85,7 +86,7 @@ impl Supervisor {
         stack::notes()
     }
 
-    /// Gives the number of orphans that it has killed and waited for.
+    /// Kills the present orphans and waits for them. Returns their number.
     fn end_orphans(&self) -> usize {
         self.adopted_children()
             .filter(|&orphan| process::kill_process(orphan, Signal::KILL).is_ok())

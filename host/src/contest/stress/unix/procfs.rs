@@ -15,7 +15,7 @@ pub fn own_children() -> Vec<Pid> {
     children(Path::new("/proc/thread-self"))
 }
 
-/// Adds up the usage of some processes and all their descendants. Gives `None` if it finds none.
+/// Adds up the usage of some processes and all their descendants. Returns `None` if it finds none.
 ///
 /// A parent is read before its children, so a child that it reaps meanwhile is not counted twice.
 pub fn usage(mut processes: Vec<Pid>) -> Option<Usage> {

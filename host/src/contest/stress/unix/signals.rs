@@ -67,6 +67,7 @@ impl Lifeline {
         #[cfg(target_os = "linux")]
         const F_SETSIG: c_int = 10;
         for end in self.ends.iter().map(AsRawFd::as_raw_fd) {
+            // A negative owner means a process group.
             // SAFETY: the descriptor is open, and each of these commands takes a number.
             unsafe {
                 libc::fcntl(end, libc::F_SETOWN, -child.id().cast_signed());

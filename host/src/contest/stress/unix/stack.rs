@@ -8,7 +8,7 @@ const MIB: u64 = 1 << 20;
 /// A contest's judge lets the stack take as much as the heap, and solutions count on that.
 const PROMISED: u64 = 512 * MIB;
 /// glibc gives every thread a stack as large as the limit. So where memory is limited, the stack
-/// is raised only so far that this many would fit.
+/// is raised only so far that this many stacks would fit.
 const STACKS_IN_MEMORY: u64 = 8;
 
 /// Raises the limit as far toward `PROMISED` as the other limits allow, and never lowers it.
@@ -16,6 +16,7 @@ pub fn raise_limit() -> io::Result<()> {
     let mut limit = getrlimit(Resource::Stack);
     let share_of_memory = memory_limit().map(|memory| memory / STACKS_IN_MEMORY);
     let wanted = [limit.maximum, share_of_memory].into_iter().flatten().fold(PROMISED, u64::min);
+    // A limit of `None` means unlimited, and stays so.
     limit.current = limit.current.map(|current| current.max(wanted));
     Ok(setrlimit(Resource::Stack, limit)?)
 }
