@@ -26,6 +26,7 @@ impl Facts {
         self.0.push((key.to_owned(), Value::Text(text.to_string())));
     }
 
+    /// Adds the id of a map or an image, as eight hexadecimal digits.
     pub fn id(&mut self, key: &str, id: u32) {
         self.text(key, format_args!("{id:08x}"));
     }

@@ -9,7 +9,7 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 #[derive(Debug)]
 pub enum Failure {
     Message(String),
-    /// Whoever reads our output has all they want, which is no fault.
+    /// The reader of standard output has closed it, as `head` does. The run ends with status 0.
     ClosedPipe,
 }
 
@@ -18,7 +18,7 @@ impl Failure {
         Self::Message(message.to_string())
     }
 
-    /// A write to standard output has failed.
+    /// The failure for a write to standard output.
     pub fn of_output(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
@@ -26,7 +26,7 @@ impl Failure {
         }
     }
 
-    /// Prints the message, and gives the status to exit with.
+    /// Prints the message, and returns the status to exit with.
     pub fn report(self) -> u8 {
         let Self::Message(message) = self else { return 0 };
         tell(message);
@@ -44,7 +44,7 @@ pub fn tell(message: impl Display) {
 pub struct Name(String);
 
 impl Name {
-    /// Escapes line feeds and all else that does not print. Quotes and backslashes stay as they are.
+    /// Escapes line feeds and all else that does not print. Quotes and backslashes are kept.
     pub fn new(path: impl AsRef<Path>) -> Self {
         let mut name = String::new();
         for character in path.as_ref().to_string_lossy().chars() {

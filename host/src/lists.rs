@@ -10,7 +10,8 @@ use farwalk_core::{Index, Kind, Storage};
 use crate::failure::Outcome;
 use crate::solve::memory;
 
-/// Places count from 0 here. By default a link is just the place that it leads to.
+/// One list of links for each place. Places count from 0 here. By default a link is just the
+/// place that it leads to.
 pub struct Lists<Link = u32> {
     /// Where each list begins in `links`, and then where the last one ends.
     bounds: Vec<u32>,
@@ -18,20 +19,20 @@ pub struct Lists<Link = u32> {
 }
 
 impl<Link: Copy + Default> Lists<Link> {
-    /// Groups links by the place that they leave, keeping their order. `links` is called twice,
-    /// and must hand the same `(from, link)` pairs to its argument each time.
-    pub fn new(places: u32, links: impl Fn(&mut dyn FnMut(u32, Link))) -> Outcome<Self> {
+    /// Groups links by the place that they leave, keeping their order. `for_each_link` is called
+    /// twice, and must hand the same `(from, link)` pairs to its argument each time.
+    pub fn new(places: u32, for_each_link: impl Fn(&mut dyn FnMut(u32, Link))) -> Outcome<Self> {
         // List `i` is counted at `i + 2`, so the prefix sums put its start at `i + 1`. Filling the
         // list moves that bound on to its end, which is the start of list `i + 1`.
         let mut bounds = memory::filled(0_u32, places as usize + 2)?;
-        links(&mut |from, _| bounds[from as usize + 2] += 1);
+        for_each_link(&mut |from, _| bounds[from as usize + 2] += 1);
         let mut total = 0;
         for bound in &mut bounds {
             total += *bound;
             *bound = total;
         }
         let mut grouped = memory::filled(Link::default(), total as usize)?;
-        links(&mut |from, link| {
+        for_each_link(&mut |from, link| {
             let next = &mut bounds[from as usize + 1];
             grouped[*next as usize] = link;
             *next += 1;
@@ -51,13 +52,13 @@ impl<Link: Copy + Default> Lists<Link> {
             let exits = exits().filter(|(from, _)| (1..=rooms).contains(from));
             exits.for_each(|(from, exit)| add(from - 1, exit));
         })?;
-        // A pointer turns before the walker leaves, so a room's first exit is taken last.
+        // A pointer turns before the walker leaves, so the exit that is listed first is taken last.
         lists.for_each_mut(|exits| exits.rotate_right(exits.len().min(1)));
         Ok(lists)
     }
 
-    /// Undoes a widening, which repeated lists of `given_lens`. `merge` joins a link and one of
-    /// its copies. If `given_lens` is empty, nothing changes.
+    /// Undoes a widening, which repeated each list. `given_lens` are the lengths before it, and
+    /// `merge` joins a link and one of its copies. If `given_lens` is empty, nothing changes.
     pub fn unwidened(
         self,
         given_lens: &[u32],
@@ -83,7 +84,7 @@ impl<Link: Copy + Default> Lists<Link> {
         self.links.len()
     }
 
-    /// A range of all the links, each as `(its place, its position in that place's list, itself)`.
+    /// The links in `range`, counted across all lists, each as `(place, position in list, link)`.
     pub fn links_in(&self, range: Range<usize>) -> impl Iterator<Item = (usize, usize, Link)> {
         let mut place = self.bounds.partition_point(|&bound| bound as usize <= range.start) - 1;
         range.map(move |link| {
@@ -116,17 +117,17 @@ impl Lists {
     /// The lists that an index was built from. A forged image gives wrong lists, but never more
     /// links than it claims, nor a link to a place that does not exist.
     pub fn of(index: &Index<'_, impl Storage>) -> Outcome<Self> {
-        let from_0 = |place: u32| place.clamp(1, index.places()) - 1;
+        let zero_based = |place: u32| place.clamp(1, index.places()) - 1;
         match index {
             Index::Portals(portals) => Self::new(portals.cities(), |add| {
                 let slots_of = |city| portals.targets(city).map(move |to| (city, to));
                 let slots = (1..=portals.cities()).flat_map(slots_of);
                 slots
                     .take(portals.slots() as usize)
-                    .for_each(|(city, to)| add(city - 1, from_0(to)));
+                    .for_each(|(city, to)| add(city - 1, zero_based(to)));
             }),
             Index::Maze(maze) => Self::of_first_takes(maze.rooms(), || {
-                maze.exit_counts(0).map(|exit| (exit.from, from_0(exit.to)))
+                maze.exit_counts(0).map(|exit| (exit.from, zero_based(exit.to)))
             }),
         }
     }
@@ -142,7 +143,8 @@ impl Lists {
 
     /// The lines of the map's text between the header and the queries, with places counted from 1.
     pub fn lines(&self, kind: Kind) -> impl Iterator<Item = Line<'_>> {
-        // A portal map begins with a line of all periods. In a maze each line begins with its length.
+        // A portal map begins with a line of all periods. In a maze, each list's line begins
+        // with the list's length.
         let periods = (kind == Kind::Portals)
             .then(|| Box::new(self.iter().map(|list| list.len() as u32)) as Line<'_>);
         let lists = self.iter().map(move |list| {

@@ -46,7 +46,8 @@ impl Progress {
     pub fn advance(&self, by: u64) {
         let before = self.percent();
         self.done.update(|done| done + by);
-        if before.is_none() || self.percent() != before {
+        let is_count = before.is_none();
+        if is_count || self.percent() != before {
             self.show(self.label);
         }
     }

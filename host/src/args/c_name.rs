@@ -25,13 +25,14 @@ pub fn parse(text: &str) -> Result<String, &'static str> {
     }
 }
 
-/// Whether the languages reserve the name, or `stddef.h` or `stdint.h`, which the source includes.
+/// Whether the name is reserved by C, by C++, or by `stddef.h` and `stdint.h`, which the source
+/// includes.
 fn is_reserved(name: &str) -> bool {
-    let is_limit = ["INT", "UINT", "SIZE_", "PTRDIFF_", "SIG_ATOMIC_", "WCHAR_", "WINT_"]
+    let is_stdint_macro = ["INT", "UINT", "SIZE_", "PTRDIFF_", "SIG_ATOMIC_", "WCHAR_", "WINT_"]
         .iter()
         .any(|start| name.starts_with(start))
         && ["_MIN", "_MAX", "_WIDTH", "_C"].iter().any(|end| name.ends_with(end));
-    is_limit
+    is_stdint_macro
         || name.starts_with('_')
         || name.contains("__")
         || name.ends_with("_t")

@@ -31,7 +31,7 @@ impl Map {
     /// `None` stands for an image.
     pub fn conflict(&self, kind: Option<Kind>) -> Option<&'static str> {
         let Self { maze, reading, .. } = self;
-        let has_limit = reading.max_slots.is_some();
+        let has_max_slots = reading.max_slots.is_some();
         match kind {
             None | Some(Kind::Portals) if maze.start.is_some() => {
                 Some("--start is only for the text of a maze")
@@ -39,7 +39,7 @@ impl Map {
             None | Some(Kind::Portals) if maze.one_way => {
                 Some("--one-way is only for the text of a maze")
             }
-            None | Some(Kind::Maze) if has_limit && !maze.one_way => {
+            None | Some(Kind::Maze) if has_max_slots && !maze.one_way => {
                 Some("--max-slots is only for the text of a portal map, or with --one-way")
             }
             None if reading.any_layout => Some("--any-layout is only for a text"),

@@ -18,7 +18,7 @@ impl Places {
     pub fn iter(&self) -> impl Iterator<Item = u32> + use<> {
         let mut ranges = self.0.clone();
         ranges.sort_by_key(|range| *range.start());
-        // This is wider than a place, since it passes the largest.
+        // `first_unseen` is a `u64`, since it may reach `u32::MAX + 1`.
         let mut first_unseen = 0_u64;
         ranges.into_iter().flat_map(move |range| {
             let start = first_unseen.max(u64::from(*range.start()));

@@ -21,6 +21,7 @@ pub struct Subject {
 
 impl Subject {
     /// Decides whether the first argument is KIND or FILE, since either may come alone.
+    /// `default_kind` is the kind of map that the command assumes if no KIND is given.
     pub(super) fn resolve(&mut self, default_kind: Option<Kind>) -> Result<(), &'static str> {
         self.kind = default_kind;
         let Some(word) = self.word.take() else { return Ok(()) };

@@ -24,7 +24,8 @@ pub enum Parsed {
 pub fn parse() -> Parsed {
     let mut command = match Cli::try_parse() {
         Ok(cli) => cli.command,
-        // clap styles its help for a terminal, but ignores a write that fails.
+        // clap prints errors, and help for a terminal, which it styles. The caller prints any
+        // other help, because clap would ignore a write that fails.
         Err(exit) if exit.use_stderr() || io::stdout().is_terminal() => exit.exit(),
         Err(help) => return Parsed::Help(help.to_string()),
     };

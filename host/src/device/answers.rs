@@ -80,6 +80,7 @@ impl RemoteMap {
             let places = &mut [0; CHUNK][..part_len as usize];
             left -= part_len;
             if left > 0 {
+                // `trail` returns the query whose trail is the rest of this one.
                 query = self.device.call(|client| client.trail(&self.map, query, places))?;
             } else {
                 self.device.call(|client| client.trail_end(&self.map, query, places))?;
@@ -98,8 +99,8 @@ impl Answerer for RemoteMap {
 
     fn watch(&mut self, places: &Places, option: &str) -> Outcome<Watch> {
         let MapInfo { kind, places: count, .. } = self.map;
-        // The device checks this too, but a range may name billions of places, which are all
-        // gone through before it is sent.
+        // The device checks the places too. But a range may name billions of them, and the code
+        // below would count them all before it sends any.
         if let Some(place) = places.iter().find(|place| !(1..=count).contains(place)) {
             let error = Error::NoSuchPlace { kind, place, places: count };
             return Err(Failure::new(format_args!("{option}: {error}")));

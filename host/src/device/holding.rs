@@ -13,7 +13,8 @@ pub fn info(port: &Port, json: bool) -> Outcome {
     let mut device = Device::open(port)?;
     let status = device.status;
     let greeting = device.call(Client::greet)?;
-    // Every device answers for places and trails. Its offer says whether it answers more.
+    // Every device answers for places and trails. One with an offer also answers `--visits`,
+    // `--until` and `--fate`.
     let offer = device.call(|client| match client.offer() {
         Err(ClientError::NotOffered) => Ok(None),
         offer => offer.map(Some),
@@ -73,7 +74,7 @@ pub fn held_map(device: &mut Device) -> Outcome<MapInfo> {
     let cause = if status.is_load_unfinished { Some(UNFINISHED_LOAD) } else { fault.as_deref() };
     let cause = cause.map(|cause| format!(" ({cause})")).unwrap_or_default();
     let remedy = match status {
-        // A load stands in front of the image until a reset.
+        // A load hides the stored image until a reset, even if the load led to no map.
         Status { image: Some(_), .. } => "reset it",
         Status { is_flash_unreadable: true, space: Some(_), .. } => {
             "reset it, or give blank flash its first image with `farwalk store --overwrite`"

@@ -15,7 +15,8 @@ pub struct Serial {
 
 impl Serial {
     pub fn open(path: &str, baud: u32) -> Outcome<Self> {
-        // macOS cannot set the speed of a pseudo-terminal, and `serialport` does not try for 0.
+        // macOS cannot set the speed of a pseudo-terminal. With a baud of 0, `serialport` does not
+        // try to.
         let is_macos_pty = cfg!(target_os = "macos") && path.starts_with("/dev/ttys");
         let baud = if is_macos_pty { 0 } else { baud };
         // Many USB boards send nothing until DTR is on, and Windows leaves it off.
@@ -51,7 +52,7 @@ fn open_locked(settings: SerialPortBuilder) -> serialport::Result<Box<dyn Serial
     // `serialport` polls and then reads. If another program takes the bytes in between, a blocking
     // read would wait past any deadline.
     rustix::io::ioctl_fionbio(descriptor, true).map_err(io::Error::from)?;
-    // A copy of a descriptor shares its lock, so this turns the port's shared lock into a sole one.
+    // A copy of a descriptor shares its lock, so this makes the port's shared lock exclusive.
     match File::from(descriptor.try_clone_to_owned()?).try_lock() {
         Ok(()) => Ok(Box::new(port)),
         Err(TryLockError::WouldBlock) => {
@@ -93,8 +94,8 @@ impl embedded_io::Read for Serial {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             match Read::read(self.until_deadline()?, buffer) {
-                // Another program that has the port open took the bytes first. Its settings decide
-                // which of these two results tells that. A hang-up is an error of the next poll.
+                // Both results mean that another program with the port open took the bytes first;
+                // its settings decide which one comes. After a hang-up, the next read fails.
                 Ok(0) if !buffer.is_empty() => {}
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 result => return result,

@@ -23,14 +23,16 @@ pub struct Device {
 }
 
 impl Device {
-    /// Opens the port. If the device has just been reset, this waits until it has verified its image.
+    /// Opens the port. After a reset of the device, this waits until it has verified its image.
     pub fn open(port: &Port) -> Outcome<Self> {
         let path = port.device.as_ref().ok_or_else(|| Failure::new("name a --device"))?;
         let name = Name::new(path);
         let baud = port.baud;
-        // The standard library seeds each `RandomState` at random.
+        // The nonce tells our replies from those to earlier clients, so it must be random. The
+        // standard library seeds each `RandomState` at random.
         let nonce = RandomState::new().hash_one(path) as u32;
         let mut client = Client::new(Serial::open(path, baud)?, baud, nonce);
+        // This bar never advances. It shows its label until the device replies.
         let _bar = Progress::new("waiting", 1);
         let status = client.status().map_err(|error| name.failure(explain(&error, baud)))?;
         Ok(Self { name, client, status, baud })

@@ -94,7 +94,7 @@ fn advice(
         // These can come in the middle of a store, so the device is asked what it has now.
         Refusal::NoSuchLoad | Refusal::Flash | Refusal::Image(_) | Refusal::Unwanted => {
             let status = device.call(Client::status)?;
-            let guards_unread_flash = refusal == Refusal::Flash
+            let refuses_to_erase_unread_flash = refusal == Refusal::Flash
                 && if_full == IfFull::Refuse
                 && status.is_flash_unreadable;
             Some(match status.image {
@@ -102,7 +102,7 @@ fn advice(
                     format!("the new image {:08x} is in place", held.id)
                 }
                 Some(held) => format!("the old image {:08x} is in place", held.id),
-                None if guards_unread_flash => UNREAD_FLASH.to_owned(),
+                None if refuses_to_erase_unread_flash => UNREAD_FLASH.to_owned(),
                 None => "no image is in place".to_owned(),
             })
         }
@@ -113,7 +113,7 @@ fn advice(
 const UNREAD_FLASH: &str = "it will not erase flash that it could not read, since that may hold an \
     image; try again, or give --overwrite once if this flash cannot be read while it is blank";
 
-/// The bytes of the image's compact form, if it is not compact yet and the device reads that form.
+/// The length of the image's compact form, if it is not compact yet and the device reads that form.
 fn compact_len(device: &Device, image: &AnyImage<'_>) -> Option<usize> {
     if device.status.image_version < COMPACT_VERSION {
         return None;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-const BYTES_A_LINE: usize = 16;
+const BYTES_PER_LINE: usize = 16;
 
 /// Writes the bytes of all `parts` as one array.
 pub fn write(name: &str, parts: &[&[u8]], to: &mut dyn Write) -> io::Result<()> {
@@ -31,7 +31,7 @@ static const union {{
 }} {name}_aligned = {{{{"#
     )?;
     for (position, byte) in parts.iter().copied().flatten().enumerate() {
-        let separator = if position % BYTES_A_LINE == 0 { "\n    " } else { " " };
+        let separator = if position % BYTES_PER_LINE == 0 { "\n    " } else { " " };
         write!(to, "{separator}{byte:#04x},")?;
     }
     writeln!(to, "\n}}}};\n")?;

@@ -25,8 +25,8 @@ enum Target {
 }
 
 impl Destination {
-    /// Refuses the file that `source` is read from. Call it before any other file is opened, so
-    /// that a path such as `/dev/fd/3` can only mean a descriptor of the user's.
+    /// Opens the destination, unless it is the same file as `source`. Call this before any other
+    /// file is opened, so that a path such as `/dev/fd/3` can only mean a descriptor of the user's.
     pub fn open(argument: &Path, source: Option<&Path>) -> Outcome<Self> {
         let path = file_path(Some(argument));
         let name = Name::new(path.unwrap_or("<stdout>".as_ref()));
@@ -66,8 +66,9 @@ fn is_same_regular_file(output: Option<&Path>, input: Option<&Path>) -> bool {
     output.is_some() && output == regular_file(input, Handle::stdin)
 }
 
-/// The identity of the file at `path`, or else behind a standard stream. Only regular files have
-/// one here: a terminal may well be both input and output, and opening a pipe would wait.
+/// The identity of the file at `path`, or of the `standard` stream if there is no path. Only
+/// regular files have one here: a terminal may well be both input and output, and opening a pipe
+/// would wait.
 fn regular_file(path: Option<&Path>, standard: fn() -> io::Result<Handle>) -> Option<Handle> {
     let handle = match path {
         Some(path) if path.is_file() => Handle::from_path(path).ok()?,

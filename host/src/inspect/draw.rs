@@ -15,12 +15,13 @@ use crate::solve::output::{self, Output};
 
 const MOST_LINKS: u32 = 2000;
 /// With more links than this, `dot` may take minutes over what `sfdp` lays out in a second.
-const MOST_LINKS_IN_RANKS: usize = 200;
+const MOST_LINKS_FOR_DOT_LAYOUT: usize = 200;
 /// The darkest of Graphviz's nine blues that black text is still legible on.
 const DARKEST_SHADE: u128 = 6;
 
 pub fn run(subject: &Subject, after: Option<u64>) -> Outcome {
-    let loaded = Loaded::open(subject, after.map(|_| Kind::Maze))?;
+    let needed_kind = after.map(|_| Kind::Maze);
+    let loaded = Loaded::open(subject, needed_kind)?;
     let index = loaded.index;
     let links = loaded.given_links();
     if links > MOST_LINKS {
@@ -47,9 +48,10 @@ fn draw_portals(lists: &Lists, output: &mut Output) -> io::Result<()> {
         "Arrows show their slots: the day modulo the period.",
         output,
     )?;
+    let first_slot = 0;
     for (city, targets) in (1..).zip(lists.iter()) {
         writeln!(output, r#"  {city} [label="{city}\nperiod {}"];"#, targets.len())?;
-        for (to, slots) in arrows(targets, 0) {
+        for (to, slots) in arrows(targets, first_slot) {
             writeln!(output, r#"  {city} -> {to} [label="{slots}"];"#)?;
         }
     }
@@ -68,6 +70,7 @@ fn draw_maze(
     let legend = r"The double ring is the walker.\nArrows show their place in the list; bold ones are pointers.";
     begin_graph(Kind::Maze, lists, &format!("After step {steps}. {legend}"), output)?;
     let most_visits = rooms.iter().map(RoomState::visits).fold(1, u64::max);
+    let first_exit = 1;
     for ((room, exits), state) in (1..).zip(lists.iter()).zip(rooms) {
         let rings = if room == maze.room_after(steps) { 2 } else { 1 };
         write!(output, "  {room} [peripheries={rings}")?;
@@ -77,7 +80,7 @@ fn draw_maze(
             write!(output, r#", label="{label}", style=filled, fillcolor="/blues9/{shade}""#)?;
         }
         writeln!(output, "];")?;
-        for (to, positions) in arrows(exits, 1) {
+        for (to, positions) in arrows(exits, first_exit) {
             let style = if to == state.pointer() { "penwidth=3" } else { "color=gray55" };
             writeln!(output, r#"  {room} -> {to} [label="{positions}", {style}];"#)?;
         }
@@ -92,7 +95,7 @@ fn shade(visits: u64, most_visits: u64) -> u128 {
 
 fn begin_graph(kind: Kind, lists: &Lists, caption: &str, output: &mut Output) -> io::Result<()> {
     writeln!(output, "digraph {kind} {{")?;
-    let layout = if lists.len() <= MOST_LINKS_IN_RANKS {
+    let layout = if lists.len() <= MOST_LINKS_FOR_DOT_LAYOUT {
         "rankdir=LR"
     } else {
         "layout=sfdp, overlap=scale"

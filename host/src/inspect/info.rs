@@ -12,7 +12,8 @@ use crate::solve::memory;
 const COMPACT_HEADER_LEN: usize = 44;
 
 pub fn run(subject: &Subject, json: bool) -> Outcome {
-    let loaded = Loaded::open(subject, None)?;
+    let needed_kind = None;
+    let loaded = Loaded::open(subject, needed_kind)?;
     let mut facts = Facts::default();
     facts.text("kind", loaded.index.kind());
     match (&loaded.index, &loaded.plain) {

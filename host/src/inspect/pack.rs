@@ -13,7 +13,7 @@ use crate::solve::source::Source;
 pub fn run(kind: Kind, map: &Map, options: &Pack) -> Outcome {
     let destination = Destination::open(&options.output, map.text.file.as_deref())?;
     let source = Source::open(map.text.file.as_deref())?;
-    let (index, _) = Input::map_alone(source, kind, map)?;
+    let (index, _given_lens) = Input::map_alone(source, kind, map)?;
     let write = |parts: &[&[u8]]| {
         destination.write(|to| match &options.c_array {
             Some(name) => c_array::write(name, parts, to),

@@ -13,13 +13,13 @@ use crate::solve::memory;
 use crate::solve::output::{self, Stdout};
 use crate::solve::relay::{self, Jobs};
 
-const ROWS_A_JOB: usize = 4096;
+const ROWS_PER_JOB: usize = 4096;
 
-pub fn run(subject: &Subject, steps: u64, of_exits: bool) -> Outcome {
+pub fn run(subject: &Subject, steps: u64, shows_exits: bool) -> Outcome {
     let loaded = Loaded::open(subject, Some(Kind::Maze))?;
     match &loaded.plain {
-        Some(plain) => print(plain, &loaded.given_lens, steps, of_exits),
-        None => print(&loaded.index, &loaded.given_lens, steps, of_exits),
+        Some(plain) => print(plain, &loaded.given_lens, steps, shows_exits),
+        None => print(&loaded.index, &loaded.given_lens, steps, shows_exits),
     }
 }
 
@@ -34,10 +34,10 @@ fn print(
     index: &Index<'_, impl Storage>,
     given_lens: &[u32],
     steps: u64,
-    of_exits: bool,
+    shows_exits: bool,
 ) -> Outcome {
     let maze = index.as_maze().expect("only a maze is loaded");
-    if of_exits {
+    if shows_exits {
         print_exits(exits_after(&maze, given_lens, steps)?)
     } else {
         print_rooms(rooms_after(&maze, steps)?)
@@ -90,21 +90,21 @@ fn print_table(
         write_rows(rows.clone(), lines);
         Ok(())
     };
-    relay::run(Rows { left: 0..row_count }, work, Stdout).map(drop)
+    relay::run(Rows { remaining: 0..row_count }, work, Stdout).map(drop)
 }
 
 /// The rows of a table, as a stream of short ranges.
 struct Rows {
-    left: Range<usize>,
+    remaining: Range<usize>,
 }
 
 impl Jobs for Rows {
     type Job = Range<usize>;
 
     fn next(&mut self, job: &mut Range<usize>) -> Outcome<bool> {
-        *job = self.left.start..self.left.end.min(self.left.start + ROWS_A_JOB);
-        self.left.start = job.end;
-        Ok(!self.left.is_empty())
+        *job = self.remaining.start..self.remaining.end.min(self.remaining.start + ROWS_PER_JOB);
+        self.remaining.start = job.end;
+        Ok(!self.remaining.is_empty())
     }
 
     fn may_block(&self) -> bool {

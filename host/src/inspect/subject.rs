@@ -27,7 +27,7 @@ impl Loaded {
         let is_image = source.is_image()?;
         match subject.kind {
             Some(kind) if !is_image => Self::from_text(source, kind, &subject.map),
-            // An empty file is reported as an image that is cut short.
+            // An empty file goes to the last arm, which reports an image that is cut short.
             None if !is_image && !source.fill()?.is_empty() => Err(source.name.failure(
                 "this is not a farwalk image; if it is a text, put portals or maze before it",
             )),
@@ -43,7 +43,8 @@ impl Loaded {
 
     fn from_image(source: Source, wanted: Option<Kind>, map: &Map) -> Outcome<Self> {
         let name = source.name.clone();
-        if let Some(conflict) = map.conflict(None) {
+        let kind_of_text = None;
+        if let Some(conflict) = map.conflict(kind_of_text) {
             return Err(name.failure(format_args!("{conflict}; give it to `farwalk pack`")));
         }
         let image = image_file::read(source)?;

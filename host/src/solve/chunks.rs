@@ -17,8 +17,8 @@ use crate::failure::Outcome;
 /// How many words a [`Prescan`] needs for a whole buffer.
 const SCRATCH_LEN: usize = BUFFER_LEN * 2 / 3;
 
-/// Pushes text until the map is complete or faulty. It reads ahead, and puts back what was too
-/// much, so the source must be one that never waits.
+/// Pushes text until the map is complete or faulty. This reads past the map's end, and then puts
+/// those bytes back, so `source` must be a file, whose reads never wait for a writer.
 pub fn push_map(source: &mut Source, parser: &mut MapParser<'_, Pages>) -> Outcome {
     let reader = Mutex::new(ChunkReader { source, next_turn: 0, outcome: Ok(()) });
     let pusher = Turns::new(ChunkPusher { parser, left_over: Vec::new() });
@@ -70,7 +70,7 @@ struct ChunkPusher<'a, 'arena> {
 impl ChunkPusher<'_, '_> {
     /// Pushes a chunk, and says whether the map may go on in the next.
     fn push(&mut self, chunk: &[u8], prescan: &Prescan<'_>) -> bool {
-        // The parser keeps an error, and gives it again at the caller's next push.
+        // The parser keeps an error, and returns it again at the caller's next push.
         let taken = self.parser.push_prescanned(prescan).unwrap_or(0);
         self.left_over.extend_from_slice(&chunk[taken..]);
         !chunk.is_empty() && taken == chunk.len()

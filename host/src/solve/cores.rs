@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 
 /// More threads than this would only take memory, and wait for their turns to read and to write.
 const MOST_THREADS: usize = 4;
-/// The core never recurses, and the usual 2 MiB a thread would count against a limit on memory.
+/// `farwalk-core` never recurses, and the usual stack of 2 MiB for each thread would
+/// count against a limit on memory.
 const STACK_LEN: usize = 256 << 10;
 /// How long a thread waits for a new one to start.
 const START_TIMEOUT: Duration = Duration::from_millis(1);
@@ -41,7 +42,7 @@ pub fn spawn_elsewhere(work: impl FnOnce() + Send + 'static) {
     start_elsewhere(work, |work| drop(builder().spawn(work)));
 }
 
-/// Starts `work` wherever the scheduler likes, and says whether there was a thread for it.
+/// Starts `work` wherever the scheduler likes, and says whether its thread could be started.
 pub fn try_spawn(work: impl FnOnce() + Send + 'static) -> bool {
     builder().spawn(work).is_ok()
 }
@@ -50,7 +51,7 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     spin(|| mutex.try_lock().ok()).unwrap_or_else(|| mutex.lock().expect("no thread panics"))
 }
 
-/// Repeats `attempt` until it succeeds, or until the caller had better sleep.
+/// Repeats `attempt` until it succeeds, or returns `None` after [`SPIN_TIMEOUT`].
 pub fn spin<T>(attempt: impl Fn() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     while start.elapsed() < SPIN_TIMEOUT {

@@ -32,7 +32,7 @@ impl Delivery {
         }
     }
 
-    /// Gives the verdict, if the answers were to be judged.
+    /// Prints the verdict, if the answers were to be judged.
     pub fn finish(self) -> Outcome {
         let Self::Judge(judge) = self else { return Ok(()) };
         let count = judge.finish()?;

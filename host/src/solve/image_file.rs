@@ -8,7 +8,7 @@ use super::memory::Pages;
 use super::source::Source;
 use crate::failure::Outcome;
 
-/// Memory grows by this many bytes at a time, so that a false length in a header costs none.
+/// Memory grows by this many bytes at a time, so a false length in a header wastes no memory.
 const GROWTH: usize = 1 << 20;
 
 pub fn read(Source { name, mut bytes, .. }: Source) -> Outcome<AnyImage<'static>> {
@@ -24,7 +24,7 @@ pub fn read(Source { name, mut bytes, .. }: Source) -> Outcome<AnyImage<'static>
     AnyImage::open(&bytes_of(pages)[..len]).map_err(|error| name.failure(error))
 }
 
-/// The image's index in the form that answers fastest. A compact image has none.
+/// The image's index in the form that answers fastest. A compact image has no such form.
 pub fn plain_index<'a>(verified: &AnyImage<'a>) -> Option<Index<'a>> {
     Image::open_unchecked(verified.bytes()).ok().map(|image| image.index())
 }

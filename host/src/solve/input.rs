@@ -32,7 +32,8 @@ pub enum Purpose {
 }
 
 impl Input {
-    /// Builds the map of a contest input, and gives its index and its queries.
+    /// Reads a contest input, which is a header, a map and then queries. Returns the map's index,
+    /// and the queries.
     pub fn contest(kind: Kind, map: &Map, purpose: Purpose) -> Outcome<(Index<'static>, Self)> {
         let mut source = as_text(Source::open(map.text.file.as_deref())?)?;
         let parser = read_map(&mut source, kind, map, purpose)?;
@@ -41,7 +42,8 @@ impl Input {
 
     /// Builds a map that is followed by nothing, or by exactly the announced queries.
     ///
-    /// If the build may widen the map's lists, this also gives their lengths in the text.
+    /// If the build may widen the map's lists, this also returns their lengths in the text.
+    /// Otherwise that list is empty.
     pub fn map_alone(source: Source, kind: Kind, map: &Map) -> Outcome<(Index<'static>, Vec<u32>)> {
         let mut source = as_text(source)?;
         let mut parser = read_map(&mut source, kind, map, Purpose::Showing)?;
@@ -165,7 +167,8 @@ fn read_map(source: &mut Source, kind: Kind, map: &Map, purpose: Purpose) -> Out
             .map_err(|error| explain::map_fault(&source.name, error, map.reading.max_slots()))?;
         source.bytes.consume(taken);
         // The loop goes past a complete map to the first query or the text's end. Otherwise the
-        // sizes of the reads would decide which of two faults is met first. A terminal would wait.
+        // sizes of the reads would decide which of two faults is met first. On a terminal it stops
+        // at the map's end, because another read would wait for the user.
         let is_past_map = taken < len || len == 0;
         if is_past_map || (source.is_terminal && parser.is_complete()) {
             break;

@@ -4,7 +4,7 @@ use farwalk_core::Fate;
 use farwalk_core::text::write_decimal;
 
 /// The digits of the largest `u64`, and one separator.
-const MOST_BYTES_A_NUMBER: usize = 20 + 1;
+const MAX_BYTES_PER_NUMBER: usize = 20 + 1;
 
 /// A reusable buffer of output text.
 #[derive(Default)]
@@ -71,10 +71,10 @@ impl Lines {
         I: IntoIterator<Item = (u64, u8), IntoIter: ExactSizeIterator>,
     {
         let numbers = numbers.into_iter();
-        let spare = self.spare(numbers.len() * MOST_BYTES_A_NUMBER);
+        let spare = self.spare(numbers.len() * MAX_BYTES_PER_NUMBER);
         let mut written = 0;
         for (number, separator) in numbers {
-            let field = &mut spare[written..][..MOST_BYTES_A_NUMBER];
+            let field = &mut spare[written..][..MAX_BYTES_PER_NUMBER];
             let digits = write_decimal(number, field.first_chunk_mut().expect("the digits fit"));
             field[digits] = separator;
             written += digits + 1;

@@ -7,7 +7,7 @@ use memmap2::MmapMut;
 
 use crate::failure::{Failure, Outcome};
 
-const WORD: usize = size_of::<u32>();
+const WORD_BYTES: usize = size_of::<u32>();
 const HUGE_PAGE: usize = 2 << 20;
 
 /// An arena straight from the operating system.
@@ -31,7 +31,7 @@ impl Pages {
 impl AsRef<[u32]> for Pages {
     fn as_ref(&self) -> &[u32] {
         match &self.mapping {
-            Some(mapping) => bytemuck::cast_slice(&mapping[..WORD * self.len]),
+            Some(mapping) => bytemuck::cast_slice(&mapping[..WORD_BYTES * self.len]),
             None => &[],
         }
     }
@@ -40,13 +40,13 @@ impl AsRef<[u32]> for Pages {
 impl Arena for Pages {
     fn words(&mut self) -> &mut [u32] {
         match &mut self.mapping {
-            Some(mapping) => bytemuck::cast_slice_mut(&mut mapping[..WORD * self.len]),
+            Some(mapping) => bytemuck::cast_slice_mut(&mut mapping[..WORD_BYTES * self.len]),
             None => &mut [],
         }
     }
 
     fn grow(&mut self, len: usize) -> Result<(), Error> {
-        let needed = len.saturating_mul(WORD);
+        let needed = len.saturating_mul(WORD_BYTES);
         let bytes = needed.checked_next_multiple_of(HUGE_PAGE).unwrap_or(needed);
         let grown = match &mut self.mapping {
             Some(mapping) if needed <= mapping.len() => Ok(()),
@@ -71,7 +71,8 @@ fn map(bytes: usize) -> io::Result<MmapMut> {
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
 fn resize(mapping: &mut MmapMut, bytes: usize) -> io::Result<()> {
-    // SAFETY: `remap` is unsafe for mappings that would pass the end of their file. This has none.
+    // SAFETY: `remap` is unsafe for mappings that would pass the end of their file. This mapping
+    // has no file.
     unsafe { mapping.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }
 }
 
@@ -92,7 +93,8 @@ pub fn filled<T: Clone>(value: T, len: usize) -> Outcome<Vec<T>> {
 /// Like `items.collect()`, but it fails with a message if memory runs out.
 pub fn collect<T>(mut items: impl Iterator<Item = T>) -> Outcome<Vec<T>> {
     let mut all = Vec::new();
-    // One element more than expected is reserved, so that spare room shows that the items ended.
+    // Each round reserves one element more than it expects. If any capacity is then left unused,
+    // the items have ended.
     while all.len() == all.capacity() {
         let more = items.size_hint().0 + 1;
         let needed_bytes = ((all.len() + more) * size_of::<T>()) as u64;
@@ -109,10 +111,16 @@ pub fn collect<T>(mut items: impl Iterator<Item = T>) -> Outcome<Vec<T>> {
 fn ask_for_huge_pages<T>(memory: &mut [T]) {
     let bytes = size_of_val(memory);
     let start = memory.as_mut_ptr().cast::<libc::c_void>();
-    let unaligned = start.align_offset(HUGE_PAGE);
-    if unaligned + HUGE_PAGE <= bytes {
+    let bytes_to_boundary = start.align_offset(HUGE_PAGE);
+    if bytes_to_boundary + HUGE_PAGE <= bytes {
         // SAFETY: the range lies within `memory`, and the advice changes none of its contents.
-        unsafe { libc::madvise(start.add(unaligned), bytes - unaligned, libc::MADV_HUGEPAGE) };
+        unsafe {
+            libc::madvise(
+                start.add(bytes_to_boundary),
+                bytes - bytes_to_boundary,
+                libc::MADV_HUGEPAGE,
+            )
+        };
     }
 }
 

@@ -6,8 +6,8 @@
 //! ```
 //!
 //! The map's text becomes an index. The queries then come in batches, the question turns each
-//! batch into lines of answers, and those are printed or judged. `chunks` spreads the first row
-//! over several cores, and `relay` the second.
+//! batch into lines of answers, and those are printed or judged. `chunks` spreads the diagram's
+//! first row over several cores, and `relay` does that for the second.
 
 mod answers;
 pub mod batch;

@@ -6,7 +6,7 @@ use crate::failure::{Failure, Outcome};
 
 const BUFFER_LEN: usize = 64 << 10;
 
-/// Standard output behind a buffer.
+/// Standard output with a buffer.
 pub type Output = BufWriter<Stdout>;
 
 /// Lends `contents` a buffered standard output, and then flushes it.
@@ -24,8 +24,8 @@ pub fn write(bytes: &[u8]) -> Outcome {
 pub struct Stdout;
 
 impl Write for Stdout {
-    /// `io::Stdout` would search the bytes for a line feed, and would report success if the
-    /// descriptor is not open for writing.
+    /// Writes to the descriptor directly. `io::Stdout` would search the bytes for a line feed, and
+    /// would report success if the descriptor is not open for writing.
     #[cfg(unix)]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         Ok(rustix::io::write(io::stdout(), bytes)?)

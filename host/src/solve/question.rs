@@ -9,7 +9,7 @@ use crate::failure::Outcome;
 
 /// What answers queries: an index on this machine, or a map that a device holds.
 ///
-/// Each question fills a slice that has one element for each query.
+/// Each method but `watch` fills a slice that has one element for each query.
 pub trait Answerer {
     /// What counts the visits to a set of places.
     type Tally;

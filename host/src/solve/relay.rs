@@ -16,8 +16,8 @@ use super::output::{self, Stdout};
 use super::turns::Turns;
 use crate::failure::Outcome;
 
-/// How many jobs are done before any thread is started. So few are done before another core has
-/// woken and warmed its cache.
+/// How many jobs are done before any thread is started. A run this short would be over before
+/// another core had woken and warmed its cache.
 const JOBS_ALONE: usize = 2;
 
 /// Where the jobs come from.
@@ -43,7 +43,7 @@ impl<Job> Sink<Job> for Stdout {
     }
 }
 
-/// Has `work` write the text of every job, and gives the sink back. A failure ends the run, but
+/// Has `work` write the text of every job, and returns the sink. A failure ends the run, but
 /// only after all the text before it has been delivered.
 pub fn run<J: Jobs, S: Sink<J::Job>>(
     jobs: J,
@@ -68,8 +68,8 @@ pub fn run<J: Jobs, S: Sink<J::Job>>(
         for _ in 0..cores::spare() {
             cores::spawn_elsewhere(new_worker());
         }
-        // Blocked on input, this thread could not return another's failure. So where that can
-        // happen, one more thread works in its place.
+        // If this thread were blocked on input, it could not return another thread's failure. So
+        // where input may block, one more thread works in its place.
         let is_replaced = may_block && cores::spare() > 0 && cores::try_spawn(new_worker());
         if !is_replaced {
             relay.do_jobs(usize::MAX);

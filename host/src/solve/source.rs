@@ -48,7 +48,8 @@ impl Source {
 
     /// Turns UTF-16 with a byte-order mark into UTF-8.
     pub fn decoded(mut self) -> Outcome<Self> {
-        // The decoder waits for three bytes, which would stall a first query such as "5\n".
+        // A UTF-16 mark begins with one of these two bytes. Other text skips the decoder, which
+        // waits for three bytes, and so would stall a first query such as "5\n".
         if let [0xfe | 0xff, ..] = self.fill()? {
             self.bytes = buffered(DecodeReaderBytes::new(self.bytes));
         }
@@ -83,8 +84,8 @@ impl Source {
     }
 }
 
-/// Standard input as a file. `io::Stdin` would take a descriptor that is not open for reading for
-/// an empty input.
+/// Standard input as a file. If the descriptor is not open for reading, `io::Stdin` would report
+/// an empty input and no error.
 #[cfg(unix)]
 fn stdin() -> io::Result<File> {
     use std::os::fd::AsFd;

@@ -14,7 +14,7 @@ use super::output::Stdout;
 use super::relay::{self, Jobs};
 use crate::failure::{Failure, Outcome};
 
-const PLACES_A_PIECE: usize = 16 << 10;
+const PLACES_PER_PIECE: usize = 16 << 10;
 
 /// Prints a line of `line_len` places for each query.
 pub fn print(
@@ -64,6 +64,7 @@ impl Piece {
 /// The trails of an input's queries, as a stream of pieces.
 struct Trails<Begin, Trail> {
     input: Input,
+    /// Turns a query into an endless iterator over the places from its end on.
     begin_trail: Begin,
     line_len: u64,
     batch: Batch,
@@ -111,10 +112,10 @@ where
         }
         piece.places.clear();
         piece.column = self.column;
-        while piece.places.len() < PLACES_A_PIECE {
+        while piece.places.len() < PLACES_PER_PIECE {
             // Moved out of `self`, the trail stays in registers while it walks.
             let Some(mut trail) = self.take_trail()? else { break };
-            let left_of_piece = PLACES_A_PIECE - piece.places.len();
+            let left_of_piece = PLACES_PER_PIECE - piece.places.len();
             let count = (self.line_len - self.column).min(left_of_piece as u64);
             piece.places.extend((0..count).map(|_| trail.next().expect("a trail has no end")));
             self.column = (self.column + count) % self.line_len;
