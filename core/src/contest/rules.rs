@@ -12,7 +12,7 @@ pub const fn arena_len(places: u32) -> usize {
     arena::saturate(Extent::total(&TreeCheck::extents(places)))
 }
 
-/// Gives the first violation in an input, if it has one, and reads no further than that.
+/// Returns the first violation in an input, if it has one, and reads no further than that.
 ///
 /// # Errors
 ///
@@ -113,7 +113,7 @@ impl<I: Iterator<Item = u8>> Validator<'_, I> {
             let exits = self.input.read_u32(Expected::ExitCount { room }, 1..=rooms - 1)?;
             for _ in 0..exits {
                 let to = self.input.read_u32(Expected::Exit { room }, 1..=rooms)?;
-                // The only tree that joins none but neighbouring numbers is the path.
+                // A tree whose exits all lead to `room - 1` or `room + 1` must be the path.
                 if self.limits.is_path && room.abs_diff(to) != 1 {
                     return Err(Flaw::NotPath { room, to });
                 }

@@ -2,8 +2,9 @@
 //! O(n log n) for n rooms, and reads list by list, so that a flaw is found on the first line that
 //! shows it.
 //!
-//! Each corridor is listed twice. Its lower room *opens* it, and it must then join two components.
-//! Its higher room *confirms* it. At the end, one component must be left.
+//! A *corridor* is an edge of the tree, and both of its rooms list it as an exit. The room with the
+//! lower number *opens* it, and it must then join two components. The room with the higher number
+//! *confirms* it. At the end, one component must be left.
 
 use core::iter;
 
@@ -31,7 +32,7 @@ struct RoomRecord {
     parent: Room,
     /// The head of a linked list of the corridors that lower rooms have opened to this one.
     last_opened: CorridorId,
-    /// The room whose list is being read, until that list confirms the corridor from this room.
+    /// The higher room whose list is being read and has yet to name this room, or `NO_ROOM`.
     awaits: Room,
 }
 
@@ -46,6 +47,7 @@ struct Corridor {
 pub(super) struct TreeCheck<'a> {
     rooms: Table<'a, Room, RoomRecord>,
     corridors: Table<'a, CorridorId, Corridor>,
+    /// The newest corridor of the whole maze.
     last_opened: CorridorId,
 }
 
@@ -75,8 +77,8 @@ impl<'a> TreeCheck<'a> {
         if to < room { self.confirm(Room(room), Room(to)) } else { self.open(Room(room), Room(to)) }
     }
 
-    /// Checks that the list has named each of those lower rooms. After the last list, it also
-    /// checks that the maze is connected.
+    /// Checks that the list has named each room that `begin_list` marked. After the last list, it
+    /// also checks that the maze is connected.
     pub(super) fn end_list(&mut self, room: u32) -> Result<(), Flaw> {
         for lower in lower_neighbours(&self.corridors, self.rooms.at(Room(room))) {
             if self.rooms.at(lower).awaits == Room(room) {

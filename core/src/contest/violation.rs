@@ -13,7 +13,7 @@ pub struct Violation {
 }
 
 /// The rule that is broken. A `found` of `None` is the end of the input, and a `value` of `None` is
-/// a number too large for 64 bits.
+/// a number too large for 64 bits. `NoNumber` also reports a byte where the input should end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(super) enum Flaw {

@@ -30,7 +30,8 @@ impl Checksum {
         Self { crc: crc32(header.get(CHECKED_FROM..).unwrap_or_default()), done: 0 }
     }
 
-    /// Adds as many of an index's `words` as the budget pays for. After the last, it gives the CRC.
+    /// Adds as many of an index's `words` as the budget pays for. Returns the CRC once all
+    /// have been added.
     pub(crate) fn words_step(&mut self, words: &[u32], budget: u32) -> Option<u32> {
         let bytes = bytemuck::must_cast_slice(words);
         self.step(bytes, budget);
@@ -54,8 +55,8 @@ impl Checksum {
         self.done = self.done.wrapping_add(bytes.len());
     }
 
-    /// Pending until all `len` bytes have been added. Then it compares the CRC with the `stored`
-    /// one.
+    /// Returns `Pending` until all `len` bytes have been added. Then it compares the CRC with the
+    /// `stored` one.
     pub(crate) fn verdict(&self, len: usize, stored: u32) -> Result<Progress, ImageError> {
         if self.done < len {
             return Ok(Progress::Pending);

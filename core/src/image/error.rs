@@ -10,7 +10,8 @@ use core::fmt;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
 pub enum ImageError {
-    /// Where the label should be, all bits are ones or all are zeros, as in erased flash.
+    /// Where the label (the magic number) should be, all bits are ones or all are zeros, as in
+    /// erased flash.
     Erased,
     /// The bytes are not an image.
     WrongLabel,
@@ -32,6 +33,7 @@ impl fmt::Display for ImageError {
         match *self {
             Self::Erased => f.write_str("there is no image, only erased memory"),
             Self::WrongLabel => f.write_str("this is not a farwalk image"),
+            // Version 2 is the compact format, and version 1 the plain one.
             Self::NewerVersion { found: 2, supported: 1 } => f.write_str(
                 "the image is compact: open it with `AnyImage::open`, or pack the map without \
                  --compact",

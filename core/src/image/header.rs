@@ -7,6 +7,7 @@ use crate::base::storage::{AnyWidth, Encoding, TABLES, to_little_endian};
 use crate::base::{Kind, MAX_LINKS};
 use crate::map::{Index, Layout};
 
+/// The magic number that every image begins with.
 const LABEL: [u8; 8] = *b"farwalk\0";
 
 /// The version number of the format with a word for each field.
@@ -14,9 +15,9 @@ pub(crate) const PLAIN: u32 = 1;
 /// The version number of the format with only the bits that each field needs.
 pub(crate) const COMPACT: u32 = 2;
 
-/// The bytes of the header that both formats share.
+/// The length in bytes of the part of the header that both formats share.
 pub(crate) const SHARED_LEN: usize = size_of::<Fields>();
-/// The bytes of a compact image's header, which has one more word.
+/// The length in bytes of a compact image's header, which has one more word, `time_bits`.
 pub(crate) const COMPACT_LEN: usize = SHARED_LEN + size_of::<u32>();
 /// The first byte that the checksum covers: the one after the checksum itself.
 pub(crate) const CHECKED_FROM: usize = core::mem::offset_of!(Fields, kind);
@@ -31,6 +32,7 @@ struct Fields {
     kind: u32,
     places: u32,
     links: u32,
+    /// Each kind of map gives these words its own meaning. `IMAGE.md` lists them.
     details: [u32; 3],
 }
 
@@ -107,7 +109,7 @@ impl Header {
         if self.version == PLAIN { SHARED_LEN } else { COMPACT_LEN }
     }
 
-    /// Where the tables lie behind the header, or `None` if `time_bits` is out of range.
+    /// Where the tables lie after the header, or `None` if `time_bits` is out of range.
     pub(crate) fn body(&self) -> Option<Body> {
         let compact_encodings = match self.version {
             PLAIN => None,
@@ -142,7 +144,7 @@ impl Header {
     }
 }
 
-/// Where the tables lie in the words behind the header.
+/// Where the tables lie in the words after the header.
 #[derive(Default)]
 pub(crate) struct Body {
     /// Each table's first word and its encoding.

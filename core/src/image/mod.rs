@@ -1,5 +1,5 @@
-//! Images: an index serialised behind a header, and queried where it lies in a file or in flash,
-//! with no copy. `IMAGE.md` gives the bytes.
+//! An image is a header followed by a serialised index. It is queried where it lies in a file or in
+//! flash, with no copy. `IMAGE.md` describes its bytes.
 
 pub(crate) mod checksum;
 pub(crate) mod header;

@@ -27,9 +27,10 @@ pub type Image<'a> = ImageOf<'a, Plain<'a>>;
 /// that it needs. That takes about half the bytes, and a query about twice the instructions.
 pub type AnyImage<'a> = ImageOf<'a, AnyWidth<'a>>;
 
-/// An index that was built elsewhere, behind its header. It is used where it lies, with no arena.
+/// A header and an index that was built elsewhere. The index is used where it lies, with no arena.
 ///
-/// Call it [`Image`] or [`AnyImage`]: firmware links only the formats that `S` reads.
+/// Use it through the alias [`Image`] or [`AnyImage`]. Firmware links only the formats that the
+/// storage `S` reads.
 #[derive(Clone, Copy)]
 pub struct ImageOf<'a, S> {
     header: Header,
@@ -145,7 +146,7 @@ impl<'a> Index<'a> {
     }
 }
 
-/// An image that is being verified. Only the last step gives it out.
+/// An image that is being verified. Only the last step returns the image.
 ///
 /// ```
 /// use farwalk_core::{Image, include_image};

@@ -24,8 +24,8 @@ impl<'a> Image<'a> {
 }
 
 impl<'a> AnyImage<'a> {
-    /// Writes the compact image of an index at the front of `arena`, and gives its bytes. It is at
-    /// most 4 bytes longer than the plain image.
+    /// Writes the compact image of an index at the front of `arena`, and returns its bytes. It is
+    /// at most 4 bytes longer than the plain image.
     ///
     /// # Errors
     ///
@@ -46,7 +46,8 @@ impl<'a> AnyImage<'a> {
         words.fill(0);
         pack_tables(index, &body, words.get_mut(COMPACT_LEN / 4..).unwrap_or_default());
 
-        // The checksum covers most of the header, so the header is written before and after it.
+        // The checksum covers most of the header and is also stored in it, so the header is
+        // written twice.
         let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(words);
         put(bytes, 0, &header.shared_bytes());
         put(bytes, SHARED_LEN, &header.time_bits.to_le_bytes());
@@ -62,6 +63,7 @@ fn pack_tables(index: Index<'_>, body: &Body, words: &mut [u32]) {
     let plain_tables = view(index.words(), extents).into_iter().zip(extents);
     for ((plain, extent), (first_word, encoding)) in plain_tables.zip(body.tables) {
         let table = words.get_mut(first_word as usize..).unwrap_or_default();
+        // `max(1)` rules out the panic of `chunks(0)`.
         let records = plain.chunks(extent.fields.max(1) as usize);
         for (number, record) in (0..).zip(records) {
             encoding.write(table, number, record.iter().copied().map(u32::from_le));

@@ -3,8 +3,9 @@
 //! A block costs a few vector comparisons, and each number in it a few instructions, whatever its
 //! length. The byte scanner would mispredict a branch at the end of almost every number.
 //!
-//! Each kind of byte gets a *mask*: a `u64` whose bit i tells of byte i. Drawn with the first byte
-//! on the left, shifting a mask up by one moves it one byte to the right:
+//! A *blank* is a space, a tab, a CR, an LF or the separator, and a *gap* is the blanks between two
+//! numbers. Each kind of byte gets a *mask*: a `u64` whose bit i is set if byte i is of that kind.
+//! Here the first byte is on the left, so `mask << 1` moves the marks one byte to the right:
 //!
 //! ```text
 //! text          12 345\n6 #7
@@ -54,28 +55,28 @@ impl Span {
 
 impl<'a> Block<'a> {
     /// `bytes` must not begin within a word or a comment, and `previous` is the byte before them.
-    /// `separator` counts as a blank. Gives `None` if too few bytes are left.
+    /// `separator` counts as a blank. Returns `None` if too few bytes are left.
     #[inline(always)]
     pub(super) fn new(bytes: &'a [u8], previous: u8, separator: u8) -> Option<Self> {
         let window: &Window = bytes.first_chunk()?;
         let block = window.first_chunk()?;
-        let each = |byte| bytes_within(block, byte, byte);
+        let mask_of = |byte| bytes_within(block, byte, byte);
         let digits = bytes_within(block, b'0', b'9');
-        let feeds = each(b'\n');
-        let mut blanks = each(b' ') | feeds;
-        let mut returns = 0;
+        let line_feeds = mask_of(b'\n');
+        let mut blanks = mask_of(b' ') | line_feeds;
+        let mut carriage_returns = 0;
         let mut separators = 0;
-        // Most blocks hold nothing else, and are spared three comparisons.
+        // Most blocks hold only digits, spaces and LFs, and so skip three comparisons.
         if digits | blanks != u64::MAX {
-            returns = each(b'\r');
-            separators = each(separator) & !blanks;
-            blanks |= returns | separators | each(b'\t');
+            carriage_returns = mask_of(b'\r');
+            separators = mask_of(separator) & !blanks;
+            blanks |= carriage_returns | separators | mask_of(b'\t');
             let others = !(digits | blanks);
             blanks &= before_first(others);
             separators &= blanks;
         }
-        let after_returns = returns << 1 | u64::from(previous == b'\r');
-        let breaks = (returns | (feeds & !after_returns)) & blanks;
+        let after_cr = carriage_returns << 1 | u64::from(previous == b'\r');
+        let breaks = (carriage_returns | (line_feeds & !after_cr)) & blanks;
         Some(Self { window, digits, blanks, breaks, separators })
     }
 
@@ -104,7 +105,7 @@ impl<'a> Block<'a> {
     }
 
     /// Whether the gap that the block ends in holds one of the `marked` blanks. If the block has no
-    /// number, that gap is also its first, of which `was_marked` tells.
+    /// number, that gap may have begun before it, and `was_marked` says whether that part held one.
     #[inline]
     pub(super) fn last_gap_holds(&self, marked: u64, was_marked: bool) -> bool {
         // Of two masks with no byte in common, the greater has the later byte.
@@ -129,7 +130,7 @@ impl<'a> Block<'a> {
         })
     }
 
-    /// Whether no number has more than eight digits.
+    /// Whether every number is *short*, which means that it has at most eight digits.
     #[inline]
     pub(super) fn has_only_short_numbers(&self) -> bool {
         // Each mask marks where so many digits in a row begin.
@@ -158,19 +159,19 @@ impl<'a> Block<'a> {
     pub(super) fn value(&self, Span { start, end }: Span) -> Option<u64> {
         // Groups of eight digits are counted from the end, so the first may be shorter.
         let len = end - start;
-        let short_by = len.wrapping_neg() % 8;
-        let first = digits::word_without(self.eight_bytes(start), short_by);
+        let missing_from_first = len.wrapping_neg() % 8;
+        let first = digits::word_without(self.eight_bytes(start), missing_from_first);
         let group = |from_end: u32| u64::from_le_bytes(self.eight_bytes(end - 8 * from_end));
-        let sixteen = |words| {
+        let read_sixteen = |words| {
             let [high, low] = digits::read_pair(words);
             high * digits::GROUP + low
         };
         match len {
             ..=8 => Some(digits::read_word(first)),
-            9..=16 => Some(sixteen([first, group(1)])),
+            9..=16 => Some(read_sixteen([first, group(1)])),
             17..=24 => {
                 let high = digits::read_word(first).checked_mul(digits::GROUP * digits::GROUP)?;
-                high.checked_add(sixteen([group(2), group(1)]))
+                high.checked_add(read_sixteen([group(2), group(1)]))
             }
             _ => None,
         }

@@ -58,7 +58,7 @@ pub(super) fn write<R, W: Write>(
     Ok(())
 }
 
-/// Writes each answer on a line, and gives the text. `buffer` needs [`LINE_LEN`] bytes for each
+/// Writes each answer on a line, and returns the text. `buffer` needs [`LINE_LEN`] bytes for each
 /// answer and for one more, since [`write_decimal`] asks for 20.
 fn lines<'a>(answers: &[u32], buffer: &'a mut [u8]) -> &'a [u8] {
     let mut len = 0;

@@ -19,10 +19,10 @@ pub(super) const GROUP: u64 = 100_000_000;
 /// A digit's character is its value with these bits set.
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
-/// The word of `text` without its `last` few bytes. The shift drops them, and adds leading zeros.
+/// The word of `text` without its last `dropped` bytes. The shift puts as many zeros in front.
 #[inline]
-pub(super) fn word_without(text: [u8; 8], last: u32) -> u64 {
-    u64::from_le_bytes(text).wrapping_shl(last.wrapping_mul(8))
+pub(super) fn word_without(text: [u8; 8], dropped: u32) -> u64 {
+    u64::from_le_bytes(text).wrapping_shl(dropped.wrapping_mul(8))
 }
 
 /// The numbers of two words of digits, at once if the processor can.
@@ -85,7 +85,8 @@ pub(super) fn write_trimmed(number: u32) -> ([u8; 8], usize) {
 fn singles(number: u32) -> u64 {
     static OF_FOUR_DIGITS: [u32; 10_000] = {
         let mut table = [0; 10_000];
-        // Entry i gets the digits of i. The slice pattern needs no index, which could panic.
+        // Entry i gets the last four of the eight digits of i, which are the word's high half.
+        // The slice pattern avoids indexing, which could panic.
         let mut rest = table.as_mut_slice();
         while let [before @ .., last] = rest {
             *last = (split(before.len() as u32) >> 32) as u32;

@@ -31,7 +31,7 @@ pub(super) trait Consumer {
     /// whose gap the `rule` does not allow.
     fn take_run(&mut self, run: &Run<'_>, rule: LineRule) -> usize;
 
-    /// Learns that the numbers taken so far are known to keep the line rule.
+    /// Tells the consumer that the numbers which it has taken so far keep the line rule.
     fn confirm(&mut self) -> Result<(), Cause> {
         Ok(())
     }
@@ -100,7 +100,8 @@ impl Feeder {
         Ok(())
     }
 
-    /// A run never holds the consumer's last number, since it would take the bytes after that too.
+    /// The most numbers that the next run may hold. The consumer's last number is left out, since a
+    /// run also takes the blanks after its numbers, and those may belong to the next parser.
     fn longest_run(&self, consumer: &impl Consumer) -> usize {
         if self.surplus > 0 {
             return 0;
@@ -117,10 +118,10 @@ impl Feeder {
         consumer: &mut impl Consumer,
     ) -> Result<bool, Cause> {
         let taken = consumer.take_run(run, self.rule);
-        // A run may end after a line break, which the next run would notice too late.
-        let ends_well = !run.end.gap.has_break()
+        // A line break after the run's last number is in none of its `gaps`, so it is checked here.
+        let is_end_allowed = !run.end.gap.has_break()
             || self.rule.allows(Gap::BREAK, consumer.left_of_record() == 0);
-        let is_whole = taken == run.numbers.len() && ends_well;
+        let is_whole = taken == run.numbers.len() && is_end_allowed;
         if is_whole {
             self.scanner.skip_run(run, bytes);
         } else {
@@ -177,7 +178,8 @@ impl Feeder {
         } else if self.rule == LineRule::NumberPerLine {
             Err(miscount(Record::Number, 1))
         } else {
-            Err(miscount(consumer.record(), found + u64::from(left) - self.surplus))
+            let needed = found + u64::from(left) - self.surplus;
+            Err(miscount(consumer.record(), needed))
         }
     }
 }

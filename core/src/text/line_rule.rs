@@ -1,7 +1,7 @@
 //! The line rule: where a text may break its lines, and where it must.
 //!
 //! A missing or extra number would shift all the numbers after it, and could make another valid
-//! map. Holding the numbers to their lines turns that slip into an error.
+//! map. Checking the line of each number turns that mistake into an error.
 
 use super::gap::Gap;
 
@@ -31,7 +31,8 @@ impl LineRule {
         }
     }
 
-    /// Whether `gap` may stand before a number, which begins a record or else lies within one.
+    /// Whether `gap` may stand before a number. `begins_record` says whether that number is the
+    /// first of its record.
     #[inline]
     pub(super) fn allows(self, gap: Gap, begins_record: bool) -> bool {
         match self {

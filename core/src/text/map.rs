@@ -147,9 +147,9 @@ impl<'a, A: Arena + ?Sized> MapParser<'a, A> {
 
     /// Whether the whole map has arrived. What follows is for the [`QueryParser`].
     ///
-    /// The map's last number may have been cut until its line has ended, or in a free layout until
-    /// a blank follows it. The build takes that number as it is, so if a text can arrive in part,
-    /// ask this before you build.
+    /// The map's last number counts as whole only once its line has ended, or in a free layout once
+    /// a blank follows it. The build does not wait for that: it takes the digits that have come. So
+    /// if a text may have been cut short, ask this before you build.
     pub fn is_complete(&self) -> bool {
         self.text.is_complete()
     }

@@ -72,6 +72,7 @@ impl<A: Arena + ?Sized> Consumer for MapConsumer<'_, A> {
     }
 
     fn take(&mut self, Number { value, .. }: Number) -> Result<(), Cause> {
+        // The header comes first: the number of places, and then the number of queries.
         let Lifecycle::Receiving(draft) = &mut self.map.lifecycle else {
             return self.map.begin_draft(value, self.options).map_err(Cause::Refused);
         };
@@ -83,7 +84,8 @@ impl<A: Arena + ?Sized> Consumer for MapConsumer<'_, A> {
     }
 
     fn room_for_run(&self) -> usize {
-        if self.map.query_count.is_some() { usize::MAX } else { 0 }
+        let has_header = self.map.query_count.is_some();
+        if has_header { usize::MAX } else { 0 }
     }
 
     fn take_run(&mut self, run: &Run<'_>, rule: LineRule) -> usize {

@@ -59,7 +59,8 @@ impl MapText {
         self.check_options();
     }
 
-    /// An option that cannot be met, or that comes too late, fails the parser.
+    /// Passes the options to the draft, if it has begun. An option that cannot be met, or that is
+    /// set after the build has begun, fails the parser.
     fn check_options(&mut self) {
         if !matches!(self.map.lifecycle, Lifecycle::Empty)
             && let Err(error) = self.map.configure(&self.options.build)
@@ -82,7 +83,7 @@ impl MapText {
         arena: &mut (impl Arena + ?Sized),
         bytes: &[u8],
     ) -> Result<usize, TextError> {
-        self.check()?;
+        self.repeat_failure()?;
         let mut rest = bytes;
         let mut buffer = RunBuffer::new();
         while !rest.is_empty() && !self.is_complete() {
@@ -127,7 +128,7 @@ impl MapText {
         arena: &mut (impl Arena + ?Sized),
         budget: u32,
     ) -> Result<Progress, TextError> {
-        self.check()?;
+        self.repeat_failure()?;
         if matches!(self.map.lifecycle, Lifecycle::Empty | Lifecycle::Receiving(_)) {
             self.end_text(arena)?;
         }
@@ -157,6 +158,7 @@ impl MapText {
     /// Ends the last word and line, checks that the map is whole, and readies it for the build.
     fn end_text(&mut self, arena: &mut (impl Arena + ?Sized)) -> Result<(), TextError> {
         self.push(arena, self.feeder.scanner.terminator())?;
+        // `push` takes nothing after a complete map, so a word that follows the map is ended here.
         if self.feeder.scanner.is_within_a_word() {
             self.push_trailer(b" ")?;
         }
@@ -173,11 +175,11 @@ impl MapText {
         Ok(())
     }
 
-    fn check(&self) -> Result<(), TextError> {
+    fn repeat_failure(&self) -> Result<(), TextError> {
         self.failure.map_or(Ok(()), Err)
     }
 
-    /// Keeps a fault on the current line, unless an earlier one is kept, and gives the kept one.
+    /// Stores a fault on the current line, unless one is stored already. Returns the stored one.
     fn fail(&mut self, cause: Cause) -> TextError {
         *self.failure.get_or_insert(self.feeder.error(cause))
     }

@@ -9,14 +9,14 @@ use crate::base::{Error, Kind, Noun, Part};
 
 const QUERY: Noun = Noun { one: "query", many: "queries" };
 /// The advice for a text that seems to be of another format.
-const HEADER: &str = "; a text begins with a header, the map's number of places and then the \
-                      number of queries, and only # comments and titles with no digit may come \
-                      before that";
+const HEADER_ADVICE: &str = "; a text begins with a header, the map's number of places and then \
+                             the number of queries, and only # comments and titles with no digit \
+                             may come before that";
 
 impl fmt::Display for TextError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // These name methods of `MapParser`. `Cause` leaves them out, so that a program can name
-        // its own options instead.
+        // The remedies name methods of `MapParser`. The message of `Cause` leaves them out, so that
+        // a program can name its own options instead.
         let remedy = match self.cause {
             Cause::NumbersOnLine { record: Record::BareQuery(_), .. } => "",
             Cause::NumbersOnLine { .. } => "; any_layout reads the numbers whatever their lines",
@@ -30,7 +30,7 @@ impl fmt::Display for TextError {
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Refused(error @ Error::PlaceCount { .. }) => write!(f, "{error}{HEADER}"),
+            Self::Refused(error @ Error::PlaceCount { .. }) => write!(f, "{error}{HEADER_ADVICE}"),
             Self::Refused(error) => error.fmt(f),
             Self::NotANumber { expected, found } => {
                 write!(f, "expected {expected}, found {found}{}", advice(expected, &found))
@@ -89,7 +89,7 @@ fn advice(expected: Expected, word: &Excerpt) -> &'static str {
     } else if is_digits_and(b"eE^*+.,") {
         "; write it out in digits"
     } else if matches!(expected, Expected::PlaceCount(_) | Expected::QueryCount) {
-        HEADER
+        HEADER_ADVICE
     } else {
         ""
     }

@@ -35,7 +35,8 @@
 //! numbers have a comma or a semicolon between them, that character separates numbers throughout.
 //!
 //! Titles, such as `SAMPLE INPUT:`, may stand above the header. A title is a line with no digit.
-//! Bare queries take no title, since there it could be a row's bad value.
+//! *Bare* queries, which have no header and no map, take no title, since such a line could be a
+//! mistyped query.
 //!
 //! A spreadsheet's error value is an error, and not a comment. That is `#N/A`, or `#` with a name
 //! in capitals and then `!` or `?`, as in `#DIV/0!`, unless words follow it.
@@ -60,8 +61,8 @@
 //     reader → solver ┬→ map_text → feeder → map_consumer   → the map's draft
 //                     └→ queries  → feeder → query_consumer → batches → index → decimal
 //
-// The feeder holds the numbers to the `line_rule`. It gets them one at a time from the `scanner`,
-// or many at a time from a `run`, which is built on `block` and `digits`.
+// The feeder checks the numbers against the `line_rule`. It gets them one at a time from the
+// `scanner`, or many at a time from a `run`, which is built on `block` and `digits`.
 
 mod block;
 mod decimal;

@@ -1,9 +1,10 @@
-//! Speculative scanning: reads a chunk's numbers before the chunks ahead of it have been parsed.
+//! Speculative scanning: reads a chunk's numbers before the earlier chunks have been parsed.
 
 use core::fmt;
 
 use super::gap::Gap;
 use super::run::{Point, Run};
+use super::separator::NO_SEPARATOR;
 
 /// A chunk of a map's text with its numbers read ahead, so that several cores can each scan one.
 ///
@@ -33,7 +34,8 @@ impl<'a> Prescan<'a> {
 
         // A number takes eight bytes and its gap one, so the gaps get a ninth of the space.
         let (gaps, numbers) = scratch.split_at_mut_checked(scratch.len() / 9).unwrap_or_default();
-        let run = Run::scan(rest, from, b' ', numbers, bytemuck::must_cast_slice_mut(gaps));
+        let gaps = bytemuck::must_cast_slice_mut(gaps);
+        let run = Run::scan(rest, from, NO_SEPARATOR, numbers, gaps);
         Self { bytes: chunk, head_len: head.len(), run, begins_line: from.gap.has_break() }
     }
 }

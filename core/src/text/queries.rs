@@ -51,8 +51,9 @@ impl QueryParser {
     /// A parser of bare queries, exactly one a line and with no header, for a map of this many
     /// cities or rooms.
     pub fn bare(kind: Kind, places: u32) -> Self {
+        let announced = None;
         // With no header to count them, only the lines keep `1,000,000` from being three queries.
-        Self::new(Feeder::new(Scanner::bare(), LineRule::RecordPerLine), kind, places, None)
+        Self::new(Feeder::new(Scanner::bare(), LineRule::RecordPerLine), kind, places, announced)
     }
 
     pub(super) fn new(feeder: Feeder, kind: Kind, places: u32, announced: Option<u64>) -> Self {
@@ -144,7 +145,7 @@ impl QueryParser {
         Ok(bytes.len() - rest.len())
     }
 
-    /// Keeps a fault on the current line, and gives it.
+    /// Stores a fault on the current line as the parser's failure, and returns it.
     fn fail(&mut self, cause: Cause) -> TextError {
         *self.failure.insert(self.feeder.error(cause))
     }

@@ -80,7 +80,8 @@ impl QueryState {
         Error::check_start(Kind::Portals, city, self.places).map(drop).map_err(Cause::Refused)
     }
 
-    /// No header says what separates the numbers of a bare trip, so `1 1,000` could pass for one.
+    /// Whether a bare trip's two inner gaps differ. No header says what separates its numbers, so
+    /// without this check `1 1,000` would be read as the trip `1 1 0`.
     #[inline]
     fn has_mixed_separators(&self, [_, before_day, before_moves]: [Gap; TRIP_LEN]) -> bool {
         self.announced.is_none() & (before_day != before_moves)
@@ -90,7 +91,8 @@ impl QueryState {
     /// need no branches.
     fn is_faultless(&self, run: &Run<'_>, rule: LineRule) -> bool {
         if self.kind == Kind::Maze {
-            return run.gaps.iter().fold(true, |all, &gap| all & rule.allows(gap, true));
+            let begins_record = true;
+            return run.gaps.iter().fold(true, |all, &gap| all & rule.allows(gap, begins_record));
         }
         let keeps_rule = |trip: &[Gap]| {
             trip.iter().enumerate().fold(true, |all, (at, &gap)| all & rule.allows(gap, at == 0))
@@ -212,6 +214,7 @@ impl Consumer for QueryBatch<'_> {
 
     fn record(&mut self) -> Record {
         match self.state.announced {
+            // Announced step counts are never held to one record a line, so this must be a trip.
             Some(_) => Record::Trip,
             None => Record::BareQuery(self.state.kind),
         }

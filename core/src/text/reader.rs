@@ -16,9 +16,9 @@ use crate::base::{Arena, Kind};
 /// Solves contest inputs from a blocking stream.
 ///
 /// Bytes read past the last query stay in the buffer, so one reader can solve input after input,
-/// and lines are counted on. An error leaves it somewhere in the faulty input: make a new reader
-/// then, which is free if you lend each one `&mut input`. A read that is interrupted is tried
-/// again.
+/// and the line numbers continue. An error leaves the reader somewhere in the faulty input, so make
+/// a new reader then. To keep the stream for that, lend each reader `&mut input`. A read that is
+/// interrupted is tried again.
 ///
 /// ```
 /// use farwalk_core::{Kind, text::Reader};
@@ -162,7 +162,7 @@ impl<'b, R: Read> Reader<'b, R> {
         }
     }
 
-    /// Says whether there are unread bytes, after reading if there were none.
+    /// Reads from the input if no bytes are unread. Returns `false` once the input has ended.
     fn fill<W>(&mut self) -> Result<bool, StreamError<R::Error, W>> {
         if self.unread.is_empty() && !self.has_ended {
             if self.buffer.is_empty() {

@@ -8,7 +8,7 @@ use super::digits;
 use super::gap::Gap;
 use crate::base::LANES;
 
-/// How many numbers are scanned at a time: a whole number of queries of either kind.
+/// How many numbers are scanned at a time. A trip has 3, so this fits whole queries of either kind.
 pub(super) const BATCH: usize = 3 * LANES;
 
 /// A point in a text, between words and outside any comment.
@@ -42,8 +42,8 @@ impl<'a> Run<'a> {
     ) -> Self {
         let mut cursor = Cursor { rest: bytes, at: from, line_breaks: 0, separator, count: 0 };
 
-        // A map has only short numbers. Their digits are gathered first and converted afterwards,
-        // so that the mispredicted end of each block does not wait for a conversion.
+        // Most numbers of a map are short. Their digits are gathered first and converted later, so
+        // that the mispredicted branch at the end of each block does not wait for a conversion.
         let gather_digits = |block: &Block<'_>, span| Some(block.short_digits(span));
         cursor.read_blocks(numbers, gaps, Block::has_only_short_numbers, gather_digits);
         digits::read_words(numbers.get_mut(..cursor.count).unwrap_or_default());
@@ -99,8 +99,8 @@ struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    /// Reads blocks for as long as `accepts` holds of them, and `value` gives each of their
-    /// numbers.
+    /// Reads block after block. It stops before a block that `accepts` refuses, or in which `value`
+    /// returns `None` for a number.
     #[inline(always)]
     fn read_blocks(
         &mut self,
@@ -117,7 +117,8 @@ impl<'a> Cursor<'a> {
             let before = *self;
             let first_gap = self.at.gap;
 
-            // Moving on first lets the next block load while the end of this one is mispredicted.
+            // The cursor moves first, so that the next block can load while the processor recovers
+            // from mispredicting the end of the loop below.
             let Some(&[.., previous]) = self.rest.split_off(..block.byte_len()) else { return };
             let ends_line = block.last_gap_holds(block.breaks(), first_gap.has_break());
             self.at = Point { previous, gap: Gap::break_if(ends_line) };
@@ -149,7 +150,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// Adds the block's separators to its gaps, and says whether one comes after its last number. They
-/// all count as commas, since only bare queries ask, and their runs take no other separator.
+/// all count as commas: only bare queries check the kind, and their runs take only commas.
 fn mark_commas(block: &Block<'_>, had_comma: bool, gaps: &mut [Gap]) -> bool {
     let separated = block.starts_after(block.separators(), had_comma);
     for (span, gap) in block.spans().zip(gaps) {

@@ -14,6 +14,9 @@ use super::spaces::Multibyte;
 use super::spreadsheet;
 use crate::base::FAST;
 
+/// The most leading zeros that a message shows, so that they leave space for the rest of a word.
+const SHOWN_LEADING_ZEROS: usize = 4;
+
 #[derive(Clone, Debug)]
 pub(super) struct Scanner {
     state: State,
@@ -48,11 +51,12 @@ enum State {
     Number,
     /// In a word that is no number. The rest of it is gathered for the message.
     BadWord,
-    /// In a line of words above the header. `word` keeps the first, in case a digit follows.
+    /// In a line of words above the header. `word` keeps the first of them for the message, since
+    /// a digit would make the line an error.
     Title,
     /// In a comment's first word, which may yet prove to be a spreadsheet's error value.
     CommentStart,
-    /// After such a value. If words follow it, as in `#N/A means none`, it began a comment.
+    /// After an error value. If words follow it, as in `#N/A means none`, it began a comment.
     AfterErrorValue,
     Comment,
 }
@@ -84,9 +88,9 @@ impl Scanner {
         Self { separator: Separator::BeforeHeader, numbers_on_line: 0, ..self.clone() }
     }
 
-    /// Whether it has taken any byte.
+    /// Whether the scanner has taken any byte.
     pub(super) fn has_begun(&self) -> bool {
-        // `previous` starts as 0. A NUL byte that was really taken leaves another state.
+        // `previous` is 0 at the start and after a NUL byte, but a NUL also changes the state.
         self.at.previous != 0 || self.state != State::Between
     }
 
@@ -181,9 +185,8 @@ impl Scanner {
             self.state = State::Number;
             self.separator.begin_number();
         }
-        // Leading zeros must not crowd the rest of a word out of a message.
         let is_leading_zero = self.value == 0 && digit == b'0';
-        if !is_leading_zero || self.word.as_bytes().len() < 4 {
+        if !is_leading_zero || self.word.as_bytes().len() < SHOWN_LEADING_ZEROS {
             self.word.push(digit);
         }
         match self.value.checked_mul(10).and_then(|tens| tens.checked_add((digit - b'0').into())) {
@@ -192,7 +195,7 @@ impl Scanner {
         }
     }
 
-    /// Takes white space or a separator, and gives the number that it ends, if any.
+    /// Takes white space or a separator, and returns the number that it ends, if any.
     #[inline]
     fn push_blank(&mut self, byte: u8) -> Option<Number> {
         let number = (self.state == State::Number).then(|| {

@@ -1,5 +1,8 @@
 //! Which ASCII characters separate numbers.
 
+/// The separator for a run in which only white space separates numbers. A space is a blank anyway.
+pub(super) const NO_SEPARATOR: u8 = b' ';
+
 /// Which of the comma and the semicolon separate numbers, as white space always does.
 ///
 /// A header decides it by what stands between its two numbers. So in a text that is separated by
@@ -40,7 +43,8 @@ impl Separator {
         }
     }
 
-    /// The one byte that a run takes as a blank besides white space. No run reads a header.
+    /// The one byte that a run takes as a blank besides white space. It is `None` until the header
+    /// has decided, and no run may begin before then.
     #[inline]
     pub(super) fn for_runs(self) -> Option<u8> {
         match self {
@@ -48,7 +52,7 @@ impl Separator {
             // Semicolons between bare queries' numbers are left to the byte scanner.
             Self::Both => Some(b','),
             Self::Only(byte) => Some(byte),
-            Self::Neither => Some(b' '),
+            Self::Neither => Some(NO_SEPARATOR),
         }
     }
 }

@@ -78,8 +78,8 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
         Self { budget, ..self }
     }
 
-    /// Starts another input. Its lines are counted on from this input's if this one
-    /// [is complete](Self::is_complete), and otherwise from 1.
+    /// Starts another input. Its line numbers continue from this input's if this one
+    /// [is complete](Self::is_complete), and otherwise begin at 1.
     pub fn restart(&mut self, kind: Kind) {
         let scanner = match self.completed_queries() {
             Some(queries) => queries.feeder.scanner.for_next_input(),
@@ -162,7 +162,8 @@ impl<'a, A: Arena + ?Sized> Solver<'a, A> {
         while let Section::Map(_) = self.section {
             self.step(Budget::UNLIMITED)?;
         }
-        self.push_queries(None, deliver).map(drop)
+        let end_of_input = None;
+        self.push_queries(end_of_input, deliver).map(drop)
     }
 
     /// Answers the queries in `bytes`, where `None` is the end of the input. It takes nothing

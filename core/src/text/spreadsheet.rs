@@ -19,8 +19,8 @@ pub(super) fn is_error_value(word: &[u8]) -> bool {
     }
 }
 
-/// Whether the name of an error value may hold this byte. The bytes above ASCII are those of
-/// UTF-8's two-byte characters, which include accented, Greek and Cyrillic letters.
+/// Whether the name of an error value may hold this byte. The `0` is for `#DIV/0!`. The bytes above
+/// ASCII are those of UTF-8's two-byte characters, such as accented, Greek and Cyrillic letters.
 pub(super) fn may_be_in_name(byte: u8) -> bool {
     matches!(byte, b'A'..=b'Z' | b'0' | b'/' | b'_' | b'.' | 0x80..=0xdf)
 }
