@@ -43,7 +43,7 @@
     (1u + 4u * (rooms) + ((rooms) + 31u) / 32u + (exits) + ((exits) + 31u) / 32u * 2u)
 #define FARWALK_PORTALS_TALLY_WORDS(cities, slots) (1u + ((cities) + 31u) / 32u + 2u * (slots))
 
-// What a call came to: FARWALK_OK, or one of the negative codes. Later versions may add codes.
+// The result of a call: FARWALK_OK, or one of the negative codes. Later versions may add codes.
 typedef int farwalk_status;
 
 // A map that is ready for queries. It borrows its tables, and may be copied.
@@ -62,7 +62,8 @@ typedef struct farwalk_info {
     uint32_t places;
     // The number of slots or exits.
     uint32_t links;
-    // The format of the image, or 0 for a map that was built here or is shown to `accept`.
+    // The format of the image, or 0 for a map that was built here or is shown to the `accept`
+    // callback of a farwalk_flash.
     uint32_t image_version;
     // The CRC-32 in the image's header, which `farwalk` prints as its id, or 0.
     uint32_t image_checksum;
@@ -107,8 +108,8 @@ typedef struct farwalk_tally {
 } farwalk_tally;
 
 // Keeps an image in a farwalk_flash, and takes new ones. If the power is cut at any moment, it
-// comes up with the old image or the new. An update that fails leaves the store itself in order,
-// and its calls give the same code until the next begins.
+// comes up with the old image or the new. An update that fails leaves the store itself usable.
+// The calls of that update give the same code until the next update begins.
 typedef struct farwalk_store {
     uint64_t aligned;
     size_t opaque[126];
@@ -123,14 +124,15 @@ typedef struct farwalk_flash {
     int (*program)(void *context, uint32_t offset, const void *bytes, size_t size);
     // Erases the sector that begins at `offset`.
     int (*erase)(void *context, uint32_t offset);
-    // Says whether the firmware wants a new image, which has verified. If not, the old one stays.
-    // Only ask `index`, and do not act yet: if a read fails meanwhile, this verdict is dropped.
+    // Says whether the firmware wants a new image, which has been verified. If not, the old one
+    // stays. Only query `index`, and do not act yet: if a read fails meanwhile, this verdict is
+    // dropped.
     bool (*accept)(void *context, const struct farwalk_index *index);
     // This is only passed on to the callbacks, and may be null.
     void *context;
-    // Where the region begins. It is whole sectors, and an update may erase any of them.
+    // Where the region begins. The region is whole sectors, and an update may erase any of them.
     uint32_t offset;
-    // The bytes of the region.
+    // The size of the region, in bytes.
     uint32_t size;
     // The least that the flash writes at once: 1 to 32 bytes.
     uint32_t word_size;
@@ -138,8 +140,9 @@ typedef struct farwalk_flash {
     uint32_t sector_size;
 } farwalk_flash;
 
-// Answers the framed requests of `farwalk --device`. It never waits for the line. Its map is its
-// image, or what a client has loaded since that arrived. A load never takes the image away.
+// Answers the framed requests of `farwalk --device`. It never waits for the line. Its current map
+// is its image, or a map that a client has loaded after the image arrived. A load never takes the
+// image away.
 typedef struct farwalk_server {
     uint64_t aligned;
     size_t opaque[318];
@@ -235,7 +238,7 @@ typedef struct farwalk_error {
 // A room has more ways in than exits.
 #define FARWALK_ERR_UNBALANCED -56
 
-// No path leads from the start to some room, or in a one-way maze back.
+// No path leads from the start to some room or, in a one-way maze, from some room to the start.
 #define FARWALK_ERR_UNREACHABLE -57
 
 // The map or one of its lines has too few numbers, or too many.
@@ -318,8 +321,8 @@ farwalk_status farwalk_image_open_flash_in_steps(struct farwalk_index *index,
 farwalk_status farwalk_image_verify(struct farwalk_index *index);
 
 // Takes a step of farwalk_image_verify, over 4 bytes for each unit of the budget. After the last
-// step or a failed read, the next begins again. An index behind a callback answers nothing
-// meanwhile, but a copy of it does.
+// step or a failed read, the next step begins again. An index that is read by a callback answers
+// nothing until the last step, but a copy of it from before the first step does.
 farwalk_status farwalk_image_verify_step(struct farwalk_index *index, uint32_t budget);
 
 // Gives the room that a maze's walker is in after this many steps.
@@ -334,15 +337,15 @@ farwalk_status farwalk_city_after(const struct farwalk_index *index,
                                   uint64_t moves,
                                   uint32_t *place);
 
-// Fills `count` rooms: that of farwalk_room_after, and then those that the walker goes on to, at
-// constant cost each.
+// Writes `count` rooms: the answer of farwalk_room_after, and then those that the walker goes on
+// to, at constant cost each.
 farwalk_status farwalk_maze_trail(const struct farwalk_index *index,
                                   uint64_t steps,
                                   uint32_t *rooms,
                                   size_t count);
 
-// Fills `count` cities: that of farwalk_city_after, and then those that the walker would go on
-// to, at constant cost each.
+// Writes `count` cities: the answer of farwalk_city_after, and then those that the walker would go
+// on to, at constant cost each.
 farwalk_status farwalk_portals_trail(const struct farwalk_index *index,
                                      uint32_t city,
                                      uint64_t day,
@@ -373,12 +376,13 @@ farwalk_status farwalk_builder_begin(struct farwalk_builder *builder,
 // ignores it.
 farwalk_status farwalk_builder_start_at(struct farwalk_builder *builder, uint32_t room);
 
-// Takes periods that do not divide each other too, by widening the map to at most `max_slots`.
-// That changes no walk. Call it before the periods are pushed. A maze ignores it.
+// Also accepts periods that do not divide each other, by widening the map to at most `max_slots`.
+// Widening repeats lists, and changes no walk. Call this before the periods are pushed. A maze
+// ignores it.
 farwalk_status farwalk_builder_any_periods(struct farwalk_builder *builder, uint32_t max_slots);
 
-// Takes any maze in which every room can reach every other, by widening it to at most `max_exits`.
-// That changes no walk. Call it before the first step. A portal map ignores it.
+// Accepts any maze in which every room can reach every other, by widening it to at most
+// `max_exits`. That changes no walk. Call this before the first step. A portal map ignores it.
 farwalk_status farwalk_builder_one_way(struct farwalk_builder *builder, uint32_t max_exits);
 
 // Adds the next numbers of the map, in pieces of any length. For portals they are all the
@@ -394,8 +398,8 @@ farwalk_status farwalk_builder_step(struct farwalk_builder *builder,
                                     uint32_t budget,
                                     struct farwalk_index *index);
 
-// Gives the slots that a portal map with these periods has once it is widened, which size its
-// arena. If there are more than UINT32_MAX, it gives that.
+// Gives the number of slots that a portal map with these periods has once it is widened. Use it to
+// size the arena. If there are more than UINT32_MAX, it gives UINT32_MAX.
 farwalk_status farwalk_widened_slots(const uint32_t *periods, size_t count, uint32_t *slots);
 
 // Begins a map's text, in an arena of `arena_size` bytes. The text is what the `farwalk` program
@@ -412,13 +416,14 @@ farwalk_status farwalk_parser_begin(struct farwalk_parser *parser,
 // room, the next push or step says so.
 farwalk_status farwalk_parser_start_at(struct farwalk_parser *parser, uint32_t room);
 
-// Takes periods that do not divide each other too, as farwalk_builder_any_periods does.
+// Also accepts periods that do not divide each other, as farwalk_builder_any_periods does.
 farwalk_status farwalk_parser_any_periods(struct farwalk_parser *parser, uint32_t max_slots);
 
-// Takes mazes with one-way corridors too, as farwalk_builder_one_way does.
+// Also accepts mazes with one-way corridors, as farwalk_builder_one_way does.
 farwalk_status farwalk_parser_one_way(struct farwalk_parser *parser, uint32_t max_exits);
 
-// Takes lists that are wrapped or joined too. A missing or extra number may then make another map.
+// Also accepts lists that are wrapped over several lines, or joined on one. A missing or extra
+// number may then make another map.
 farwalk_status farwalk_parser_any_layout(struct farwalk_parser *parser);
 
 // Adds the next `size` bytes of the text, which may be cut anywhere. `*taken` is all of them,
@@ -429,9 +434,9 @@ farwalk_status farwalk_parser_push(struct farwalk_parser *parser,
                                    size_t size,
                                    size_t *taken);
 
-// Says whether the whole map has arrived, with the end of its last line. In a free layout, the end
-// of its last number is enough. Until then that number may have been cut, and a step would take it
-// as it is.
+// Says whether the whole map has arrived, with the end of its last line. After
+// farwalk_parser_any_layout, the end of its last number is enough. Until then that number may have
+// been cut, and a step would take it as it is.
 farwalk_status farwalk_parser_is_complete(const struct farwalk_parser *parser, bool *is_complete);
 
 // Takes a step of the build, as farwalk_builder_step does. Call it once the map is complete, or
@@ -448,8 +453,8 @@ farwalk_status farwalk_tally_begin(struct farwalk_tally *tally,
                                    uint32_t *arena,
                                    size_t arena_size);
 
-// Takes a step towards the finished tally. All of them take about as long as a build. After
-// FARWALK_ERR_READ, the next step starts the work over.
+// Takes a step towards the finished tally. All steps together take about as long as a build.
+// After FARWALK_ERR_READ, the next step starts the work over.
 farwalk_status farwalk_tally_step(struct farwalk_tally *tally,
                                   const struct farwalk_index *index,
                                   uint32_t budget);
@@ -540,7 +545,7 @@ farwalk_status farwalk_server_init(struct farwalk_server *server,
 farwalk_status farwalk_server_init_image_only(struct farwalk_server *server);
 
 // Sets up a server that refuses loads, and serves an image as farwalk_image_open_flash finds it.
-// Its first steps open and verify that.
+// Its first steps open and verify that image.
 farwalk_status farwalk_server_init_flash(struct farwalk_server *server,
                                          farwalk_read_fn read,
                                          void *context,
@@ -604,7 +609,7 @@ farwalk_status farwalk_parser_error(const struct farwalk_parser *parser,
 // Says why a tally has failed. The call itself gives FARWALK_OK.
 farwalk_status farwalk_tally_error(const struct farwalk_tally *tally, struct farwalk_error *error);
 
-// Writes an error as one line of UTF-8 in the user's terms, with a NUL behind it. If that takes
+// Writes an error as one line of UTF-8 in the user's terms, followed by a NUL. If that takes
 // more than `size` bytes, it writes the beginning and gives FARWALK_ERR_MESSAGE_CUT.
 farwalk_status farwalk_error_message(const struct farwalk_error *error, char *text, size_t size);
 

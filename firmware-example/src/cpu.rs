@@ -3,14 +3,14 @@
 use cortex_m::interrupt::InterruptNumber;
 use cortex_m::peripheral::{MPU, NVIC};
 
-/// Sleeps for good.
+/// Sleeps forever.
 pub fn halt() -> ! {
     loop {
         cortex_m::asm::wfi();
     }
 }
 
-/// Halts after a stack overflow. The default handler would itself need stack, and lock the core up.
+/// Halts after a stack overflow. The default handler would itself need stack, and lock the CPU up.
 #[unsafe(naked)]
 #[unsafe(export_name = "HardFault")]
 extern "C" fn hard_fault() -> ! {
@@ -28,7 +28,7 @@ unsafe impl InterruptNumber for Interrupt {
     }
 }
 
-/// Sleeps until `is_ready` gives true. Whatever makes it true must also raise `interrupt`.
+/// Sleeps until `is_ready` returns true. Whatever makes it true must also raise `interrupt`.
 ///
 /// A pending interrupt ends `wfi` even while all are disabled. So the interrupt needs no handler,
 /// and is not lost if it comes between the test and the sleep.
@@ -44,11 +44,13 @@ pub fn sleep_until(interrupt: impl InterruptNumber, mut is_ready: impl FnMut() -
     });
 }
 
-/// Forbids the 16 MiB below the stack, for a board whose bus may ignore an access there.
+/// Has the memory protection unit (MPU) forbid the 16 MiB below the stack, so that an overflow
+/// faults. This is for a board whose bus may ignore an access there.
 pub fn guard_stack(mpu: MPU) {
-    const GUARD_BITS: u32 = 24;
+    const GUARD_SIZE_LOG2: u32 = 24;
     const REGION_ENABLE: u32 = 1 << 0;
-    const REGION_SIZE: u32 = (GUARD_BITS - 1) << 1;
+    // The size field begins at bit 1, and a value of n means 2^(n + 1) bytes.
+    const REGION_SIZE: u32 = (GUARD_SIZE_LOG2 - 1) << 1;
     const CONTROL_ENABLE: u32 = 1 << 0;
     const CONTROL_ALLOW_THE_REST: u32 = 1 << 2;
     unsafe extern "C" {
@@ -56,7 +58,7 @@ pub fn guard_stack(mpu: MPU) {
     }
 
     // An MPU region must start at a multiple of its size. This one does, as the RAM starts at one.
-    let guard = (&raw const _stack_end).addr() as u32 - (1 << GUARD_BITS);
+    let guard = (&raw const _stack_end).addr() as u32 - (1 << GUARD_SIZE_LOG2);
     // SAFETY: nothing lies there. A region without permission bits allows no access.
     unsafe {
         mpu.rnr.write(0);

@@ -19,7 +19,7 @@ impl Region {
 
     /// The region as plain memory.
     pub fn into_bytes(self) -> &'static [u8] {
-        // SAFETY: the region is readable, and a driver that writes calls this only as it ends.
+        // SAFETY: the region is readable, and a driver that writes is consumed when it calls this.
         unsafe { core::slice::from_raw_parts(self.pointer_to(0), self.capacity()) }
     }
 

@@ -6,7 +6,7 @@ use farwalk_core::wire::{Images, Loads, Server, Service};
 
 use crate::board::Uart;
 
-/// Makes a service, keeps its server in `place`, and answers requests for good.
+/// Makes a service, keeps its server in `place`, and answers requests forever.
 pub fn serve<'a, L: Loads, I: Images>(
     place: &mut MaybeUninit<Server<'a, L, I>>,
     service: impl FnOnce() -> Service<'a, L, I>,
@@ -21,8 +21,8 @@ pub fn serve<'a, L: Loads, I: Images>(
 
 /// Makes a large value in `place`, such as a `static`.
 ///
-/// The value may pass through the stack on its way there, and this function gives that stack back.
-#[inline(never)] // Inlined into `main`, which never returns, it would keep that stack for good.
+/// The value may pass through the stack on its way there, and this function frees that stack.
+#[inline(never)] // Inlined into `main`, which never returns, it would keep that stack forever.
 pub fn make_in<T>(place: &mut MaybeUninit<T>, make: impl FnOnce() -> T) -> &mut T {
     place.write(make())
 }

@@ -8,7 +8,7 @@ use crate::arena::{Lease, stamp_of};
 use crate::building::{self, Building};
 use crate::handle::{self, Handle};
 use crate::index::{Index, Kind, core_kind};
-use crate::pointers::{array, give};
+use crate::pointers::{array, write_output};
 use crate::status::Status;
 
 /// A map that is arriving as numbers, or being built. After any error it has failed, so it is
@@ -50,8 +50,9 @@ pub extern "C" fn farwalk_builder_start_at(builder: Option<&mut Builder>, room: 
     building::update(builder, |holder| Ok(holder.start_at(room)?))
 }
 
-/// Takes periods that do not divide each other too, by widening the map to at most `max_slots`.
-/// That changes no walk. Call it before the periods are pushed. A maze ignores it.
+/// Also accepts periods that do not divide each other, by widening the map to at most `max_slots`.
+/// Widening repeats lists, and changes no walk. Call this before the periods are pushed. A maze
+/// ignores it.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_builder_any_periods(
     builder: Option<&mut Builder>,
@@ -60,8 +61,8 @@ pub extern "C" fn farwalk_builder_any_periods(
     building::update(builder, |holder| Ok(holder.any_periods(max_slots)?))
 }
 
-/// Takes any maze in which every room can reach every other, by widening it to at most `max_exits`.
-/// That changes no walk. Call it before the first step. A portal map ignores it.
+/// Accepts any maze in which every room can reach every other, by widening it to at most
+/// `max_exits`. That changes no walk. Call this before the first step. A portal map ignores it.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_builder_one_way(builder: Option<&mut Builder>, max_exits: u32) -> Status {
     building::update(builder, |holder| Ok(holder.one_way(max_exits)?))
@@ -90,6 +91,7 @@ pub unsafe extern "C" fn farwalk_builder_step(
     index: Option<&mut Index>,
 ) -> Status {
     building::step(builder, index, |holder| {
+        // The progress is not needed, since `holder.index()` is `None` until the build is done.
         let _ = holder.step(budget)?;
         // The holder lends its index only for as long as it is borrowed itself. But the tables lie
         // in C's arena, so the index may outlive the builder.
@@ -100,8 +102,8 @@ pub unsafe extern "C" fn farwalk_builder_step(
     })
 }
 
-/// Gives the slots that a portal map with these periods has once it is widened, which size its
-/// arena. If there are more than UINT32_MAX, it gives that.
+/// Gives the number of slots that a portal map with these periods has once it is widened. Use it to
+/// size the arena. If there are more than UINT32_MAX, it gives UINT32_MAX.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_widened_slots(
     periods: *const u32,
@@ -110,5 +112,5 @@ pub unsafe extern "C" fn farwalk_widened_slots(
 ) -> Status {
     // SAFETY: the header's rules.
     let periods = unsafe { array(periods, count) };
-    give(slots, || Ok(Portals::widened_slots(periods?)))
+    write_output(slots, || Ok(Portals::widened_slots(periods?)))
 }

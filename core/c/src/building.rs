@@ -33,7 +33,7 @@ pub(crate) fn update<W, T: Handle<State = Building<W>>>(
 }
 
 /// Takes a step of a build, and leaves `index` as the build is: unfinished, failed or ready.
-/// `step` gives the core's index once that is finished.
+/// The closure `step` returns the core's index, or `None` while that is unfinished.
 pub(crate) fn step<W, T: Handle<State = Building<W>>>(
     mut builder: Option<&mut T>,
     index: Option<&mut Index>,
@@ -43,12 +43,14 @@ pub(crate) fn step<W, T: Handle<State = Building<W>>>(
     let outcome = handle::update_or_fail(builder.as_deref_mut(), |Building { lease, work }| {
         lease.check()?;
         let Some(built) = step(work)? else { return Ok(None) };
-        lease.restamp(built.id() ^ built.kind() as u32);
+        let digest = built.id() ^ built.kind() as u32;
+        lease.restamp(digest);
         Ok(Some((built, *lease)))
     });
     set_index(index, &outcome, builder.as_deref())
 }
 
+/// Sets `index` up from the outcome of a step, and returns the status of that step.
 fn set_index(
     index: &mut Index,
     outcome: &Result<Option<Built>, Status>,

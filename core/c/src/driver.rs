@@ -21,7 +21,8 @@ pub type ReadFn = Option<
     ) -> c_int,
 >;
 
-/// One type serves flash that is only read too, so that the core's code for it is linked once.
+/// C's callbacks, and the region that they reach. Read-only flash has this type too, with no
+/// `program` or `erase`, so that the core's code for reading is linked once.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Driver {
     pub(crate) read: ReadFn,
@@ -31,7 +32,7 @@ pub(crate) struct Driver {
     pub(crate) context: *mut c_void,
     /// Where the region begins.
     pub(crate) offset: u32,
-    /// The bytes of the region.
+    /// The size of the region, in bytes.
     pub(crate) size: u32,
     pub(crate) sector_size: u32,
 }

@@ -13,7 +13,7 @@ use crate::fault::{Detail, Fault};
 use crate::handle::{self, Handle};
 use crate::index::Index;
 use crate::parser::Parser;
-use crate::pointers::{array_mut, give, status};
+use crate::pointers::{array_mut, status, write_output};
 use crate::status::{FARWALK_ERR_MESSAGE_CUT, FARWALK_ERR_NULL, FARWALK_OK, Status};
 use crate::status_text::meaning;
 use crate::tally::Tally;
@@ -56,7 +56,7 @@ pub extern "C" fn farwalk_index_error(
     index: Option<&Index>,
     error: Option<&mut MaybeUninit<Error>>,
 ) -> Status {
-    give(error, || error_of(index))
+    write_output(error, || error_of(index))
 }
 
 /// Says why a builder has failed. The call itself gives FARWALK_OK.
@@ -65,7 +65,7 @@ pub extern "C" fn farwalk_builder_error(
     builder: Option<&Builder>,
     error: Option<&mut MaybeUninit<Error>>,
 ) -> Status {
-    give(error, || error_of(builder))
+    write_output(error, || error_of(builder))
 }
 
 /// Says why a parser has failed. The call itself gives FARWALK_OK.
@@ -74,7 +74,7 @@ pub extern "C" fn farwalk_parser_error(
     parser: Option<&Parser>,
     error: Option<&mut MaybeUninit<Error>>,
 ) -> Status {
-    give(error, || error_of(parser))
+    write_output(error, || error_of(parser))
 }
 
 /// Says why a tally has failed. The call itself gives FARWALK_OK.
@@ -83,10 +83,10 @@ pub extern "C" fn farwalk_tally_error(
     tally: Option<&Tally>,
     error: Option<&mut MaybeUninit<Error>>,
 ) -> Status {
-    give(error, || error_of(tally))
+    write_output(error, || error_of(tally))
 }
 
-/// Writes an error as one line of UTF-8 in the user's terms, with a NUL behind it. If that takes
+/// Writes an error as one line of UTF-8 in the user's terms, followed by a NUL. If that takes
 /// more than `size` bytes, it writes the beginning and gives FARWALK_ERR_MESSAGE_CUT.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_error_message(
@@ -125,13 +125,15 @@ fn error_of<T: Handle>(failed: Option<&T>) -> Result<Error, Status> {
 }
 
 impl Error {
-    /// Fills the public fields from the core's error, whose sizes it corrects for the message too.
+    /// Fills the public fields from the core's error. It also corrects the arena's sizes in that
+    /// error, so that the message agrees with the fields.
     fn take_details(&mut self, refusal: &mut farwalk_core::Error) {
         use farwalk_core::Error::*;
         match *refusal {
             // The core sees the arena without its stamp.
             ArenaTooSmall { ref mut needed_bytes, ref mut available_bytes, .. } => {
                 *needed_bytes += STAMP_BYTES;
+                // The `min` keeps an empty arena at 0 bytes, since that has no stamp.
                 *available_bytes += STAMP_BYTES.min(*available_bytes);
                 self.needed_size = *needed_bytes;
             }
@@ -162,14 +164,15 @@ fn write_message(fault: Fault, line: &mut Line<'_>) -> fmt::Result {
     }
 }
 
-/// What is left of a C string's buffer. Each write leaves a NUL at its front.
+/// The unused rest of a C string's buffer. After each write, its first byte is the string's NUL.
 struct Line<'a>(&'a mut [MaybeUninit<u8>]);
 
 impl Write for Line<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        let space = self.0.len().checked_sub(1).ok_or(fmt::Error)?;
+        let space_before_nul = self.0.len().checked_sub(1).ok_or(fmt::Error)?;
         // `get` refuses to cut within a character, so this finds the longest whole prefix.
-        let fitting = (0..=space.min(text.len())).rev().find_map(|len| text.get(..len));
+        let max_len = space_before_nul.min(text.len());
+        let fitting = (0..=max_len).rev().find_map(|len| text.get(..len));
         let fitting = fitting.unwrap_or_default();
         for (out, byte) in self.0.iter_mut().zip(fitting.bytes().chain([0])) {
             out.write(byte);

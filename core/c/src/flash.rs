@@ -1,4 +1,5 @@
-//! C's description of a writable flash, and the store and the firmware's check that it gives.
+//! `farwalk_flash`, in which C describes a writable flash. A store is made from it, and so is the
+//! `Acceptor`, which asks the firmware whether it wants a new image.
 
 use core::ffi::{c_int, c_void};
 
@@ -28,14 +29,15 @@ pub struct Flash {
     >,
     /// Erases the sector that begins at `offset`.
     pub erase: Option<unsafe extern "C" fn(context: *mut c_void, offset: u32) -> c_int>,
-    /// Says whether the firmware wants a new image, which has verified. If not, the old one stays.
-    /// Only ask `index`, and do not act yet: if a read fails meanwhile, this verdict is dropped.
+    /// Says whether the firmware wants a new image, which has been verified. If not, the old one
+    /// stays. Only query `index`, and do not act yet: if a read fails meanwhile, this verdict is
+    /// dropped.
     pub accept: Option<unsafe extern "C" fn(context: *mut c_void, index: *const Index) -> bool>,
     /// This is only passed on to the callbacks, and may be null.
     pub context: *mut c_void,
-    /// Where the region begins. It is whole sectors, and an update may erase any of them.
+    /// Where the region begins. The region is whole sectors, and an update may erase any of them.
     pub offset: u32,
-    /// The bytes of the region.
+    /// The size of the region, in bytes.
     pub size: u32,
     /// The least that the flash writes at once: 1 to 32 bytes.
     pub word_size: u32,

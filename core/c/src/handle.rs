@@ -2,10 +2,10 @@
 //!
 //! A handle holds a tag, and then either its state or the fault that ended it:
 //!
-//! | The handle is | Its tag | Calls on it give |
+//! | The handle is | Its tag | Calls on it return |
 //! |---|---|---|
 //! | Zeroed, or in the middle of a call | 0 | `FARWALK_ERR_NOT_READY` |
-//! | Working | `T::TAG` | What they come to |
+//! | Working | `T::TAG` | Their own result |
 //! | Failed | `T::TAG` | The fault's status, until the next [`init`] |
 //!
 //! All casts between a handle and its contents are in this file.
@@ -31,7 +31,7 @@ type StateOrFault<T> = Result<<T as Handle>::State, Fault>;
 #[repr(C)]
 struct Contents<T: Handle> {
     tag: u32,
-    /// It is initialised whenever the tag is set.
+    /// The value is initialised whenever the tag is set.
     value: MaybeUninit<StateOrFault<T>>,
 }
 

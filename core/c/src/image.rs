@@ -92,19 +92,19 @@ pub unsafe extern "C" fn farwalk_image_open_flash_in_steps(
 /// built map has no checksum, and gives FARWALK_ERR_INVALID.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_image_verify(mut index: Option<&mut Index>) -> Status {
-    let mut status = verify_step(index.as_deref_mut(), true, u32::MAX);
+    let mut status = verify_step(index.as_deref_mut(), /* restart */ true, u32::MAX);
     while status == FARWALK_PENDING {
-        status = verify_step(index.as_deref_mut(), false, u32::MAX);
+        status = verify_step(index.as_deref_mut(), /* restart */ false, u32::MAX);
     }
     status
 }
 
 /// Takes a step of farwalk_image_verify, over 4 bytes for each unit of the budget. After the last
-/// step or a failed read, the next begins again. An index behind a callback answers nothing
-/// meanwhile, but a copy of it does.
+/// step or a failed read, the next step begins again. An index that is read by a callback answers
+/// nothing until the last step, but a copy of it from before the first step does.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_image_verify_step(index: Option<&mut Index>, budget: u32) -> Status {
-    verify_step(index, false, budget)
+    verify_step(index, /* restart */ false, budget)
 }
 
 fn verify_step(index: Option<&mut Index>, restart: bool, budget: u32) -> Status {

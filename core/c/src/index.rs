@@ -5,7 +5,7 @@ use core::ptr;
 
 use crate::handle::{self, Handle};
 use crate::origin::{AnyIndex, Origin, Question, Shown};
-use crate::pointers::give;
+use crate::pointers::write_output;
 use crate::status::{FARWALK_ERR_INVALID, FARWALK_OK, Status};
 
 /// Which of the two walks a map is for: FARWALK_PORTALS or FARWALK_MAZE.
@@ -32,7 +32,8 @@ pub struct Info {
     pub places: u32,
     /// The number of slots or exits.
     pub links: u32,
-    /// The format of the image, or 0 for a map that was built here or is shown to `accept`.
+    /// The format of the image, or 0 for a map that was built here or is shown to the `accept`
+    /// callback of a farwalk_flash.
     pub image_version: u32,
     /// The CRC-32 in the image's header, which `farwalk` prints as its id, or 0.
     pub image_checksum: u32,
@@ -53,7 +54,7 @@ pub extern "C" fn farwalk_index_info(
     index: Option<&Index>,
     info: Option<&mut MaybeUninit<Info>>,
 ) -> Status {
-    give(info, || {
+    write_output(info, || {
         let image = handle::get(index)?.image_facts()?;
         ask(index, |index| {
             Ok(Info {
@@ -69,8 +70,8 @@ pub extern "C" fn farwalk_index_info(
     })
 }
 
-/// Gives what `question` makes of an index, unless the index is stale or a read failed meanwhile.
-/// Every query goes through here.
+/// Runs `question` on the core's index and returns its answer, unless the index is stale or a read
+/// failed meanwhile. Every query goes through here.
 pub(crate) fn ask<T: Default>(
     index: Option<&Index>,
     mut question: impl FnMut(&AnyIndex<'_>) -> Result<T, Status>,

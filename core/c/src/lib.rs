@@ -10,9 +10,9 @@
 //!
 //! # Safety
 //!
-//! Every call relies on the rules that open the header. A pointer to one value arrives as an
-//! `Option` of a reference. A struct keeps the memory that it was lent as `'static`, since the
-//! caller promises that it lasts.
+//! Every call relies on *the header's rules*, which stand at the top of `farwalk.h`. A pointer to
+//! one value arrives as an `Option` of a reference, where `None` is null. A struct keeps the memory
+//! that it was lent as `'static`, since the caller promises that it lasts.
 
 #![no_std]
 #![warn(clippy::undocumented_unsafe_blocks)]
@@ -42,7 +42,7 @@ mod server;
 
 mod error;
 
-// These hold what the calls share.
+// These modules hold what the calls share.
 mod arena;
 mod building;
 mod driver;

@@ -23,8 +23,8 @@ use crate::driver::Driver;
 use crate::fault::{Fault, flash_status};
 use crate::status::*;
 
-/// The core's index in the one storage that every origin can lend, so that each query is linked
-/// once.
+/// The core's index over `Dynamic` storage. Every origin can lend this one type, so each query is
+/// linked once.
 pub(crate) type AnyIndex<'a> = CoreIndex<'a, Dynamic<'a>>;
 /// A closure that runs a query, and stores the answer in what it has captured.
 pub(crate) type Question<'q> = &'q mut dyn FnMut(&AnyIndex<'_>) -> Result<(), Status>;
@@ -42,6 +42,7 @@ pub(crate) enum Origin {
 #[derive(Clone, Copy)]
 pub(crate) struct ImageFacts {
     pub(crate) version: u32,
+    /// `FARWALK_OK`, or why a newer image that the flash may hold is not the one that is served.
     pub(crate) fallback: Status,
 }
 
@@ -64,7 +65,7 @@ impl Origin {
         question(&in_memory.as_dynamic())
     }
 
-    /// `None` for a map that lies in no image.
+    /// Returns `None` for a map that lies in no image, or whose image in memory is not open yet.
     pub(crate) fn image_facts(&self) -> Result<Option<ImageFacts>, Status> {
         let with_version = |version| ImageFacts { version, fallback: FARWALK_OK };
         Ok(match self {
@@ -95,6 +96,7 @@ pub(crate) struct InMemory {
     bytes: &'static [u8],
     /// The verification that is under way, if any.
     opening: Option<Opening<'static, AnyWidth<'static>>>,
+    /// The image's index, which is `None` until the image has first been opened.
     opened: Option<Opened>,
 }
 
@@ -159,7 +161,7 @@ fn verify_step_in_flash(
 ) -> Result<Status, Fault> {
     let is_under_way = matches!(image.found(), Err(FlashError::Searching));
     if restart || !is_under_way {
-        // This is a fresh, unverified image of the same flash.
+        // To start over, the image is replaced with an unverified one of the same flash.
         *image = image.flash_mut().image();
     }
     if image.step(budget).is_pending() {
@@ -177,7 +179,7 @@ pub(crate) struct InOwner {
     /// The owner's handle. Only `lend` knows its type.
     pub(crate) owner: NonNull<()>,
     pub(crate) map_id: u32,
-    /// The owner's opt-in function. It gives `FARWALK_ERR_STALE` if the owner's map has another id.
+    /// The owner's opt-in function. It returns `FARWALK_ERR_STALE` if the map has another id now.
     pub(crate) lend: fn(owner: NonNull<()>, map_id: u32, Question<'_>) -> Result<(), Status>,
     pub(crate) image: Option<ImageFacts>,
 }
@@ -187,7 +189,7 @@ pub(crate) struct Shown {
     /// An `AnyIndex` on the stack of the call that makes the callback.
     index: NonNull<()>,
     /// The address of the handle that the callback was given. C may keep a copy of the handle for
-    /// too long, but that lies elsewhere.
+    /// too long. The copy has another address, which shows that it is stale.
     home: usize,
 }
 

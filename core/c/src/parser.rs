@@ -11,7 +11,7 @@ use crate::building::{self, Building};
 use crate::fault::Fault;
 use crate::handle::{self, Handle};
 use crate::index::{Index, Kind, core_kind};
-use crate::pointers::{array, give};
+use crate::pointers::{array, write_output};
 use crate::status::{FARWALK_ERR_INVALID, FARWALK_ERR_NULL, Status};
 
 /// A map that is arriving as text, or being built. After any error it has failed, so it is enough
@@ -27,7 +27,7 @@ impl Handle for Parser {
     const TAG: [u8; 4] = *b"fwPS";
 }
 
-/// `MapParser::finish` consumes the parser and gives the index, so one of the two is set.
+/// `MapParser::finish` consumes the parser and returns the index, so one of the two is set.
 pub(crate) struct Parsing {
     parser: Option<MapParser<'static>>,
     index: Option<CoreIndex<'static>>,
@@ -61,7 +61,7 @@ pub extern "C" fn farwalk_parser_start_at(parser: Option<&mut Parser>, room: u32
     building::update(parser, |state| state.configure(|parser| parser.start_at(room)))
 }
 
-/// Takes periods that do not divide each other too, as farwalk_builder_any_periods does.
+/// Also accepts periods that do not divide each other, as farwalk_builder_any_periods does.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_parser_any_periods(
     parser: Option<&mut Parser>,
@@ -70,13 +70,14 @@ pub extern "C" fn farwalk_parser_any_periods(
     building::update(parser, |state| state.configure(|parser| parser.any_periods(max_slots)))
 }
 
-/// Takes mazes with one-way corridors too, as farwalk_builder_one_way does.
+/// Also accepts mazes with one-way corridors, as farwalk_builder_one_way does.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_parser_one_way(parser: Option<&mut Parser>, max_exits: u32) -> Status {
     building::update(parser, |state| state.configure(|parser| parser.one_way(max_exits)))
 }
 
-/// Takes lists that are wrapped or joined too. A missing or extra number may then make another map.
+/// Also accepts lists that are wrapped over several lines, or joined on one. A missing or extra
+/// number may then make another map.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_parser_any_layout(parser: Option<&mut Parser>) -> Status {
     building::update(parser, |state| state.configure(MapParser::any_layout))
@@ -105,15 +106,15 @@ pub unsafe extern "C" fn farwalk_parser_push(
     })
 }
 
-/// Says whether the whole map has arrived, with the end of its last line. In a free layout, the end
-/// of its last number is enough. Until then that number may have been cut, and a step would take it
-/// as it is.
+/// Says whether the whole map has arrived, with the end of its last line. After
+/// farwalk_parser_any_layout, the end of its last number is enough. Until then that number may have
+/// been cut, and a step would take it as it is.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_parser_is_complete(
     parser: Option<&Parser>,
     is_complete: Option<&mut MaybeUninit<bool>>,
 ) -> Status {
-    give(is_complete, || {
+    write_output(is_complete, || {
         let parsing = &handle::get(parser)?.work;
         Ok(parsing.parser.as_ref().is_none_or(MapParser::is_complete))
     })

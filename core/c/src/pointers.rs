@@ -11,7 +11,7 @@ use crate::status::{
 };
 
 /// Writes the result of `work` through a call's output pointer, or zero if it fails.
-pub(crate) fn give<T: Default>(
+pub(crate) fn write_output<T: Default>(
     out: Option<&mut MaybeUninit<T>>,
     work: impl FnOnce() -> Result<T, Status>,
 ) -> Status {
@@ -27,7 +27,7 @@ pub(crate) fn status(outcome: Result<(), Status>) -> Status {
 
 /// Makes a step that is not the last into `FARWALK_PENDING`, which `?` passes on as it does an
 /// error.
-pub(crate) fn pending(progress: Progress) -> Result<(), Status> {
+pub(crate) fn ok_or_pending(progress: Progress) -> Result<(), Status> {
     if progress.is_done() { Ok(()) } else { Err(FARWALK_PENDING) }
 }
 
@@ -53,7 +53,7 @@ pub(crate) unsafe fn array_mut<'a, T>(first: *mut T, len: usize) -> Result<&'a m
     Ok(unsafe { slice::from_raw_parts_mut(first, len) })
 }
 
-/// Checks all that a slice needs and that a pointer and a length can show.
+/// Checks those requirements of a slice that can be tested from a pointer and a length.
 fn check<T>(first: *const T, len: usize) -> Result<(), Status> {
     if first.is_null() {
         Err(FARWALK_ERR_NULL)

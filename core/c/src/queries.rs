@@ -7,7 +7,7 @@ use farwalk_core::{Query, Trip};
 use crate::fault::map_status;
 use crate::index::{Index, ask};
 use crate::origin::AnyIndex;
-use crate::pointers::{array_mut, give, status};
+use crate::pointers::{array_mut, status, write_output};
 use crate::status::{FARWALK_ERR_WRONG_KIND, Status};
 
 /// How a walk goes on: it comes to a state that it then meets again and again. A maze's state is
@@ -28,7 +28,7 @@ pub extern "C" fn farwalk_room_after(
     steps: u64,
     room: Option<&mut MaybeUninit<u32>>,
 ) -> Status {
-    give(room, || ask(index, |index| index.room_after(steps).map_err(map_status)))
+    write_output(room, || ask(index, |index| index.room_after(steps).map_err(map_status)))
 }
 
 /// Gives the city that a walker is in after this many moves, if it is in `city` on `day`.
@@ -41,11 +41,11 @@ pub extern "C" fn farwalk_city_after(
     place: Option<&mut MaybeUninit<u32>>,
 ) -> Status {
     let trip = Trip { city, day, moves };
-    give(place, || ask(index, |index| index.city_after(trip).map_err(map_status)))
+    write_output(place, || ask(index, |index| index.city_after(trip).map_err(map_status)))
 }
 
-/// Fills `count` rooms: that of farwalk_room_after, and then those that the walker goes on to, at
-/// constant cost each.
+/// Writes `count` rooms: the answer of farwalk_room_after, and then those that the walker goes on
+/// to, at constant cost each.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_maze_trail(
     index: Option<&Index>,
@@ -55,15 +55,15 @@ pub unsafe extern "C" fn farwalk_maze_trail(
 ) -> Status {
     // SAFETY: the header's rules.
     let rooms = unsafe { array_mut(rooms.cast(), count) };
-    give_trail(index, rooms, |index, rooms| {
+    write_trail(index, rooms, |index, rooms| {
         let maze = index.as_maze().ok_or(FARWALK_ERR_WRONG_KIND)?;
         fill(rooms, maze.trail(steps));
         Ok(())
     })
 }
 
-/// Fills `count` cities: that of farwalk_city_after, and then those that the walker would go on
-/// to, at constant cost each.
+/// Writes `count` cities: the answer of farwalk_city_after, and then those that the walker would go
+/// on to, at constant cost each.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_portals_trail(
     index: Option<&Index>,
@@ -75,7 +75,7 @@ pub unsafe extern "C" fn farwalk_portals_trail(
 ) -> Status {
     // SAFETY: the header's rules.
     let cities = unsafe { array_mut(cities.cast(), count) };
-    give_trail(index, cities, |index, cities| {
+    write_trail(index, cities, |index, cities| {
         let portals = index.as_portals().ok_or(FARWALK_ERR_WRONG_KIND)?;
         fill(cities, portals.trail(Trip { city, day, moves }).map_err(map_status)?);
         Ok(())
@@ -89,7 +89,7 @@ pub extern "C" fn farwalk_maze_fate(
     steps: u64,
     fate: Option<&mut MaybeUninit<Fate>>,
 ) -> Status {
-    give(fate, || fate_of(index, steps))
+    write_output(fate, || fate_of(index, steps))
 }
 
 /// Says when a portal walk begins to repeat, and how often, counted from this many moves.
@@ -101,7 +101,7 @@ pub extern "C" fn farwalk_portals_fate(
     moves: u64,
     fate: Option<&mut MaybeUninit<Fate>>,
 ) -> Status {
-    give(fate, || fate_of(index, Trip { city, day, moves }))
+    write_output(fate, || fate_of(index, Trip { city, day, moves }))
 }
 
 /// The query's type is generic, so that a call links the code for only its own kind of map.
@@ -115,8 +115,8 @@ fn fate_of(index: Option<&Index>, query: impl Into<Query> + Copy) -> Result<Fate
 /// C's array for a trail, which may be uninitialised.
 type Places = [MaybeUninit<u32>];
 
-/// Has `walk` fill the places, and zeroes them if that fails.
-fn give_trail(
+/// Calls `walk` to fill the places, and zeroes them if that fails.
+fn write_trail(
     index: Option<&Index>,
     places: Result<&mut Places, Status>,
     walk: impl Fn(&AnyIndex<'_>, &mut Places) -> Result<(), Status>,

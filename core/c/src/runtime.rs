@@ -12,6 +12,7 @@ fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
 // section of its own that the linker can drop.
 #[cfg(all(target_arch = "arm", target_os = "none"))]
 core::arch::global_asm!(
+    // The macro also defines the names that end in 4 and 8, which are for aligned memory.
     ".macro forward helper, function, setup",
     "    .section .text.\\helper, \"ax\", %progbits",
     "    .p2align 1",

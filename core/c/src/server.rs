@@ -19,11 +19,12 @@ use crate::flash::{Acceptor, Flash};
 use crate::handle::{self, Handle};
 use crate::index::Index;
 use crate::origin::{ImageFacts, InOwner, Origin, Question};
-use crate::pointers::{array, give, pending, status};
+use crate::pointers::{array, ok_or_pending, status, write_output};
 use crate::status::*;
 
-/// Answers the framed requests of `farwalk --device`. It never waits for the line. Its map is its
-/// image, or what a client has loaded since that arrived. A load never takes the image away.
+/// Answers the framed requests of `farwalk --device`. It never waits for the line. Its current map
+/// is its image, or a map that a client has loaded after the image arrived. A load never takes the
+/// image away.
 #[repr(C)]
 pub struct Server {
     aligned: MaybeUninit<u64>,
@@ -37,8 +38,8 @@ impl Handle for Server {
 
 pub(crate) struct State {
     variant: Variant,
-    /// This is opt-in. A `match` over all variants would link the code of all, so each `init` call
-    /// gives a function that knows only its own.
+    /// This function is opt-in. A `match` over all variants would link the code of all, so each
+    /// `init` call sets a function that knows only its own variant.
     as_any_server: fn(&mut Variant) -> Option<&mut dyn AnyServer>,
 }
 
@@ -68,13 +69,14 @@ struct Facts {
     refusal: Option<Refusal>,
 }
 
+// A call such as `self.push` is not recursive: Rust prefers the core server's method of that name.
 impl<L: Loads, I: Images> AnyServer for wire::Server<'static, L, I> {
     fn push(&mut self, byte: u8) -> bool {
         self.push(byte)
     }
 
     fn step(&mut self, budget: u32) -> Result<(), Status> {
-        pending(self.step(budget))
+        ok_or_pending(self.step(budget))
     }
 
     fn respond(&mut self) -> &[u8] {
@@ -96,6 +98,7 @@ impl<L: Loads, I: Images> AnyServer for wire::Server<'static, L, I> {
 
     fn lend(&mut self, id: u32, question: Question<'_>) -> Result<(), Status> {
         self.service().map().filter(|map| map.id == id).ok_or(FARWALK_ERR_STALE)?;
+        // The map is there, so `with_index` can fail only in a read of the flash.
         self.service_mut().with_index(|index| question(index)).unwrap_or(Err(FARWALK_ERR_READ))
     }
 }
@@ -114,7 +117,7 @@ macro_rules! state_with {
 }
 
 /// Does `work` on a server, whichever variant it is.
-fn serve<T>(
+fn with_server<T>(
     server: Option<&mut Server>,
     work: impl FnOnce(&mut dyn AnyServer) -> Result<T, Status>,
 ) -> Result<T, Status> {
@@ -123,7 +126,7 @@ fn serve<T>(
     })
 }
 
-/// The fault of an image or of the flash, if that is what the server refuses for.
+/// Converts a refusal into a fault, if its cause is an image or the flash.
 fn fault_of(refusal: Option<Refusal>) -> Option<Fault> {
     match refusal? {
         Refusal::Image(error) => Some(error.into()),
@@ -151,7 +154,7 @@ pub extern "C" fn farwalk_server_init_image_only(server: Option<&mut Server>) ->
 }
 
 /// Sets up a server that refuses loads, and serves an image as farwalk_image_open_flash finds it.
-/// Its first steps open and verify that.
+/// Its first steps open and verify that image.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn farwalk_server_init_flash(
     server: Option<&mut Server>,
@@ -229,14 +232,17 @@ pub unsafe extern "C" fn farwalk_server_offer_questions(
 /// farwalk_server_respond, and otherwise FARWALK_PENDING. While one waits, bytes are dropped.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_server_push(server: Option<&mut Server>, byte: u8) -> Status {
-    status(serve(server, |server| if server.push(byte) { Ok(()) } else { Err(FARWALK_PENDING) }))
+    status(with_server(
+        server,
+        |server| if server.push(byte) { Ok(()) } else { Err(FARWALK_PENDING) },
+    ))
 }
 
 /// Takes a step of the verification of an image, or of the work on the waiting frame. A batch of
 /// queries is one step.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_server_step(server: Option<&mut Server>, budget: u32) -> Status {
-    status(serve(server, |server| server.step(budget)))
+    status(with_server(server, |server| server.step(budget)))
 }
 
 /// Takes the steps that are left, and points `*reply` to the `*size` bytes to send. They last until
@@ -248,9 +254,9 @@ pub extern "C" fn farwalk_server_respond(
     size: Option<&mut MaybeUninit<usize>>,
 ) -> Status {
     let size = size.map(|size| size.write(0));
-    give(reply, || {
+    write_output(reply, || {
         let size = size.ok_or(FARWALK_ERR_NULL)?;
-        serve(server, |server| {
+        with_server(server, |server| {
             let bytes = server.respond();
             *size = bytes.len();
             Ok(bytes.as_ptr())
@@ -264,7 +270,7 @@ pub extern "C" fn farwalk_server_take_change(
     server: Option<&mut Server>,
     has_changed: Option<&mut MaybeUninit<bool>>,
 ) -> Status {
-    give(has_changed, || serve(server, |server| Ok(server.take_change())))
+    write_output(has_changed, || with_server(server, |server| Ok(server.take_change())))
 }
 
 /// Opens the server's map, whatever its format and wherever it lies. The index asks through the
@@ -278,7 +284,7 @@ pub unsafe extern "C" fn farwalk_server_index(
     index: Option<&mut Index>,
 ) -> Status {
     handle::init(index, || {
-        let facts = serve(server.as_deref_mut(), |server| Ok(server.facts()))?;
+        let facts = with_server(server.as_deref_mut(), |server| Ok(server.facts()))?;
         let fault = fault_of(facts.refusal);
         let Some(map) = facts.map else {
             return Err(fault.unwrap_or(FARWALK_ERR_NOT_READY.into()));
@@ -294,5 +300,5 @@ fn lend_from_server(owner: NonNull<()>, map_id: u32, question: Question<'_>) -> 
     // SAFETY: the owner is a server, which by the header's rules outlasts its indexes and stays
     // put.
     let server = unsafe { owner.cast::<Server>().as_mut() };
-    serve(Some(server), |server| server.lend(map_id, question))
+    with_server(Some(server), |server| server.lend(map_id, question))
 }

@@ -3,7 +3,7 @@
 
 use core::ffi::c_int;
 
-/// What a call came to: FARWALK_OK, or one of the negative codes. Later versions may add codes.
+/// The result of a call: FARWALK_OK, or one of the negative codes. Later versions may add codes.
 pub type Status = c_int;
 
 /// The call did what was asked.
@@ -59,7 +59,7 @@ pub const FARWALK_ERR_PERIODS_CLASH: Status = -54;
 pub const FARWALK_ERR_TOO_WIDE: Status = -55;
 /// A room has more ways in than exits.
 pub const FARWALK_ERR_UNBALANCED: Status = -56;
-/// No path leads from the start to some room, or in a one-way maze back.
+/// No path leads from the start to some room or, in a one-way maze, from some room to the start.
 pub const FARWALK_ERR_UNREACHABLE: Status = -57;
 /// The map or one of its lines has too few numbers, or too many.
 pub const FARWALK_ERR_MISCOUNT: Status = -58;

@@ -3,7 +3,7 @@
 use core::ffi::c_char;
 use core::mem::MaybeUninit;
 
-use crate::pointers::give;
+use crate::pointers::write_output;
 use crate::status::*;
 
 /// Points `*text` to a constant line that says what a status means. An unknown status gives
@@ -13,8 +13,8 @@ pub extern "C" fn farwalk_status_text(
     status: Status,
     text: Option<&mut MaybeUninit<*const c_char>>,
 ) -> Status {
-    let given = give(text, || Ok(meaning(status).unwrap_or(UNKNOWN).as_ptr().cast()));
-    if meaning(status).is_some() { given } else { FARWALK_ERR_INVALID }
+    let outcome = write_output(text, || Ok(meaning(status).unwrap_or(UNKNOWN).as_ptr().cast()));
+    if meaning(status).is_some() { outcome } else { FARWALK_ERR_INVALID }
 }
 
 /// A string for C. The second NUL keeps it out of the section of mergeable strings. The linker

@@ -13,12 +13,12 @@ use crate::flash::{Acceptor, Flash};
 use crate::handle::{self, Handle};
 use crate::index::Index;
 use crate::origin::{ImageFacts, InOwner, Origin, Question};
-use crate::pointers::{array, give, pending, status};
+use crate::pointers::{array, ok_or_pending, status, write_output};
 use crate::status::{FARWALK_ERR_NULL, FARWALK_ERR_STALE, Status};
 
 /// Keeps an image in a farwalk_flash, and takes new ones. If the power is cut at any moment, it
-/// comes up with the old image or the new. An update that fails leaves the store itself in order,
-/// and its calls give the same code until the next begins.
+/// comes up with the old image or the new. An update that fails leaves the store itself usable.
+/// The calls of that update give the same code until the next update begins.
 #[repr(C)]
 pub struct Store {
     aligned: MaybeUninit<u64>,
@@ -36,7 +36,7 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// The store, once its search for the image has ended.
+    /// Takes the steps that are left of the search for the image, and returns the store.
     fn searched(&mut self) -> &mut CoreStore<Driver> {
         while self.store.step(u32::MAX).is_pending() {}
         &mut self.store
@@ -59,7 +59,7 @@ pub unsafe extern "C" fn farwalk_store_init(
 /// needs the image takes the steps that are left.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_store_step(store: Option<&mut Store>, budget: u32) -> Status {
-    status(handle::update(store, |state| pending(state.store.step(budget))))
+    status(handle::update(store, |state| ok_or_pending(state.store.step(budget))))
 }
 
 /// Opens the store's image, or fails with why there is none. The index asks through the store, and
@@ -97,7 +97,7 @@ pub extern "C" fn farwalk_store_space(
     total_size: Option<&mut MaybeUninit<u32>>,
 ) -> Status {
     let free_size = free_size.map(|size| size.write(0));
-    give(total_size, || {
+    write_output(total_size, || {
         let free_size = free_size.ok_or(FARWALK_ERR_NULL)?;
         let space = handle::update(store, |state| Ok(state.searched().space()))?;
         *free_size = space.free_bytes;
@@ -140,7 +140,7 @@ pub unsafe extern "C" fn farwalk_store_write(
     // SAFETY: the header's rules.
     let bytes = unsafe { array(bytes.cast(), size) };
     status(handle::update(store, |state| {
-        pending(state.store.write(offset, bytes?).map_err(flash_status)?)
+        ok_or_pending(state.store.write(offset, bytes?).map_err(flash_status)?)
     }))
 }
 
@@ -151,7 +151,7 @@ pub extern "C" fn farwalk_store_received(
     store: Option<&Store>,
     size: Option<&mut MaybeUninit<u32>>,
 ) -> Status {
-    give(size, || handle::get(store)?.store.received().map_err(flash_status))
+    write_output(size, || handle::get(store)?.store.received().map_err(flash_status))
 }
 
 /// Takes a step of verifying the new image, asking `accept`, and putting it in the old one's place.
@@ -159,6 +159,6 @@ pub extern "C" fn farwalk_store_received(
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_store_commit(store: Option<&mut Store>, budget: u32) -> Status {
     status(handle::update(store, |State { store, acceptor }| {
-        pending(store.finish(budget, |index| acceptor.accepts(index)).map_err(flash_status)?)
+        ok_or_pending(store.finish(budget, |index| acceptor.accepts(index)).map_err(flash_status)?)
     }))
 }

@@ -9,7 +9,7 @@ use crate::fault::map_status;
 use crate::handle::{self, Handle};
 use crate::index::{Index, ask};
 use crate::origin::AnyIndex;
-use crate::pointers::{array, give, pending, status};
+use crate::pointers::{array, ok_or_pending, status, write_output};
 use crate::status::{FARWALK_ERR_STALE, FARWALK_NEVER, Status};
 
 /// A table beside an index, which says how often and when a walk ends in some watched places. Asked
@@ -57,7 +57,8 @@ pub unsafe extern "C" fn farwalk_tally_begin(
         // SAFETY: the header's rules.
         let (lease, words) = unsafe { Lease::take(arena, arena_size, stamp) }?;
         let mut tally = farwalk_core::Tally::new(words);
-        // The core's error comes out whole, and not as a status, to keep its details.
+        // `ask` can fail only with a status, so the core's error is returned as part of the answer.
+        // That keeps its details.
         let (map_id, refusal) = ask(index, |index| {
             let refusal = tally.watch(index, watched.iter().copied()).err();
             Ok((index.id(), refusal))
@@ -71,12 +72,14 @@ pub unsafe extern "C" fn farwalk_tally_begin(
 
 /// A multiplicative hash of all that a finished tally depends on.
 fn digest_of(map_id: u32, watched: &[u32]) -> u32 {
-    let mix = |digest: u32, place: &u32| (digest ^ place).wrapping_mul(0x9e37_79b9).rotate_left(15);
+    /// 2^32 divided by the golden ratio, which is the usual multiplier of such a hash.
+    const MULTIPLIER: u32 = 0x9e37_79b9;
+    let mix = |digest: u32, place: &u32| (digest ^ place).wrapping_mul(MULTIPLIER).rotate_left(15);
     watched.iter().fold(!map_id, mix)
 }
 
-/// Takes a step towards the finished tally. All of them take about as long as a build. After
-/// FARWALK_ERR_READ, the next step starts the work over.
+/// Takes a step towards the finished tally. All steps together take about as long as a build.
+/// After FARWALK_ERR_READ, the next step starts the work over.
 #[unsafe(no_mangle)]
 pub extern "C" fn farwalk_tally_step(
     tally: Option<&mut Tally>,
@@ -86,7 +89,7 @@ pub extern "C" fn farwalk_tally_step(
     let stepped = handle::update_or_fail(tally, |state| {
         let stepped = ask(index, |index| {
             state.check(index)?;
-            pending(state.tally.step(index, budget).map_err(map_status)?)
+            ok_or_pending(state.tally.step(index, budget).map_err(map_status)?)
         });
         match stepped {
             Ok(()) => state.lease.restamp(state.digest),
@@ -109,7 +112,7 @@ pub extern "C" fn farwalk_maze_visits(
     steps: u64,
     visits: Option<&mut MaybeUninit<u64>>,
 ) -> Status {
-    give(visits, || visits_of(tally, index, steps))
+    write_output(visits, || visits_of(tally, index, steps))
 }
 
 /// Counts how many of these moves ended in a watched city.
@@ -122,7 +125,7 @@ pub extern "C" fn farwalk_portals_visits(
     moves: u64,
     visits: Option<&mut MaybeUninit<u64>>,
 ) -> Status {
-    give(visits, || visits_of(tally, index, Trip { city, day, moves }))
+    write_output(visits, || visits_of(tally, index, Trip { city, day, moves }))
 }
 
 /// Gives how many more steps it takes, after `steps`, until `nth` of them have ended in a watched
@@ -135,7 +138,7 @@ pub extern "C" fn farwalk_maze_arrival(
     nth: u64,
     more: Option<&mut MaybeUninit<u64>>,
 ) -> Status {
-    give(more, || arrival_of(tally, index, steps, nth))
+    write_output(more, || arrival_of(tally, index, steps, nth))
 }
 
 /// Gives how many more moves it takes, after `moves`, until `nth` of them have ended in a watched
@@ -150,7 +153,7 @@ pub extern "C" fn farwalk_portals_arrival(
     nth: u64,
     more: Option<&mut MaybeUninit<u64>>,
 ) -> Status {
-    give(more, || arrival_of(tally, index, Trip { city, day, moves }, nth))
+    write_output(more, || arrival_of(tally, index, Trip { city, day, moves }, nth))
 }
 
 // Here and in `arrival_of` the query's type is generic, so that a call links the code for only its

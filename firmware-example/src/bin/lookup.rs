@@ -34,7 +34,8 @@ fn look_up(flash: Flash) -> Option<u32> {
 
 #[cfg(not(feature = "mapped"))]
 fn look_up(flash: Flash) -> Option<u32> {
-    let mut image = farwalk_core::FlashImage::open(flash, 0..u32::MAX).ok()?;
+    let whole_flash = 0..u32::MAX;
+    let mut image = farwalk_core::FlashImage::open(flash, whole_flash).ok()?;
     #[expect(clippy::redundant_closure, reason = "`ask` alone would fix the index's lifetime")]
     image.with_index(|index| ask(index)).ok()?
 }

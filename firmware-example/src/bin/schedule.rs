@@ -1,8 +1,8 @@
 //! A node in a slot schedule. It keeps the schedule in flash, takes a new one in the field, and
 //! works out how long it may sleep before the token next reaches it.
 //!
-//! A schedule is a portal map: the cities are nodes, and in each slot the one with the token passes
-//! it on, or keeps it. Send one with `farwalk store`.
+//! A schedule is a portal map: the cities are nodes, and the days are time slots. In each, the node
+//! with the token passes it on, or keeps it. Send a schedule with `farwalk store`.
 
 #![no_std]
 #![no_main]
@@ -18,7 +18,8 @@ use farwalk_firmware::{image_region, make_in};
 use panic_halt as _;
 
 const THIS_NODE: u32 = 5;
-/// The words for a tally of 32 nodes with 1000 slots between them. Each slot takes 8 bytes of RAM.
+/// The words for a *tally*, the table that finds when the token reaches this node. They are enough
+/// for 32 nodes whose lists have 1000 entries in all. Each entry takes 8 bytes of RAM.
 const TALLY_LEN: usize = Portals::tally_len(32, 1000);
 /// With this budget, a step takes at most 20,000 instructions.
 const BUDGET: u32 = 100;
@@ -86,7 +87,7 @@ fn answer_request(server: &mut NodeServer, uart: &mut Uart) {
 }
 
 /// Makes the tally of a new schedule, and prints when the token comes. Clients skip such text
-/// between frames. Gives `false` if a read of the schedule failed, so that it is worth another try.
+/// between frames. Returns `false` if a read of the schedule failed, which is worth another try.
 #[inline(never)] // Inlined, its locals would stay on the stack while requests are answered.
 fn follow(service: &mut NodeService, arrivals: &mut Arrivals, uart: &mut Uart) -> bool {
     let _ = match slots_until_token(service, arrivals) {
@@ -98,6 +99,7 @@ fn follow(service: &mut NodeService, arrivals: &mut Arrivals, uart: &mut Uart) -
         }
         Err(_) => writeln!(uart, "there is no schedule to follow"),
     };
+    // A fault together with a map means that the store has fallen back to an older image.
     if service.map().is_some() && service.fault().is_some() {
         let _ = writeln!(uart, "a newer schedule was lost");
     }

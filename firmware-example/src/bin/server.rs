@@ -25,6 +25,7 @@ fn main() -> ! {
 
 fn make_service(arena: &mut [u32], flash: Flash) -> Service<'_, Loader<'_>, Images> {
     let mut service = with_images(Service::new(arena), flash);
+    // With `None`, a client's tally goes into the part of the arena that a loaded map leaves free.
     service.offer_questions(None);
     service
 }

@@ -18,7 +18,8 @@ fn main() -> ! {
     let mut console = Console { uart, previous_byte: 0 };
     loop {
         let kind = wait_for_kind(&mut console);
-        if let Err(error) = Reader::new(&mut console, &mut [0]).solve_duplex(kind, ARENA) {
+        let mut read_buffer = [0];
+        if let Err(error) = Reader::new(&mut console, &mut read_buffer).solve_duplex(kind, ARENA) {
             let _ = writeln!(console, "farwalk: {error}");
         }
     }

@@ -2,7 +2,7 @@
 
 use vcell::VolatileCell;
 
-/// The design in the FPGA sets the core's rate, and software cannot read it. This is QEMU's rate,
+/// The design in the FPGA sets the CPU's rate, and software cannot read it. This is QEMU's rate,
 /// and that of some of Emcraft's modules. Others run at 160 or 166 MHz, and need their rate here.
 const CORE_HZ: u32 = 142_000_000;
 
@@ -22,8 +22,8 @@ const CLOCK_BUS_DIVISOR_SHIFT: u32 = 2;
 const CLOCK_CORE_DIVISOR_SHIFT: u32 = 9;
 const CLOCK_USE_STANDBY: u32 = 1 << 12;
 
-/// Moves the chip from its standby clock to the main PLL, which the FPGA's own PLL feeds. Gives the
-/// rate of APB 0, the bus that the UART and the SPI controller are on.
+/// Moves the chip from its standby clock to the main PLL, which the FPGA's own PLL feeds. Returns
+/// the rate of APB 0, the bus that the UART and the SPI controller are on.
 ///
 /// # Safety
 ///

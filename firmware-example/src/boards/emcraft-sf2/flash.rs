@@ -16,7 +16,7 @@ const DISABLE_WRITE: u8 = 0x04;
 const READ_STATUS: u8 = 0x05;
 const ENABLE_WRITE: u8 = 0x06;
 const CLEAR_STATUS: u8 = 0x30;
-/// Erases 64 KiB. The command for 4 KiB works only in 128 KiB at one end of the real chip.
+/// Erases 64 KiB. The command for 4 KiB works only in the 128 KiB at one end of the real chip.
 const ERASE_SECTOR: u8 = 0xd8;
 
 const STATUS_BUSY: u8 = 1 << 0;
@@ -30,7 +30,7 @@ pub struct Flash(Spi);
 impl Flash {
     pub(super) fn new(spi: Spi) -> Self {
         let mut flash = Self(spi);
-        // An erase from before a reset of the core may still be running. Its outcome is of no use.
+        // An erase from before a reset of the CPU may still be running. Its outcome is of no use.
         let _ = flash.wait_until_idle();
         flash
     }

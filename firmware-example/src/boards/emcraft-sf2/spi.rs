@@ -21,11 +21,12 @@ const CONTROL_ENABLE: u32 = 1 << 0;
 const CONTROL_MASTER: u32 = 1 << 1;
 const CONTROL_COUNT_SHIFT: u32 = 8;
 const CONTROL_HOLD_SELECT: u32 = 1 << 26;
-/// `CLKMODE` in the vendor's sources. With it, the clock is the bus's over 2 × (divider + 1).
+/// `CLKMODE` in the vendor's sources. With it, the rate is `bus_hz / (2 * (divider + 1))`.
 const CONTROL_LINEAR_DIVIDER: u32 = 1 << 28;
 const CONTROL_BIG_FIFO: u32 = 1 << 29;
 const MODE: u32 = CONTROL_MASTER | CONTROL_HOLD_SELECT | CONTROL_LINEAR_DIVIDER | CONTROL_BIG_FIFO;
 const STATUS_RX_EMPTY: u32 = 1 << 6;
+const SELECT_FIRST_LINE: u32 = 1 << 0;
 
 /// SPI 0, with the chip on its first select line.
 pub struct Spi(&'static Registers);
@@ -45,7 +46,7 @@ impl Spi {
         registers.control.set(MODE);
         registers.frame_bits.set(u8::BITS);
         registers.clock_divider.set(bus_hz.div_ceil(2 * MAX_HZ) - 1);
-        registers.select.set(1);
+        registers.select.set(SELECT_FIRST_LINE);
         Self(registers)
     }
 

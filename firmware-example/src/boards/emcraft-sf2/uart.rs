@@ -6,7 +6,7 @@ use vcell::VolatileCell;
 use crate::cpu::{Interrupt, sleep_until};
 
 /// While [`LINE_DIVISOR`] is set, the first two registers hold the low and the high byte of the
-/// divisor.
+/// baud rate's divisor.
 #[repr(C)]
 struct Registers {
     data: VolatileCell<u32>,
@@ -57,6 +57,7 @@ impl Uart {
         Self { registers, has_failed: false }
     }
 
+    /// Says whether any of `bits` is set in the status, and notes any error in `has_failed`.
     fn has_status(&mut self, bits: u32) -> bool {
         let status = self.registers.status.get();
         self.has_failed |= status & STATUS_RX_ERRORS != 0;

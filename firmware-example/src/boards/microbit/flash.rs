@@ -10,7 +10,7 @@ use crate::region::Region;
 /// The image region, erased and written through the flash controller (NVMC). Offsets count from
 /// the region's start.
 ///
-/// The core stalls for 22 ms while a page is erased, so the UART must be quiet meanwhile.
+/// The CPU stalls for 22 ms while a page is erased, so the UART must be quiet meanwhile.
 pub struct Flash {
     region: Region,
     nvmc: NVMC,
@@ -22,7 +22,7 @@ impl Flash {
         Self { region: Region::new(), nvmc }
     }
 
-    /// Gives the region as plain memory, which can then no longer be written.
+    /// Returns the region as plain memory, which can then no longer be written.
     pub fn into_bytes(self) -> &'static [u8] {
         self.region.into_bytes()
     }
@@ -54,6 +54,8 @@ impl NorFlash for Flash {
 
     fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
         check_erase(self, from, to)?;
+        // The field `wen` is the flash's mode: `een` for erasing, `wen` for writing, `ren` for
+        // reading only.
         self.nvmc.config.write(|config| config.wen().een());
         for offset in (from..to).step_by(Self::ERASE_SIZE) {
             let page = self.region.pointer_to(offset).addr() as u32;

@@ -43,7 +43,7 @@ impl Read for Uart {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
         let Some(byte) = buffer.first_mut() else { return Ok(0) };
         sleep_until(Interrupt::UART0, || self.registers.events_rxdrdy.read().bits() != 0);
-        // Reading the byte may raise the event for the next, so it is cleared first.
+        // Reading the byte may raise the event for the next byte, so the event is cleared first.
         self.registers.events_rxdrdy.reset();
         *byte = self.registers.rxd.read().rxd().bits();
 

@@ -1,4 +1,4 @@
-//! Arm's MPS2 board with the AN385 image: a Cortex-M3 whose peripherals no crate drives.
+//! Arm's MPS2 board with the FPGA design AN385: a Cortex-M3 whose peripherals no crate drives.
 
 mod clock;
 mod uart;
@@ -7,7 +7,7 @@ mod watchdog;
 pub use uart::Uart;
 pub use watchdog::Watchdog;
 
-/// The board has no flash, so RAM that a loader fills stands in for it.
+/// The board has no flash, so RAM that is filled before the program starts stands in for it.
 pub use crate::region::Region as Flash;
 
 /// The words of the arena. They leave 16 KiB of the 4 MiB of RAM for the stack and other data.

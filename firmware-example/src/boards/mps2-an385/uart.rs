@@ -64,6 +64,7 @@ impl Read for Uart {
         self.0.clear_interrupt.set(INTERRUPT_RX);
         *byte = self.0.data.get() as u8;
         if self.has_status(STATE_RX_OVERRUN) {
+            // Writing the overrun bit clears it.
             self.0.state.set(STATE_RX_OVERRUN);
             return Err(ErrorKind::InvalidData);
         }

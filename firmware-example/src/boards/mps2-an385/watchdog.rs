@@ -28,7 +28,7 @@ impl Watchdog {
         Self(registers)
     }
 
-    /// Gives the program the whole time again.
+    /// Restarts the countdown from the time that was passed to `arm`.
     pub fn feed(&mut self) {
         self.0.clear_interrupt.set(1);
     }
