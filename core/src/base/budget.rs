@@ -83,7 +83,7 @@ impl Budget {
     }
 
     /// For a loop over `0..len` that has got to `done`: pays a unit each for as many more turns as
-    /// the budget allows, advances `done` past them, and gives their range.
+    /// the budget allows, advances `done` past them, and returns their range.
     #[inline]
     pub(crate) fn pay_for_range(&mut self, done: &mut u32, len: u32) -> Range<u32> {
         let start = *done;

@@ -45,6 +45,7 @@ pub(crate) fn decimal_pair(words: [u64; 2]) -> [u64; 2] {
     use safe_arch::{
         m128i, mul_i16_horizontal_add_m128i as weigh, mul_i16_keep_low_m128i as multiply,
     };
+    // Each multiplication joins neighbours: digits to pairs, pairs to fours, and fours to eights.
     let singles = m128i::from(words) & m128i::from([0x0f_u8; 16]);
     let pairs = safe_arch::shr_imm_u16_m128i::<8>(multiply(singles, [10_u16 << 8 | 1; 8].into()));
     let fours = weigh(pairs, [100_u32 | 1 << 16; 4].into());

@@ -42,7 +42,7 @@ pub enum Error {
     /// No map is arriving: none was begun, or its build has started.
     NotReceiving,
     /// Widening would take the map past its limit, to this many `slots` (`u64::MAX` if one period
-    /// would pass [`MAX_LINKS`]). The latest `periods` at fault are named, behind a zero if there
+    /// would pass [`MAX_LINKS`]). The latest `periods` at fault are named, after a zero if there
     /// are only two, and `others` counts the rest.
     TooWide { periods: [u32; 3], others: u8, slots: u64 },
     /// A `place` was to be watched that is not among the map's `places`.

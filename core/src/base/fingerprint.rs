@@ -26,7 +26,7 @@ impl Fingerprint {
         Self { strands: [mix(0, [len, extra]); STRANDS], len, units_done: 0 }
     }
 
-    /// Works until the hash is known. Gives `None` if the budget runs out first.
+    /// Works until the hash is known. Returns `None` if the budget runs out first.
     #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(crate) fn run(&mut self, arena: &[u32], budget: &mut Budget) -> Option<u32> {
         let (units, rest) =

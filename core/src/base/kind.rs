@@ -50,7 +50,7 @@ pub(crate) struct Noun {
 }
 
 impl Noun {
-    /// The noun behind a number, as in "1 city" or "5 cities".
+    /// The noun after a number, as in "1 city" or "5 cities".
     pub(crate) fn counted(self, count: impl Into<u64>) -> impl fmt::Display {
         Counted(count.into(), self)
     }

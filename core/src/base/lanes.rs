@@ -51,7 +51,7 @@ impl ActiveLanes {
         });
     }
 
-    /// Takes a turn of each active job, and keeps those for which `turn` gives true. Says whether
+    /// Takes a turn of each active job, and keeps those for which `turn` returns true. Says whether
     /// any is kept.
     #[inline(always)]
     pub(crate) fn retain<T>(

@@ -22,7 +22,7 @@ pub(crate) trait Draft {
     /// Starts a fingerprint of all that has arrived.
     fn fingerprint(&self) -> Fingerprint;
 
-    /// Checks that the map is complete, widens it if need be, and chooses its build. Gives `None`
+    /// Checks that the map is complete, widens it if need be, and chooses its build. Returns `None`
     /// if the budget runs out first.
     fn prepare(
         &mut self,
@@ -40,7 +40,7 @@ pub(crate) trait Build {
     /// Gives a finished layout the id of its map.
     fn with_id(layout: Self::Layout, id: u32) -> Self::Layout;
 
-    /// Works until the index is finished. Gives `None` if the budget runs out first.
+    /// Works until the index is finished. Returns `None` if the budget runs out first.
     fn run(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
@@ -138,7 +138,8 @@ impl<D: Draft + Copy> Lifecycle<D> {
         budget: &mut Budget,
         pace: Pace,
     ) -> Result<(), Error> {
-        // A parser calls this on a finished map with little stack left, so skip the large frame.
+        // A parser calls this on a finished map with little stack left. The test spares it the
+        // large frame of `advance_to_build`.
         if self.layout().is_none() {
             self.advance_to_build(arena, budget, pace)?;
         }

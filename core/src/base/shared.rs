@@ -82,7 +82,7 @@ impl Counter {
         Self(Word::new(count))
     }
 
-    /// Adds to the count, and gives what it was before.
+    /// Adds to the count, and returns what it was before.
     #[inline]
     pub(crate) fn add(&self, more: u32) -> u32 {
         word::add(&self.0, more)
@@ -118,7 +118,7 @@ impl Iterator for &WorkQueue {
     }
 }
 
-/// Words and cores on a workstation.
+/// The shared word and [`Cores`] of a workstation, where a word is an atomic.
 #[cfg(all(feature = "fast", not(target_os = "none"), target_has_atomic = "32"))]
 mod word {
     use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -145,7 +145,7 @@ mod word {
             if let Some(on_each_core) = self.0 {
                 on_each_core(work);
             }
-            // The caller's function may have started no thread. If it did, the queue is empty now.
+            // `on_each_core` need not have called `work`. If it has, this finds the queue empty.
             work();
         }
     }

@@ -57,6 +57,7 @@ impl Draft {
             Self::Portals(draft) => (Some(draft.periods(words)), None),
             Self::Maze(draft) => (None, Some(draft.list_lens(words))),
         };
+        // The two iterators differ in type, so both are chained, and one of them is empty.
         periods.into_iter().flatten().chain(exits.into_iter().flatten())
     }
 
@@ -91,9 +92,9 @@ impl Draft {
         }
     }
 
-    /// Does so with numbers that are all [`wanted`](Self::wanted), up to the first that would be
-    /// refused or that does not fit, and says how many it took. `fits` gets a number's offset, and
-    /// whether it would begin a record.
+    /// Takes numbers that are all [`wanted`](Self::wanted), and says how many it took. It stops
+    /// before the first that would be refused, or for which `fits` returns false. `fits` gets the
+    /// number's offset in `numbers`, and whether the number would begin a record.
     pub(crate) fn take_many(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
@@ -108,6 +109,7 @@ impl Draft {
                 Self::Portals(draft) => draft.take_while_ordinary(words, rest, rest_fits),
                 Self::Maze(draft) => draft.take_while_ordinary(words, rest, rest_fits),
             };
+            // The fast path also stops at some valid numbers, so `take` tries the next one.
             let next = numbers.get(taken).filter(|_| fits(taken, self.left_of_record(words) == 0));
             if next.is_none_or(|&number| self.take(arena, number).is_err()) {
                 break;

@@ -35,7 +35,7 @@ use crate::portals::AnyPeriods;
 /// ```
 pub struct Holder<A> {
     pub(crate) lifecycle: Lifecycle<Draft>,
-    /// Other code may use only the part of the arena that lies behind the index.
+    /// Other code may use only the part of the arena that lies after the index.
     pub(crate) arena: A,
 }
 
@@ -136,7 +136,7 @@ impl<A: Arena> Holder<A> {
     /// # Errors
     ///
     /// What the builders' `finish` refuses, now and until another map begins. Or
-    /// [`Error::NotReceiving`], if none has.
+    /// [`Error::NotReceiving`], if no map has begun.
     pub fn step(&mut self, budget: u32) -> Result<Progress, Error> {
         self.lifecycle.step(&mut self.arena, budget)
     }

@@ -100,7 +100,8 @@ impl Layout {
         Extent::total(&self.tables())
     }
 
-    /// How a compact image packs the tables, or `None` if `time_bits` is out of range.
+    /// How a compact image packs the tables, or `None` if `time_bits` is out of range. Those are
+    /// the bits of a node's days, or of a skip's time.
     pub(crate) fn encodings(&self, time_bits: u32) -> Option<[Encoding; TABLES]> {
         match self {
             Self::Portals(layout) => layout.encodings(time_bits),

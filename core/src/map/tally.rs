@@ -245,10 +245,10 @@ impl TallyState {
     ) -> Result<(), Error> {
         let watched = watched_set(index, arena)?;
         let kind = index.kind();
-        let count = index.places();
+        let place_count = index.places();
         for place in places {
-            let no_such_place = Error::NoSuchPlace { kind, place, places: count };
-            let number = from_1_to(count, place.into()).ok_or(no_such_place)?;
+            let no_such_place = Error::NoSuchPlace { kind, place, places: place_count };
+            let number = from_1_to(place_count, place.into()).ok_or(no_such_place)?;
             PlaceSet::insert(watched, number - 1);
         }
         Ok(())
@@ -265,10 +265,12 @@ impl TallyState {
         let len = tally_len(index);
         let budget = &mut Budget::new(budget / S::COST_OF_A_UNIT);
         self.is_done = match (&mut self.work, index) {
-            (Work::Portals(own, counting), Index::Portals(portals)) if *own == portals.layout => {
+            (Work::Portals(tallied, counting), Index::Portals(portals))
+                if *tallied == portals.layout =>
+            {
                 self.is_done || counting.run(portals, arena::reserve(arena, len)?, budget)
             }
-            (Work::Maze(own, counting), Index::Maze(maze)) if *own == maze.layout => {
+            (Work::Maze(tallied, counting), Index::Maze(maze)) if *tallied == maze.layout => {
                 self.is_done || counting.run(maze, arena::reserve(arena, len)?, budget)
             }
             _ => return Err(Error::NoTally),
@@ -324,10 +326,10 @@ impl TallyState {
             return Err(Error::NoTally);
         }
         match (&self.work, index) {
-            (Work::Portals(own, _), Index::Portals(portals)) if *own == portals.layout => {
+            (Work::Portals(tallied, _), Index::Portals(portals)) if *tallied == portals.layout => {
                 Ok(Counts::Portals(portals::Counts::new(portals, words)))
             }
-            (Work::Maze(own, counting), Index::Maze(maze)) if *own == maze.layout => {
+            (Work::Maze(tallied, counting), Index::Maze(maze)) if *tallied == maze.layout => {
                 Ok(Counts::Maze(maze::Counts::new(maze, counting, words)))
             }
             _ => Err(Error::NoTally),
@@ -335,7 +337,7 @@ impl TallyState {
     }
 }
 
-/// Reserves the words of a tally, and gives its first table: a bit set of the watched places.
+/// Reserves the words of a tally, and returns its first table: a bit set of the watched places.
 fn watched_set<'a>(
     index: &Index<'_, impl Storage>,
     arena: &'a mut (impl Arena + ?Sized),

@@ -92,7 +92,8 @@ impl Draft {
 
     /// The fast path of [`take`](Self::take), for many numbers that are all
     /// [`wanted`](Self::wanted). It stops before the first that fails `fits`, or is not valid both
-    /// as a length and as an exit, and says how many it took.
+    /// as a length and as an exit, and says how many it took. `fits` gets a number's offset, and
+    /// whether the number would begin a list.
     ///
     /// Lengths and exits come in random order, so no branch tells them apart. A length is written
     /// to the next word as an exit would be, but not counted, so the next exit overwrites it.
@@ -131,7 +132,8 @@ impl Draft {
     pub(crate) fn exit(&mut self, arena: &mut (impl Arena + ?Sized), to: u32) -> Result<(), Error> {
         self.refuse_a_room_too_many()?;
         arena.grow(self.exits as usize + 1)?;
-        self.append(arena.words(), to.into(), false)
+        let ends_list = false; // Only `end_list` learns which exit is the last.
+        self.append(arena.words(), to.into(), ends_list)
     }
 
     /// Marks the latest exit from a builder as the last of its list. An empty list is refused.
@@ -177,7 +179,7 @@ impl Draft {
         Ok(())
     }
 
-    /// Checks that the maze has all its lists, and gives its sizes.
+    /// Checks that the maze has all its lists, and returns its sizes.
     fn shape(&self) -> Result<MazeShape, Error> {
         if self.complete_lists != self.rooms {
             return Err(Error::miscount(Part::Rooms, self.rooms, self.complete_lists));

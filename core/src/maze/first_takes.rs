@@ -24,7 +24,7 @@ struct Replay<'a, S> {
     maze: Maze<'a, S>,
     /// The loop whose exits are being taken, and what is left of it.
     current: SkipId,
-    left: Loop,
+    remaining: Loop,
     /// The next loop to be skipped, if there is one.
     next_skip: SkipId,
     next_skipped: Option<Loop>,
@@ -41,7 +41,7 @@ impl<'a, S: Storage> Maze<'a, S> {
         let mut replay = Replay {
             maze: *self,
             current: SkipId(0),
-            left: Loop { start: Position(0), end: Position(self.exits()) },
+            remaining: Loop { start: Position(0), end: Position(self.exits()) },
             next_skip: SkipId(1),
             next_skipped: self.skipped_by(SkipId(1)),
             resumed_at: Position(0),
@@ -68,28 +68,28 @@ impl<S: Storage> Replay<'_, S> {
     #[inline]
     fn take(&mut self) -> FirstTake {
         let maze = &self.maze;
-        let position = self.left.start;
+        let position = self.remaining.start;
         let since_resuming = maze.wrap(Position((position + maze.exits()) - self.resumed_at)).0;
-        let before = self.resumed_after.wrapping_add(since_resuming.into());
+        let moves_before = self.resumed_after.wrapping_add(since_resuming.into());
         let take = FirstTake {
             from: maze.room_at(position),
             to: maze.room_at(maze.wrap(position + 1)),
-            time: before.wrapping_add(1),
-            moves_without_skips: before.wrapping_add(self.skipped),
+            time: moves_before.wrapping_add(1),
+            moves_without_skips: moves_before.wrapping_add(self.skipped),
         };
 
-        self.left.start = position + 1;
-        if let Some(child) = self.next_skipped.filter(|child| child.start == self.left.start) {
+        self.remaining.start = position + 1;
+        if let Some(child) = self.next_skipped.filter(|child| child.start == self.remaining.start) {
             self.skipped = self.skipped.wrapping_add(child.len().into());
-            self.left.start = child.end;
+            self.remaining.start = child.end;
             self.resumed_at = child.end;
             self.resumed_after = take.time;
             self.next_skip = self.next_skip + 1;
             self.next_skipped = maze.skipped_by(self.next_skip);
         }
-        if self.left.len() == 0 {
+        if self.remaining.len() == 0 {
             self.current = self.current + 1;
-            self.left = maze.skipped_by(self.current).unwrap_or_default();
+            self.remaining = maze.skipped_by(self.current).unwrap_or_default();
         }
         take
     }

@@ -58,7 +58,7 @@ pub(super) struct Skip {
     pub(super) resume: Position,
 }
 
-/// The sizes of an index, and what a query would otherwise have to divide for.
+/// The sizes of an index, and two values derived from them that spare a query its divisions.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Layout {
     pub(crate) rooms: u32,

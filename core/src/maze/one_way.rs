@@ -2,8 +2,8 @@
 //!
 //! Repeating a list changes no walk. If the maze is strongly connected, there are least repeats
 //! that give each room as many exits as ways in. The literature calls them the *period vector*.
-//! They are found by raising each room's repeats until none is short of exits, which takes time in
-//! step with the widened maze. That can be exponential in the rooms, so the caller sets a limit.
+//! They are found by raising each room's repeats until none is short of exits, in time linear in
+//! the widened maze. That can be exponential in the rooms, so the caller sets a limit.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -14,6 +14,7 @@ use crate::base::{Arena, Error, Extent, MAX_LINKS, OptIn, Table, carve};
 
 const NO_ROOM: Room = Room(0);
 
+/// The type of [`count_repeats`].
 type CountRepeats = fn(&mut [u32], MazeShape, u32) -> Result<u32, Error>;
 
 /// The option to accept one-way mazes.
@@ -47,13 +48,13 @@ impl OneWay {
 }
 
 /// The arena of the build. A maze has at least as many exits as rooms, so that arena has four words
-/// a room behind the lists, which is enough for the tables here.
+/// a room after the lists, which is enough for the tables here.
 fn arena_len(rooms: u32, exits: u32) -> usize {
     saturate(build::arena_len(rooms, exits))
 }
 
-/// Checks that the maze is strongly connected, and writes each room's repeats behind the lists.
-/// Gives the number of exits that the widened maze will have.
+/// Checks that the maze is strongly connected, and writes each room's repeats after the lists.
+/// Returns the number of exits that the widened maze will have.
 fn count_repeats(words: &mut [u32], maze: MazeShape, max_exits: u32) -> Result<u32, Error> {
     let MazeShape { rooms, exits, start } = maze;
     if words.len() < arena_len(rooms, exits) {
@@ -82,8 +83,8 @@ struct Visit {
     came_from: Room,
     /// The room's number in the order of discovery, from 1. It is 0 until the room is found.
     order: u32,
-    /// The *low link*: the least order that the room is known to reach.
-    reaches: u32,
+    /// The least `order` that the room is known to reach.
+    low_link: u32,
 }
 
 /// Tarjan's algorithm for strongly connected components, in O(exits) and with no stack. It stops
@@ -94,29 +95,30 @@ fn check_connected(
     start: Room,
 ) -> Result<(), Error> {
     for (visit, exit) in visits.records_mut().iter_mut().zip(first_exits(exits)) {
-        *visit = Visit { exit, came_from: NO_ROOM, order: 0, reaches: 0 };
+        *visit = Visit { exit, came_from: NO_ROOM, order: 0, low_link: 0 };
     }
     let mut room = start;
     let mut found = 1;
-    visits.edit(start, |visit| (visit.order, visit.reaches) = (1, 1));
+    visits.edit(start, |visit| (visit.order, visit.low_link) = (1, 1));
     while room != NO_ROOM {
         let mut here = visits.at(room);
         let entry = exits.at(here.exit);
         let there = visits.at(entry.room());
         if there.order == 0 {
+            // `here.exit` stays, so the search reads the new room's low link when it comes back.
             found += 1;
             visits.put(
                 entry.room(),
-                Visit { came_from: room, order: found, reaches: found, ..there },
+                Visit { came_from: room, order: found, low_link: found, ..there },
             );
             room = entry.room();
             continue;
         }
         here.exit = here.exit + 1;
-        here.reaches = here.reaches.min(there.reaches);
+        here.low_link = here.low_link.min(there.low_link);
         visits.put(room, here);
         if entry.is_last() {
-            if here.reaches == here.order && room != start {
+            if here.low_link == here.order && room != start {
                 return Err(Error::NoWayBack { room: room.0, start: start.0 });
             }
             room = here.came_from;
@@ -138,7 +140,7 @@ struct Flow {
 }
 
 /// Finds the least repeats, and says how many exits they make. Each turn adds exits and takes time
-/// in step with them, so `max_exits` bounds the time too.
+/// in proportion to them, so `max_exits` bounds the time too.
 fn balance(
     exits: &Table<'_, Exit, ListEntry>,
     mut repeats: Table<'_, Room, u32>,
@@ -152,14 +154,16 @@ fn balance(
     // A balanced maze is no wider than it was, and so is never refused.
     let max_exits = max_exits.max(exits.len());
     let mut total = 0;
-    let mut short = NO_ROOM;
-    let mut unlisted = (1..=flows.len()).map(Room);
+    let mut top_short = NO_ROOM;
+    let mut all_rooms = (1..=flows.len()).map(Room);
     // Every room needs its list once. After that, only those that are short need more.
-    while let Some(room) = Some(short).filter(|&room| room != NO_ROOM).or_else(|| unlisted.next()) {
+    while let Some(room) =
+        Some(top_short).filter(|&room| room != NO_ROOM).or_else(|| all_rooms.next())
+    {
         let Flow { first_exit, spare_exits, next_short } = flows.at(room);
         let list = exits.records().get(first_exit.0 as usize..).unwrap_or_default();
-        if room == short {
-            short = next_short;
+        if room == top_short {
+            top_short = next_short;
         } else if repeats.at(room) > 0 {
             continue;
         }
@@ -175,8 +179,8 @@ fn balance(
             flows.edit(to, |flow| {
                 let becomes_short = (0..more as i32).contains(&flow.spare_exits);
                 if becomes_short {
-                    flow.next_short = short;
-                    short = to;
+                    flow.next_short = top_short;
+                    top_short = to;
                 }
                 flow.spare_exits -= more as i32;
             });
@@ -188,7 +192,7 @@ fn balance(
 /// Writes each list as often as its repeats say, in place. It goes backward, so that no list is
 /// overwritten before it is read.
 fn repeat_lists(words: &mut [u32], MazeShape { rooms, exits, .. }: MazeShape, widened: u32) {
-    // The repeats lie right behind the lists, so they first move behind the widened lists.
+    // The repeats lie right after the lists, so they first move past the widened lists.
     let mut all = Table::<u32, u32>::new(words);
     for room in (0..rooms).rev() {
         all.put(widened + room, all.at(exits + room));

@@ -1,7 +1,7 @@
 //! Finds the walker's position in the tour after any number of moves.
 //!
 //! It is a predecessor search for the latest skip: a directory by the time's high bits, and then a
-//! binary search within one bucket. Once the walk has settled, one remainder does instead.
+//! binary search within one bucket. Once the walk has settled, one remainder is enough.
 //!
 //! Arithmetic wraps only to work with the low bits of times, and for the sake of corrupt images.
 
@@ -61,7 +61,7 @@ impl<S: Storage> Maze<'_, S> {
 
     #[inline(always)]
     pub(super) fn moment(&self, moves: u64) -> Moment {
-        let mut moment = self.settled_moment_or_start(moves);
+        let mut moment = self.settled_or_blank_moment(moves);
         if !self.is_settled(moves) {
             self.find_candidates(&mut moment);
             while moment.has_several_candidates() {
@@ -87,7 +87,7 @@ impl<S: Storage> Maze<'_, S> {
             moments.iter_mut().zip(moves).for_each(|(moment, &moves)| moment.moves = moves);
             let mut unsettled = ActiveLanes::first(moves.len());
             unsettled.retain(&mut moments, |moment| {
-                *moment = self.settled_moment_or_start(moment.moves);
+                *moment = self.settled_or_blank_moment(moment.moves);
                 prefetch(moment);
                 let bucket = self.layout.bucket(self.settles_after().min(moment.moves));
                 self.storage.prefetch::<1>(DIRECTORY, bucket.0);
@@ -122,7 +122,7 @@ impl<S: Storage> Maze<'_, S> {
     /// The moment after `moves` if the walk has settled by then, and otherwise a blank one for the
     /// search to fill in.
     #[inline(always)]
-    fn settled_moment_or_start(&self, moves: u64) -> Moment {
+    fn settled_or_blank_moment(&self, moves: u64) -> Moment {
         let skip = self.last_skip();
         let is_settled = self.is_settled(moves);
         let mut moment = Moment { moves, skip, ..Moment::default() };
@@ -135,7 +135,7 @@ impl<S: Storage> Maze<'_, S> {
         moment
     }
 
-    /// Divides `moves` by the tour's length, and gives the quotient and the remainder. It
+    /// Divides `moves` by the tour's length, and returns the quotient and the remainder. It
     /// multiplies by a stored reciprocal instead (Barrett reduction).
     #[inline(always)]
     pub(super) fn whole_tours_in(&self, moves: u64) -> (u64, u32) {

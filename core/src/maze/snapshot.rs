@@ -54,7 +54,7 @@ impl RoomState {
     /// the pointer stands on the last of those that were taken most.
     #[inline]
     fn add_exit(&mut self, first: FirstTake, taken: u64) {
-        // The first exit to come is taken most, and until then the pointer is 0.
+        // No exit is taken more often than the first to come. Before that one, the pointer is 0.
         let is_taken_most = (self.pointer == 0) | (self.pointer_takes == taken as u32);
         self.pointer = select_unpredictable(is_taken_most, first.to.0, self.pointer);
         self.pointer_takes = select_unpredictable(is_taken_most, taken as u32, self.pointer_takes);
@@ -107,20 +107,20 @@ impl<'a, S: Storage> Maze<'a, S> {
         for done in (0..self.exits() as usize).step_by(LANES) {
             for (next, (first, taken)) in batch.iter_mut().zip(&mut takes) {
                 *next = (first, taken);
-                if let Some(room) = of_room(rooms, first.to) {
+                if let Some(room) = entry_of(rooms, first.to) {
                     cpu::prefetch(room);
                 }
             }
             for &(first, taken) in batch.iter().take(self.exits() as usize - done) {
-                if let Some(room) = of_room(rooms, first.from) {
+                if let Some(room) = entry_of(rooms, first.from) {
                     room.add_exit(first, taken);
                 }
-                if let Some(room) = of_room(rooms, first.to) {
+                if let Some(room) = entry_of(rooms, first.to) {
                     room.add_way_in(first, taken);
                 }
             }
         }
-        if let Some(start) = of_room(rooms, Room(self.start())) {
+        if let Some(start) = entry_of(rooms, Room(self.start())) {
             start.first_visit = 0;
         }
         Ok(())
@@ -149,7 +149,7 @@ impl<'a, S: Storage> Maze<'a, S> {
         Error::count(Part::Elements, self.rooms() as usize, scratch.len())?;
         scratch.fill(false);
         let mut is_new =
-            |room| of_room(scratch, room).is_some_and(|seen| !mem::replace(seen, true));
+            |room| entry_of(scratch, room).is_some_and(|seen| !mem::replace(seen, true));
         is_new(Room(self.start())); // The start room counts as visited from the outset.
         Ok(self.first_takes().filter(|take| is_new(take.to)).last().map_or(0, |take| take.time))
     }
@@ -177,6 +177,6 @@ impl<'a, S: Storage> Maze<'a, S> {
     }
 }
 
-fn of_room<T>(table: &mut [T], room: Room) -> Option<&mut T> {
+fn entry_of<T>(table: &mut [T], room: Room) -> Option<&mut T> {
     table.get_mut(room.offset() as usize)
 }

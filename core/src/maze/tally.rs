@@ -54,6 +54,7 @@ impl Maze<'_> {
 }
 
 impl Layout {
+    /// The sizes of the tables of this maze's tally.
     pub(crate) fn tally(&self) -> [Extent; 4] {
         extents(self.rooms, self.exits, self.skips)
     }
@@ -100,7 +101,7 @@ impl Counting {
             let next = if id == SkipId(0) {
                 Totals::default()
             } else {
-                tour.up_to(maze, id, totals.at(id - 1))
+                tour.totals_at(maze, id, totals.at(id - 1))
             };
             totals.put(id, next);
             self.skips_done += 1;
@@ -114,13 +115,14 @@ impl Counting {
 #[derive(Clone, Copy)]
 struct Tour<'a> {
     ranks: View<'a, u32, Ranks>,
+    /// How many of the tour's `len` positions are watched.
     watched: u32,
     len: u32,
 }
 
 impl Tour<'_> {
-    /// How many positions are watched up to and including this one. It may run on into a second
-    /// tour, up to twice the length.
+    /// How many positions are watched up to and including this one, which may lie in a second
+    /// tour.
     #[inline]
     fn rank(&self, position: Position) -> u32 {
         let is_in_second = u32::from(position.0 >= self.len);
@@ -138,7 +140,7 @@ impl Tour<'_> {
 
     /// The totals at a skip, given the `earlier` ones at the skip before.
     #[inline]
-    fn up_to(&self, maze: &Maze<'_, impl Storage>, id: SkipId, earlier: Totals) -> Totals {
+    fn totals_at(&self, maze: &Maze<'_, impl Storage>, id: SkipId, earlier: Totals) -> Totals {
         let before = maze.skip(id - 1);
         let moves = maze.moves_since(before, maze.skip(id).time);
         Totals {
@@ -184,7 +186,7 @@ impl<'a, S: Storage> Counts<'a, S> {
         self.maze.at_each_moment(moves, arrivals, |moment| self.prefetch(moment), answer);
     }
 
-    /// `Maze::moment` is always inlined, so this gives both questions one copy of it in flash.
+    /// `Maze::moment` is always inlined. Through this, both questions share one copy of it.
     fn moment(&self, moves: u64) -> Moment {
         self.maze.moment(moves)
     }

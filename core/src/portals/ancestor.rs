@@ -30,6 +30,7 @@ impl<S: Storage> Portals<'_, S> {
         // Each path takes two ascents: to its head, and on to the head's parent.
         for _ in 0..2 * LEVELS {
             let above = self.load(here.node.ascent.node());
+            // Every ancestor has a lower id, so the first test fails at a root.
             if above.id < here.id && meter.cost(above.id, &above.node) >= least {
                 here = above;
             } else if here.node.ascent.is_from_head() {
@@ -51,7 +52,8 @@ impl<S: Storage> Portals<'_, S> {
         head: &LoadedNode,
         end: &LoadedNode,
     ) -> NodeId {
-        // With `<=` here, the compiler would know that a read out of range passes, and branch.
+        // A read out of range costs 0. With `<= least - 1` here, the compiler would know that such
+        // a read passes, and would branch on it.
         let costs_less = |id| meter.cost(id, &self.node(id)) < least;
         let mut first = head.id;
         let mut last = end.id - 1;
@@ -77,7 +79,10 @@ fn guess_last_cheaper(
     head: &LoadedNode,
     end: &LoadedNode,
 ) -> Option<NodeId> {
-    let edges @ LONG_PATH.. = end.id.0.saturating_sub(head.id.0) else { return None };
+    let edges = end.id.0.saturating_sub(head.id.0);
+    if edges < LONG_PATH {
+        return None;
+    }
     let cost_of_head = meter.cost(head.id, &head.node);
     let cost_of_edge = meter.cost(end.id, &end.node).wrapping_sub(cost_of_head) / u64::from(edges);
     let to_spend = least.wrapping_sub(cost_of_head).wrapping_sub(1);

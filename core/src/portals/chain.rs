@@ -15,6 +15,7 @@ impl Chain {
     /// The level of a period: its binary logarithm, rounded down.
     #[inline(always)]
     pub(super) fn level(period: u32) -> usize {
+        // `ilog2` would panic on 0. The lowest bit changes no other logarithm.
         (period | 1).ilog2() as usize
     }
 

@@ -2,8 +2,8 @@
 //! outlet. These are prefix sums down each tree, and take O(slots × L) time for L distinct periods.
 //!
 //! A node's *edge* is the walk to its parent (see `build/edges.rs`). It is one move and then hops
-//! through shorter periods, so the periods are done from short to
-//! long. For each, a sweep counts the visits on every edge, and then each node adds its parent's.
+//! through shorter periods, so the periods are done from short to long. For each, a sweep counts
+//! the visits on every edge, and then each node adds its parent's.
 //!
 //! Arithmetic wraps and loops are bounded only for the sake of corrupt images.
 
@@ -24,8 +24,8 @@ pub(crate) struct Counting {
     /// How many counts have been set to 0.
     cleared: u32,
     sweep: Sweep,
-    /// How many periods are shorter than the sweep's.
-    level: u32,
+    /// How many sweeps came before this one. It bounds the sweeps, and the hops of an edge.
+    sweeps_done: u32,
     /// The edge of the sweep's latest slot.
     edge: Edge,
     /// The sweep's nodes lie in `first..end`. After the sweep, `first` runs through that range.
@@ -54,7 +54,7 @@ impl Counting {
         Self {
             cleared: 0,
             sweep,
-            level: 0,
+            sweeps_done: 0,
             edge: Edge::default(),
             first: NodeId(u32::MAX),
             end: NodeId(0),
@@ -92,9 +92,11 @@ impl Counting {
                 add_parent(portals, &mut visits, self.first);
                 self.first = self.first + 1;
                 budget.spend(1);
-            } else if let Some(period) = self.sweep.next_period().filter(|_| self.level < LEVELS) {
+            } else if let Some(period) =
+                self.sweep.next_period().filter(|_| self.sweeps_done < LEVELS)
+            {
                 self.sweep = Sweep::new(period, portals.cities());
-                self.level += 1;
+                self.sweeps_done += 1;
                 self.first = NodeId(u32::MAX);
                 self.end = NodeId(0);
             } else {
@@ -122,7 +124,8 @@ impl Counting {
         let city = portals.target(from);
         let parent_days = parent(from, &node).map_or(0, |parent| portals.node(parent).days.get());
         let days_left = SplitU64::new(node.days.get().wrapping_sub(parent_days).wrapping_sub(1));
-        self.edge = Edge { from, city, day: day.wrapping_add(1), days_left, hops_left: self.level };
+        self.edge =
+            Edge { from, city, day: day.wrapping_add(1), days_left, hops_left: self.sweeps_done };
         visits.put(from, SplitU64::new(u64::from(watched.count(city)) | OWN_EDGE_ONLY));
         self.first = self.first.min(from);
         self.end = self.end.max(from + 1);

@@ -1,7 +1,7 @@
 //! Checks a portal map as it arrives, and appends it to the arena.
 //!
 //! The draft has a word for each city, which is the prefix sum of the periods: the *end* of that
-//! city's slots. Behind those it has each slot's target.
+//! city's slots. After those it has each slot's target.
 
 use super::build::Build;
 use super::chain::{Chain, clash};
@@ -66,7 +66,9 @@ impl Draft {
     pub(crate) fn allow(&mut self, any_periods: AnyPeriods) {
         self.chain_state = match self.chain_state {
             ChainState::MustDivide | ChainState::MayClash(_) => ChainState::MayClash(any_periods),
-            ChainState::Clashing(planning) => ChainState::Clashing(planning.with(any_periods)),
+            ChainState::Clashing(planning) => {
+                ChainState::Clashing(planning.restarted_with(any_periods))
+            }
             planned @ ChainState::Planned(_) => planned,
         };
     }
@@ -104,11 +106,12 @@ impl Draft {
     /// How many numbers the current record lacks, or 0 between records. All the periods are one
     /// record, and so are each city's targets.
     pub(crate) fn left_of_record(&self, words: &[u32]) -> u32 {
-        let end_of = |city: u32| self.ends(words).get(city as usize).copied().unwrap_or(0);
+        // Before the first city, the offset wraps out of range, which gives the 0 that is wanted.
+        let end_of = |offset: u32| self.ends(words).get(offset as usize).copied().unwrap_or(0);
         if !self.has_targets() {
             if self.periods == 0 { 0 } else { self.cities - self.periods }
         } else if self.targets == end_of(self.complete_lists.wrapping_sub(1)) {
-            0
+            0 // The latest target has completed a list.
         } else {
             end_of(self.complete_lists).saturating_sub(self.targets)
         }
@@ -139,7 +142,8 @@ impl Draft {
     }
 
     /// The fast path of [`take`](Self::take), for many numbers. It stops before the first that is
-    /// not valid, needs special care, or fails `fits`, and says how many it took.
+    /// not valid, needs special care, or fails `fits`, and says how many it took. `fits` gets a
+    /// number's offset, and whether the number would begin a record.
     #[inline]
     pub(crate) fn take_while_ordinary(
         &mut self,
@@ -165,11 +169,13 @@ impl Draft {
         let mut slots = self.slots;
         let wanted = (self.cities - before).saturating_sub(1);
         let free = words.iter_mut().skip(before as usize).take(wanted as usize);
+        // Only the first period begins a record, and the chain is still empty when that comes.
+        let begins_record = false;
         let mut taken = 0;
         for (end, &number) in free.zip(numbers) {
-            let Some(period) = from_1_to(MAX_LINKS - slots, number)
-                .filter(|&period| self.chain.contains(period) && fits(taken as usize, false))
-            else {
+            let Some(period) = from_1_to(MAX_LINKS - slots, number).filter(|&period| {
+                self.chain.contains(period) && fits(taken as usize, begins_record)
+            }) else {
                 break;
             };
             slots += period;
@@ -270,8 +276,8 @@ impl Draft {
         })?;
         self.append(words, target)?;
         self.targets += 1;
-        self.complete_lists +=
-            u32::from(words.get(self.complete_lists as usize) == Some(&self.targets));
+        let end_of_list = words.get(self.complete_lists as usize);
+        self.complete_lists += u32::from(end_of_list == Some(&self.targets));
         Ok(())
     }
 

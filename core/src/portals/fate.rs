@@ -14,16 +14,16 @@ impl<S: Storage> Portals<'_, S> {
     ///
     /// [`Error::NoSuchStart`].
     pub fn fate(&self, trip: Trip) -> Result<Fate, Error> {
-        // With no end of days to spend, a walker hops until it is on a cycle of some period.
-        let rest = self.continuation(trip, u64::MAX)?;
-        let mut walker = self.walker(rest)?;
+        // With days enough to spend, a walker hops until it is on a cycle of some period.
+        let onward = self.continuation(trip, u64::MAX)?;
+        let mut walker = self.walker(onward)?;
         self.hop_on(&Days, &mut walker);
         let days_to_cycle = u64::MAX - walker.left;
         let lap = self.node(walker.node).days.get();
         let cycle = common_multiple(lap, self.longest_period());
 
         // A state comes again if the city does after a whole cycle, since the day then does too.
-        let city_after = |moves| self.city_after(Trip { moves, ..rest });
+        let city_after = |moves| self.city_after(Trip { moves, ..onward });
         let (mut least, mut most) = (0, days_to_cycle);
         // Most trips end on their cycle, so a lead of 0 is tried first.
         let mut lead = 0;

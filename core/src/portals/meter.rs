@@ -5,7 +5,8 @@
 
 use super::layout::{City, Node, NodeId};
 
-/// What a stretch of a walk costs, and what is counted on it: by default its days, and nothing.
+/// What a stretch of a walk costs, and what is counted on it. By default it costs its days, and
+/// nothing is counted.
 pub(super) trait Meter {
     /// What the meter adds up on the way.
     type Count: Copy + Default;
@@ -26,7 +27,7 @@ pub(super) trait Meter {
         1
     }
 
-    /// Counts the way from a node to its outlet, some times over.
+    /// Counts the way from a node to its outlet, `times` times.
     #[inline(always)]
     fn count(&self, _: &mut Self::Count, _: NodeId, _: &Node, _times: u64) {}
 

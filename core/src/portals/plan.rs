@@ -75,7 +75,7 @@ struct Trial {
     staying: u32,
     /// How many of those have a shorter period of their own, and so are widened.
     widened: u32,
-    /// The least common multiple of the periods that go on.
+    /// The least common multiple of the periods that go on, or `u32::MAX` above [`MAX_LINKS`].
     next: u32,
 }
 
@@ -97,6 +97,7 @@ impl Trial {
     const fn beats(self, other: Self, period: u32) -> bool {
         let saved = period.wrapping_sub(self.next) as u64;
         let other_saved = period.wrapping_sub(other.next) as u64;
+        // The two ratios are compared by cross-multiplying.
         other.staying == 0 || self.widened as u64 * other_saved < other.widened as u64 * saved
     }
 }
@@ -160,6 +161,7 @@ impl Plan {
     const fn try_next_factor(&mut self) {
         self.factor += 1;
         if self.factor.saturating_mul(self.factor) > self.untried {
+            // `untried` has no factor up to its square root, so it is a prime.
             self.factor = self.untried;
         }
         if self.untried.is_multiple_of(self.factor) {

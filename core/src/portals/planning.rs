@@ -27,7 +27,7 @@ impl AnyPeriods {
     }
 }
 
-/// A planning under way. Its [`State`] lies in the arena behind the draft, so that a builder is no
+/// A planning under way. Its [`State`] lies in the arena after the draft, so that a builder is no
 /// larger for it.
 #[derive(Clone, Copy)]
 pub(super) struct Planning {
@@ -56,7 +56,7 @@ struct Culprits {
 }
 
 impl Planning {
-    /// The words that the state takes behind the draft. The arena of any build has that many.
+    /// The words that the state takes after the draft. The arena of any build has that many.
     pub(super) const STATE_LEN: usize = size_of::<State>() / size_of::<u32>();
 
     pub(super) fn new(any_periods: AnyPeriods, clash: [u32; 2]) -> Self {
@@ -64,7 +64,7 @@ impl Planning {
     }
 
     /// Starts the planning again, under another limit.
-    pub(super) fn with(self, any_periods: AnyPeriods) -> Self {
+    pub(super) fn restarted_with(self, any_periods: AnyPeriods) -> Self {
         Self::new(any_periods, self.clash)
     }
 
@@ -96,8 +96,8 @@ impl Planning {
         let arena_len = words.len();
         let (ends, rest) = words.split_at_mut_checked(cities as usize).unwrap_or_default();
         let slots = ends.last().copied().unwrap_or(0);
-        let behind = rest.get_mut(slots as usize..slots as usize + Self::STATE_LEN);
-        let Some(Ok([state])) = behind.map(bytemuck::try_cast_slice_mut::<u32, State>) else {
+        let state_words = rest.get_mut(slots as usize..slots as usize + Self::STATE_LEN);
+        let Some(Ok([state])) = state_words.map(bytemuck::try_cast_slice_mut::<u32, State>) else {
             return Err(overflowed(arena_len, saturate(Layout::arena_len(cities, slots))));
         };
         if !self.has_begun {

@@ -19,7 +19,8 @@ const SAMPLES: usize = 2048;
 const ONE: u64 = 256;
 
 /// Drops periods from the chain of a complete draft, so that its slots and its queries' hops cost
-/// least together. That adds at most three quarters to the map.
+/// least together. That adds at most three quarters to the map's slots. Returns the widening that
+/// is then needed, or `None` if the map stays as it is.
 pub(super) fn shorten(
     chain: &mut Chain,
     ends: &[u32],
@@ -30,7 +31,8 @@ pub(super) fn shorten(
         return None;
     }
     let Survey { cities_by_level, fall } = Survey::of(chain, ends, targets)?;
-    // A query must fall to search a shorter period, and fall far to hop back through it.
+    // A move *falls* if it leads to a shorter period. A query must fall to search such a period,
+    // and fall far to hop back through it, so `fall` counts twice.
     let falling_queries = queries.min(u32::MAX.into()) * fall * fall / (ONE * ONE);
     let cost = |choice: &Choice| {
         let periods = u64::from(choice.levels.count_ones());
@@ -38,13 +40,13 @@ pub(super) fn shorten(
         choice.slots * HOPS_FOR_A_SLOT + falling_queries * hops
     };
     let full = *chain;
-    let given = targets.len() as u64;
-    let max_slots = (given + given * 3 / 4).min(MAX_LINKS.into());
+    let given_slots = targets.len() as u64;
+    let max_slots = (given_slots + given_slots * 3 / 4).min(MAX_LINKS.into());
     let choices = Choice::best_of_each_length(&full, &cities_by_level);
     let best = choices.filter(|choice| choice.slots <= max_slots).min_by_key(cost)?;
     let is_dropped = |&period: &u32| best.levels & 1 << Chain::level(period) == 0;
     full.periods().filter(is_dropped).for_each(|period| chain.remove(period));
-    (best.slots > given).then(|| Widening::new(ends.len(), best.slots as u32))
+    (best.slots > given_slots).then(|| Widening::new(ends.len(), best.slots as u32))
 }
 
 /// A subset of a chain's periods. It covers the cities whose period is at most its longest.
@@ -97,7 +99,7 @@ impl Survey {
         let period_of = |city: u32| end_of(city) - end_of(city - 1);
         let mut cities_by_level = [0; _];
         let mut fallen = 0;
-        let mut most = 0;
+        let mut most_possible = 0;
         let lowest = Chain::level(chain.periods().next()?);
         // An odd stride does not keep hitting the same day of periods that are powers of two.
         let stride = (targets.len() / SAMPLES) | 1;
@@ -108,10 +110,10 @@ impl Survey {
             while sample < end_of(city) as usize {
                 let target = *targets.get(sample)?;
                 fallen += level.saturating_sub(Chain::level(period_of(target))) as u64;
-                most += (level - lowest) as u64;
+                most_possible += (level - lowest) as u64;
                 sample += stride;
             }
         }
-        Some(Self { cities_by_level, fall: (ONE * fallen).checked_div(most)? })
+        Some(Self { cities_by_level, fall: (ONE * fallen).checked_div(most_possible)? })
     }
 }

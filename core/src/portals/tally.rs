@@ -26,6 +26,7 @@ impl Portals<'_> {
 }
 
 impl Layout {
+    /// The sizes of the tables of this map's tally.
     pub(crate) fn tally(&self) -> [Extent; 4] {
         extents(self.cities, self.slots)
     }

@@ -1,4 +1,4 @@
-//! The walk behind every question: hops from tree to tree, and searches within a tree.
+//! The walk that answers every question: hops from tree to tree, and searches within a tree.
 //!
 //! A walker *hops* from its node to the outlet of that node's tree for as long as it can pay, with
 //! whatever its [`Meter`] measures. When it cannot, it searches for the last ancestor that it can
@@ -117,13 +117,15 @@ impl<S: Storage> Portals<'_, S> {
         let cost = meter.cost(from.id, &from.node);
         if walker.is_on_cycle {
             let Some(laps) = walker.left.wrapping_sub(M::RESERVE).checked_div(cost) else {
+                // A lap costs nothing, as on a cycle with no visit, so no more is ever spent.
                 return false;
             };
-            // A lap is a multiple of every period still in reach, so the day may stay behind.
+            // A lap is a multiple of every period still in reach, so the day need not advance.
             walker.left = walker.left.wrapping_sub(laps.wrapping_mul(cost));
             meter.count(&mut walker.count, from.id, &from.node, laps);
         }
         if walker.left != 0 {
+            // An ancestor that still costs this much is reached with at least 1 left to spend.
             let least = cost.wrapping_sub(walker.left).wrapping_add(1);
             let last = self.last_ancestor_costing(meter, from, least);
             let city = self.target(last.id);

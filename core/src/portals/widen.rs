@@ -13,7 +13,7 @@ pub(super) struct Widening {
     pub(super) slots: u32,
     /// The first slot of the cities that are finished.
     written_from: Slot,
-    /// The city at hand, whose slots end there.
+    /// The city at hand, whose widened slots end at `written_from`.
     city: City,
     /// How many of that city's slots have been written.
     written: u32,

@@ -70,11 +70,11 @@ impl<'a> AnyWidth<'a> {
         Some(Window { bytes, bit: bit as u32 % 8 })
     }
 
-    /// Reads a record of one field, and fills it up with zeros.
+    /// Reads a record of one field. The other three values are zeros.
     #[inline(always)]
-    fn one_field(&self, number: usize, offset: u32) -> [u32; 4] {
-        let table @ (_, encoding) = self.table(number);
-        let first_mask = self.first_field_mask(number);
+    fn one_field(&self, table_number: usize, offset: u32) -> [u32; 4] {
+        let table @ (_, encoding) = self.table(table_number);
+        let first_mask = self.first_field_mask(table_number);
         match self.window::<4>(table, offset) {
             Some(window) => [window.narrow() & first_mask, 0, 0, 0],
             None => [self.any_field(table, offset, 0, encoding.stride() as u8), 0, 0, 0],
@@ -83,17 +83,19 @@ impl<'a> AnyWidth<'a> {
 
     /// Reads a record that lies within `LEN` bytes. The compiler drops the fields that go unused.
     #[inline(always)]
-    fn several_fields<const LEN: usize>(&self, number: usize, offset: u32) -> [u32; 4] {
-        let table @ (_, encoding) = self.table(number);
-        let first_mask = self.first_field_mask(number);
+    fn several_fields<const LEN: usize>(&self, table_number: usize, offset: u32) -> [u32; 4] {
+        let table @ (_, encoding) = self.table(table_number);
+        let first_mask = self.first_field_mask(table_number);
         let [first, second, third, fourth] = encoding.widths();
         let Some(mut window) = self.window::<LEN>(table, offset) else {
-            let [one, two, three] = [u32::from(first), u32::from(second), u32::from(third)];
+            let before_second = u32::from(first);
+            let before_third = before_second + u32::from(second);
+            let before_fourth = before_third + u32::from(third);
             return [
                 self.any_field(table, offset, 0, first),
-                self.any_field(table, offset, one, second),
-                self.any_field(table, offset, one + two, third),
-                encoding.unrotated(self.any_field(table, offset, one + two + three, fourth)),
+                self.any_field(table, offset, before_second, second),
+                self.any_field(table, offset, before_third, third),
+                encoding.unrotated(self.any_field(table, offset, before_fourth, fourth)),
             ];
         };
         let [second_mask, third_mask, fourth_mask] = self.later_masks;
@@ -146,6 +148,7 @@ impl<const LEN: usize> Window<'_, LEN> {
     #[inline(always)]
     fn wide(&self) -> u32 {
         let fifth_byte = self.bytes.get(4).copied().unwrap_or(0);
+        // The shift is split in two, since one shift by all 32 bits would overflow.
         self.narrow() | u32::from(fifth_byte) << 24 << (8 - self.bit % 8)
     }
 
@@ -161,19 +164,20 @@ impl Tables for AnyWidth<'_> {
     const HAS_CHEAP_READS: bool = FAST;
 
     #[inline(always)]
-    fn record<const FIELDS: usize>(&self, number: usize, offset: u32) -> [u32; FIELDS] {
+    fn record<const FIELDS: usize>(&self, table_number: usize, offset: u32) -> [u32; FIELDS] {
+        // The last field begins within 8 or 16 bytes, and its load takes up to 3 bytes more.
         let fields = match FIELDS {
-            1 => self.one_field(number, offset),
-            2 => self.several_fields::<11>(number, offset),
-            _ => self.several_fields::<19>(number, offset),
+            1 => self.one_field(table_number, offset),
+            2 => self.several_fields::<11>(table_number, offset),
+            _ => self.several_fields::<19>(table_number, offset),
         };
         fields.first_chunk().copied().unwrap_or([0; FIELDS])
     }
 
     #[inline(always)]
-    fn neighbours(&self, number: usize, offset: u32) -> [u32; 2] {
-        let table @ (_, encoding) = self.table(number);
-        let first_mask = self.first_field_mask(number);
+    fn neighbours(&self, table_number: usize, offset: u32) -> [u32; 2] {
+        let table @ (_, encoding) = self.table(table_number);
+        let first_mask = self.first_field_mask(table_number);
         let [width, ..] = encoding.widths();
         let Some(mut window) = self.window::<11>(table, offset) else {
             return [

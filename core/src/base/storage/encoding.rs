@@ -21,7 +21,8 @@ pub(crate) struct Encoding {
     widths: [u8; 4],
     /// The bits of a record.
     stride: u8,
-    /// How far the last field is rotated left, which brings a flag down from its top bit.
+    /// How far the fourth field is rotated left when stored, which brings a flag down from its
+    /// top bit.
     rotation: u8,
 }
 
@@ -73,7 +74,8 @@ impl Encoding {
     pub(super) fn has_narrow_fields(&self) -> bool {
         let [first, second, third, fourth] = self.widths;
         let are_whole_bytes = (first | second | third | fourth) % 8 == 0;
-        let widest = if first == self.stride { first } else { second.max(third).max(fourth) };
+        let has_one_field = first == self.stride;
+        let widest = if has_one_field { first } else { second.max(third).max(fourth) };
         are_whole_bytes || widest <= NARROW_BITS
     }
 
@@ -98,7 +100,7 @@ impl Encoding {
         Bit { word: words.wrapping_add(bits / 32), within: bits % 32 }
     }
 
-    /// The record that begins at bit `within` of `words`, with zeros behind its last field.
+    /// The record that begins at bit `within` of `words`, with zeros after its last field.
     pub(super) fn fields(&self, words: &[u32], mut within: u32) -> [u32; 4] {
         let mut fields = [0; 4];
         for (to, &width) in fields.iter_mut().zip(&self.widths) {

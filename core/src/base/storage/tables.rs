@@ -25,7 +25,7 @@ pub trait Tables {
     /// The record at `offset` in the table with this number. A field has at most 32 bits.
     fn record<const FIELDS: usize>(&self, table: usize, offset: u32) -> [u32; FIELDS];
 
-    /// The records at `offset` and behind it, in a table whose records have one field.
+    /// The records at `offset` and `offset + 1`, in a table whose records have one field.
     fn neighbours(&self, table: usize, offset: u32) -> [u32; 2];
 
     /// A mask of the bits that a table stores of its records' first field.

@@ -1,4 +1,4 @@
-//! Lists of rooms that lie one behind another, with a flag on each list's last entry.
+//! Lists of rooms that lie one after another, with a flag on each list's last entry.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -48,8 +48,8 @@ impl Build {
         Self { maze, arena_len, pass, done: 0, loops: 1, layout: Layout::default() }
     }
 
-    /// Runs the tree build, and gives the passes that are left. If the maze is no tree or the arena
-    /// is too short, it gives `None` and leaves the draft as it is.
+    /// Runs the tree build, and returns the passes that are left. If the maze is no tree or the
+    /// arena is too short, it returns `None` and leaves the draft as it is.
     pub(in crate::maze) fn of_a_tree(
         maze: MazeShape,
         arena: &mut (impl Arena + ?Sized),
@@ -59,7 +59,7 @@ impl Build {
             return None;
         }
         let build = Self::of_any_maze(maze);
-        // Ask for no less than the general build, or an arena could do here but not on a device.
+        // An arena that is too short for the general build on a device must be refused here too.
         let arena_len = build.arena_len.max(saturate(tree::arena_len(maze.rooms)));
         let loops = tree::build(arena::reserve(arena, arena_len).ok()?, maze, cores)?;
         Some(Self { pass: Pass::TimeSkips(SkipTimes::default()), loops, ..build })
@@ -69,7 +69,7 @@ impl Build {
     fn run_pass(&mut self, words: &mut [u32], budget: &mut Budget) -> Result<(), Error> {
         let MazeShape { rooms, exits, .. } = self.maze;
         let len = match self.pass {
-            // These are no loops over a range, and pay as they go.
+            // These passes do not run over a range. They spend the budget themselves.
             Pass::Search(_) | Pass::FillDirectory(_) | Pass::OrderBytes => 0,
             Pass::FindUnreached => rooms,
             Pass::TimeSkips(_) => self.loops,
@@ -78,17 +78,17 @@ impl Build {
         let range = budget.pay_for_range(&mut self.done, len);
         let range_ends_pass = self.done == len;
 
-        let behind_tour = words.get_mut(exits as usize..).unwrap_or_default();
+        let after_tour = words.get_mut(exits as usize..).unwrap_or_default();
         match &mut self.pass {
             Pass::TimeSkips(times) => {
-                times.run(behind_tour, exits, range);
+                times.run(after_tour, exits, range);
                 if range_ends_pass {
                     self.layout = Layout::new(rooms, exits, self.loops, times.time);
                     self.begin(Pass::FillDirectory(DirectoryFill::default()));
                 }
             }
             Pass::FillDirectory(fill) => {
-                if fill.run(behind_tour, &self.layout, budget) {
+                if fill.run(after_tour, &self.layout, budget) {
                     self.begin(Pass::OrderBytes);
                 }
             }

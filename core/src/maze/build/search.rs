@@ -100,6 +100,7 @@ impl Search {
             } else if self.room != self.home {
                 return Outcome::Stuck(self.room);
             }
+            // The loop is closed, so its last departure gets the flag `is_last`.
             tables
                 .departures
                 .edit(self.next_departure - 1, |last| *last = ListEntry::new(last.room(), true));
@@ -115,7 +116,7 @@ impl Search {
         }
     }
 
-    /// Takes unused exits until a room has none. Gives false if the budget runs out first.
+    /// Takes unused exits until a room has none. Returns false if the budget runs out first.
     #[inline(always)]
     fn walk_until_stuck(&mut self, tables: &mut SearchTables<'_>, budget: &mut Budget) -> bool {
         while let cursor = tables.cursors.at(self.room)
@@ -131,19 +132,21 @@ impl Search {
             }
 
             let is_last = cursor.leads_to.is_last();
-            let exit = cursor.exit() + u32::from(!is_last);
-            let leads_to = select(is_last, ListEntry::default(), tables.exits.at(exit));
-            tables.cursors.put(self.room, Cursor::on_later(exit, leads_to));
+            let next_exit = cursor.exit() + u32::from(!is_last);
+            let none_left = ListEntry::default();
+            let leads_to = select(is_last, none_left, tables.exits.at(next_exit));
+            tables.cursors.put(self.room, Cursor::on_later(next_exit, leads_to));
             // Neighbouring rooms often have close numbers, and so close lists.
-            tables.exits.prefetch(exit + CACHE_LINE);
-            tables.exits.prefetch(exit - CACHE_LINE);
+            tables.exits.prefetch(next_exit + CACHE_LINE);
+            tables.exits.prefetch(next_exit - CACHE_LINE);
             self.room = cursor.leads_to.room();
             self.next_departure = self.next_departure + 1;
         }
         true
     }
 
-    /// Moves to the next discovered room that has an unused exit, and gives its first departure.
+    /// Moves to the next discovered room that has an unused exit. Returns that room's first
+    /// departure, which is the new loop's *hook*: the loop will be spliced in before it.
     #[inline(always)]
     fn find_next_home(
         &mut self,

@@ -2,7 +2,7 @@
 //!
 //! They turn each loop of the tour into the skip over it, and fill the *directory*. That cuts time
 //! into equal *buckets*, and holds the latest skip at the start of each. Both work in the arena's
-//! words behind the tour.
+//! words after the tour.
 
 use core::ops::Range;
 
@@ -20,8 +20,8 @@ pub(super) struct SkipTimes {
 }
 
 impl SkipTimes {
-    pub(super) fn run(&mut self, behind_tour: &mut [u32], exits: u32, loops: Range<u32>) {
-        let records = behind_tour.as_chunks_mut::<2>().0;
+    pub(super) fn run(&mut self, after_tour: &mut [u32], exits: u32, loops: Range<u32>) {
+        let records = after_tour.as_chunks_mut::<2>().0;
         let records = records.get_mut(loops.start as usize..loops.end as usize).unwrap_or_default();
         for record in records {
             let Loop { start, end } = bytemuck::must_cast(*record);
@@ -49,12 +49,12 @@ impl DirectoryFill {
     /// Works until the budget is spent, and says whether the directory is full.
     pub(super) fn run(
         &mut self,
-        behind_tour: &mut [u32],
+        after_tour: &mut [u32],
         layout: &Layout,
         budget: &mut Budget,
     ) -> bool {
         let [_, skips, directory, _] = layout.tables();
-        let [skips, directory] = carve(behind_tour, [skips, directory]);
+        let [skips, directory] = carve(after_tour, [skips, directory]);
         let skips = Table::<SkipId, Skip>::new(skips);
         let mut directory = Table::<Bucket, SkipId>::new(directory);
         while self.bucket.offset() < directory.len() && budget.try_spend_one() {

@@ -34,6 +34,7 @@ impl LoopLengths {
         let mut hook = tables.hook(self.child);
         for departure in from_last.map(|back| last - back) {
             if tables.departures.at(departure).is_last() && departure != last {
+                // Only the loop's length is known yet. `TourWriter` finds its place.
                 tables
                     .loops
                     .put(self.current, Loop { start: Position(0), end: Position(self.len) });

@@ -92,7 +92,7 @@ pub(super) struct SearchTables<'a> {
     pub(super) discoveries: Table<'a, Discovery, Departure>,
 }
 
-/// The arena once they are found, and the exits and cursors are of no more use.
+/// The arena once the loops are found, and the exits and cursors are of no more use.
 pub(super) struct SpliceTables<'a> {
     pub(super) tour: Table<'a, Position, Room>,
     /// Loop n will become skip n. Until the tour is written, it has the right length but not the

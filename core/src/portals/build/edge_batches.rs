@@ -20,13 +20,13 @@ struct EdgeFinder<'a> {
     ends: &'a [Slot],
     targets: View<'a, Slot, City>,
     nodes: SharedTable<'a, Slot, Node, 4>,
-    /// A slot's relative is its day until its edge is found, and then its parent.
+    /// Here a slot's `relative` is its day until its edge is found, and then its parent.
     scratch: SharedTable<'a, Slot, Scratch, 2>,
 }
 
 impl Forests<'_> {
     /// Finds the edges of all the slots of `period`, and lists those slots in `order` from `first`
-    /// on. Gives the rank behind the last, and the map's next longer period.
+    /// on. Returns the rank after the last, and the map's next longer period.
     pub(super) fn find_edges_in_batches(
         &mut self,
         period: u32,
@@ -62,8 +62,8 @@ impl Forests<'_> {
         (end, next_period)
     }
 
-    /// Lists the slots of `period` from `next` on, and notes each one's day in its scratch. Gives
-    /// the rank behind the last, and the map's next longer period.
+    /// Lists the slots of `period` from `next` on, and notes each one's day in its scratch. Returns
+    /// the rank after the last, and the map's next longer period.
     fn list_slots(&mut self, period: u32, mut next: Rank) -> (Rank, Option<u32>) {
         let mut next_period = u32::MAX;
         let mut first_slot = Slot(0);

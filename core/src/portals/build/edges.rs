@@ -69,7 +69,7 @@ impl Edge {
 impl Forests<'_> {
     /// Finds the edges of the sweep's next slots, one by one. A slot and a hop cost a unit each.
     ///
-    /// It appends the slots to `order` at `next`, and gives the next free rank.
+    /// It appends the slots to `order` at `next`, and returns the next free rank.
     #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn find_edges(
         &mut self,

@@ -46,6 +46,7 @@ pub(super) enum Move {
 /// Copies these `words` of the draft from the front of the arena, where the nodes will be, to the
 /// tables of ends and targets. On the way it sets each slot's count of children to 0.
 pub(super) fn move_draft([nodes, ends, targets, _, spare]: [&mut [u32]; 5], words: Range<u32>) {
+    // The draft has all the ends and then all the targets, and `words` may cover some of each.
     let first = words.start as usize;
     let draft = nodes.get(first..words.end as usize).unwrap_or_default();
     let first_slot = first.saturating_sub(ends.len());
@@ -70,7 +71,7 @@ pub(super) fn move_positions([_, _, _, node_of, spare]: [&mut [u32]; 5], slots: 
     let scratch = Table::<Slot, Scratch>::new(spare);
     let scratch = scratch.records().get(slots.clone()).unwrap_or_default();
     for (node, scratch) in node_of.get_mut(slots).unwrap_or_default().iter_mut().zip(scratch) {
-        *node = scratch.count;
+        *node = scratch.count; // A placed slot's count is its position.
     }
 }
 

@@ -1,6 +1,6 @@
 //! Kahn's topological sort of a period's slots, in O(slots): each slot comes before its parent.
 //!
-//! The sorted order doubles as the queue. It starts with the leaves, and a parent joins it behind
+//! The sorted order doubles as the queue. It starts with the leaves, and a parent joins it after
 //! its last child. Slots that never join are on cycles, and each cycle is cut at one slot.
 
 use core::ops::Range;

@@ -14,7 +14,7 @@ use crate::portals::sweep::Sweep;
 /// A portal map's build, between two steps.
 pub(crate) struct Build {
     layout: Layout,
-    /// The cores that find edges in batches. Without any, edges are found one by one, in steps.
+    /// The cores that find edges in batches. With `None`, edges are found one by one, in steps.
     batch_cores: Option<Cores>,
     pass: Pass,
     /// How many words or slots the pass has dealt with, if it is a loop over a range.
@@ -33,12 +33,12 @@ pub(crate) struct Build {
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
     MoveDraft,
-    // The passes from here to `Place` run once for each period.
+    // The passes from here to `PlaceSlots` run once for each period.
     FindEdges,
     OrderLeaves,
     OrderParents,
     CountDescendants,
-    Place,
+    PlaceSlots,
     MovePositions,
     Permute(Column, Move),
     /// Makes the index little-endian.
@@ -66,11 +66,11 @@ impl Build {
     }
 
     /// The length of the current pass, if it is a loop over a range, at a unit for each turn.
-    /// The other passes pay as they go.
+    /// For the other passes it is 0: they spend the budget themselves.
     fn range_len(&self) -> u32 {
         match self.pass {
             Pass::MoveDraft => self.layout.cities + self.layout.slots,
-            Pass::OrderLeaves | Pass::CountDescendants | Pass::Place => self.end - self.first,
+            Pass::OrderLeaves | Pass::CountDescendants | Pass::PlaceSlots => self.end - self.first,
             Pass::MovePositions | Pass::Permute(..) => self.layout.slots,
             Pass::FindEdges | Pass::OrderParents | Pass::OrderBytes => 0,
         }
@@ -114,7 +114,7 @@ impl Build {
             Pass::OrderLeaves => self.queue.add_leaves(forests, self.first, range),
             Pass::OrderParents => self.queue.add_parents(forests, self.end, sweep, budget),
             Pass::CountDescendants => forests.count_descendants(self.first, range),
-            Pass::Place => self.unused = forests.place(self.end - 1, range, self.unused),
+            Pass::PlaceSlots => self.unused = forests.place(self.end - 1, range, self.unused),
             Pass::MoveDraft | Pass::MovePositions | Pass::Permute(..) | Pass::OrderBytes => {}
         }
     }
@@ -126,8 +126,8 @@ impl Build {
             Pass::FindEdges => Pass::OrderLeaves,
             Pass::OrderLeaves => Pass::OrderParents,
             Pass::OrderParents => Pass::CountDescendants,
-            Pass::CountDescendants => Pass::Place,
-            Pass::Place => match self.next_period {
+            Pass::CountDescendants => Pass::PlaceSlots,
+            Pass::PlaceSlots => match self.next_period {
                 Some(next_period) => {
                     period = next_period;
                     self.first = self.end;

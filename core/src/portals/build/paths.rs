@@ -2,7 +2,7 @@
 //! O(log slots) and no jump pointers.
 //!
 //! Each subtree gets a range of positions, with its root first. A child is *heavy* if it needs over
-//! half of the positions that its parent has left. It goes right behind the parent, and continues
+//! half of the positions that its parent has left. It goes right after the parent, and continues
 //! the parent's path. The other children start paths of their own, from the far end of the range.
 
 use core::ops::Range;
@@ -27,7 +27,7 @@ impl Forests<'_> {
     }
 
     /// Gives a position to each slot at these offsets back from `last`, so parents come first.
-    /// New trees are placed from `unused` on, and this gives the position behind them.
+    /// New trees are placed from `unused` on, and this returns the position after them.
     #[inline(never)] // Inlined, the loop runs short of registers on a Cortex-M.
     pub(super) fn place(&mut self, last: Rank, offsets: Range<u32>, mut unused: NodeId) -> NodeId {
         for back in offsets {

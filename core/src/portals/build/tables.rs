@@ -20,7 +20,7 @@ use crate::portals::sweep::Sweep;
 pub(super) const AHEAD: u32 = 32;
 
 id! {
-    /// A place in the topological order, which has each slot before its parent.
+    /// A slot's number in the topological order, which has each slot before its parent.
     Rank, from 0
 }
 

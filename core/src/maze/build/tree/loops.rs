@@ -15,8 +15,8 @@ use crate::maze::layout::{Exit, Position, Room};
 
 /// How many exits ahead the tour is prefetched.
 const AHEAD: u32 = 32;
-/// The bits of a word of the tour that hold its room. Two flags lie above them for a while, since
-/// cores that wrote the [`Marks`] directly would share words.
+/// The bits of a word of the tour that hold its room. Two flags lie above them until
+/// [`take_marks`], since cores that set bits of the [`Marks`] directly would write the same words.
 const ROOM_BITS: u32 = 30;
 const STARTS_LOOP: u32 = 2 << ROOM_BITS;
 const ENDS_LOOP: u32 = 1 << ROOM_BITS;
@@ -94,9 +94,11 @@ pub(super) fn take_marks<'a>(tour: &mut [u32], marks: &'a mut [u32]) -> Table<'a
     marks
 }
 
-/// Writes each loop's start and end into `bounds`, and says how many loops there are, the empty
-/// one included. It is a
-/// counting sort: loops of one depth never overlap, so their starts and ends alternate.
+/// Writes each loop's start and end into `bounds`, after those of an empty loop that stands for the
+/// start of the walk. Returns the number of loops, the empty one included.
+///
+/// It is a counting sort by depth. Loops of one depth never overlap, so their starts and ends
+/// alternate.
 pub(super) fn sort(
     marks: &Table<'_, u32, Marks>,
     mut counts: Table<'_, Depth, u32>,
@@ -105,7 +107,6 @@ pub(super) fn sort(
     counts.records_mut().fill(0);
     for_each_bound(marks.records(), |_, depth| counts.edit(depth, |count| *count += 1));
 
-    // The empty loop that stands for the start of the walk comes first.
     bounds.put(Bound(0), Position(0));
     bounds.put(Bound(1), Position(0));
     let mut len = 2;

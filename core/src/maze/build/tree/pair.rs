@@ -1,8 +1,9 @@
 //! Pairs each exit with its reverse, and so finds the exit that the tour takes next, in O(exits).
 //!
-//! A corridor is paired from the room with the lower number, by a search of the other's list. If
-//! that list is long, and the longer of the two, a second sweep pairs it from there instead. So in
-//! a sweep only one room has a use for a corridor's exits, and cores can share the rooms.
+//! An exit and its reverse make a *corridor*. It is paired from the room with the lower number, by
+//! a search of the other room's list. If that list is long, and the longer of the two, a second
+//! sweep pairs the corridor from the other room instead. So in a sweep only one room writes a
+//! corridor's links, and cores can share the rooms.
 
 use core::ops::Range;
 
@@ -27,7 +28,7 @@ struct Unpaired {
     to: Room,
 }
 
-/// Links each exit to the tour's next. Gives `None` unless every exit finds its reverse.
+/// Links each exit to the tour's next. Returns `None` unless every exit finds its reverse.
 pub(super) fn pair(
     draft: &[ListEntry],
     links: SharedTable<'_, Exit, TourLink>,
@@ -90,17 +91,18 @@ impl Pairing<'_> {
         Some(())
     }
 
-    /// Pairs a batch, and says how many exits that made. It is a software pipeline: three stages
-    /// follow each other through the batch, and each prefetches what the next reads.
+    /// Pairs a batch, and returns the number of exits paired. It is a software pipeline: three
+    /// stages follow each other through the batch, and each prefetches what the next reads.
     fn pair_all(self, batch: &[Unpaired]) -> Option<u32> {
         let mut paired = 0;
-        for lead in 0..batch.len() + 2 * AHEAD {
-            let behind = |distance| batch.get(lead.wrapping_sub(distance));
+        for front in 0..batch.len() + 2 * AHEAD {
+            let behind = |distance| batch.get(front.wrapping_sub(distance));
             if let Some(entry) = behind(0) {
                 self.lists.prefetch(entry.to);
             }
             if let Some(entry) = behind(AHEAD) {
                 let first = self.lists.of(entry.to).first;
+                // `find` reads four links at once, which may lie across two cache lines.
                 self.links.prefetch(first);
                 self.links.prefetch(first + 3);
             }
@@ -111,7 +113,8 @@ impl Pairing<'_> {
         Some(paired)
     }
 
-    /// Pairs an exit, and says how many that made: 2, or 0 if it is left to the second sweep.
+    /// Pairs an exit, and returns the number of exits paired: 2, or 0 if it is left to the second
+    /// sweep. Returns `None` if the maze is no tree.
     #[inline(always)]
     fn pair_one(self, Unpaired { exit, from, to }: Unpaired) -> Option<u32> {
         let here = self.lists.of(from);

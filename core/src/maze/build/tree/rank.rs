@@ -15,7 +15,8 @@ use crate::maze::layout::{Exit, Position};
 /// The distance between the exits that begin runs. It is a prime, so that those exits are spread
 /// over the tour however regular the lists are.
 const STRIDE: u32 = 509;
-/// The most exits in a run. That makes about three tickets for each exit, which fit a [`TourLink`].
+/// The most exits in a run. Each run reserves this many tickets, full or not. That makes about
+/// three tickets for each exit, so a ticket still fits a [`TourLink`].
 const RUN_LEN: u32 = 1024;
 /// How many runs a core follows side by side.
 const RUNS_AT_ONCE: usize = 32;
@@ -59,7 +60,7 @@ pub(super) const fn extent(exits: u32) -> Extent {
     Extent::of::<[u32; 3]>(most_runs(exits))
 }
 
-/// Replaces the [`TourLink`]s in `words` with the exits' positions. Gives `None` unless the tour
+/// Replaces the [`TourLink`]s in `words` with the exits' positions. Returns `None` unless the tour
 /// from `first` passes all exits.
 pub(super) fn rank<'a>(
     words: &'a mut [u32],
@@ -74,12 +75,14 @@ pub(super) fn rank<'a>(
     let next_runs = SharedTable::new(next_runs);
     let runs = Runs { second_exits: SharedTable::new(second_exits), lens, next_runs };
 
-    let mut first_overflow = RunId(0);
+    // The first exit here is chosen so that `first` begins a run.
+    let mut run = RunId(0);
     for exit in (first.0 % STRIDE..links.len()).step_by(STRIDE as usize).map(Exit) {
-        runs.second_exits.put(first_overflow, links.at(exit).next_exit()?);
-        links.put(exit, TourLink::with_ticket(first_ticket(first_overflow)));
-        first_overflow = first_overflow + 1;
+        runs.second_exits.put(run, links.at(exit).next_exit()?);
+        links.put(exit, TourLink::with_ticket(first_ticket(run)));
+        run = run + 1;
     }
+    let first_overflow = run;
 
     let next_to_follow = Counter::new(0);
     let next_overflow = Counter::new(first_overflow.0);
@@ -153,6 +156,7 @@ impl Runs<'_> {
                     continue;
                 };
                 if ticket.is_multiple_of(RUN_LEN) {
+                    // The run is full.
                     let overflow = RunId(next_overflow.add(1));
                     self.end(ticket - 1, overflow);
                     ticket = first_ticket(overflow);
@@ -161,7 +165,8 @@ impl Runs<'_> {
                 *lane = Lane { exit: next, ticket: ticket + 1 };
                 links.prefetch(next);
             }
-            // One idle lane is dropped in each round. Any other only ends the same run again.
+            // Each round drops one idle lane. Other idle lanes stay, and end their runs once more,
+            // which changes nothing.
             if let Some(number) = idle
                 && let Some(&mut last) = lanes.split_off_last_mut()
                 && let Some(lane) = lanes.get_mut(number)

@@ -23,7 +23,7 @@ pub(in crate::maze) const fn arena_len(rooms: u32) -> u64 {
 }
 
 /// Replaces a draft of 2 × (rooms − 1) exits with the tour and its loops, and says how many loops
-/// there are. Gives `None` if the maze is no tree.
+/// there are. Returns `None` if the maze is no tree.
 pub(in crate::maze::build) fn build(
     words: &mut [u32],
     maze: MazeShape,
