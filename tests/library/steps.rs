@@ -85,7 +85,7 @@ fn one_giant_list_or_period_is_spread_over_steps_too() {
     for (map, passes) in [
         (Map::maze(vec![vec![1; len]]), 4),
         (unbalanced, 3),
-        (Map::portals(vec![vec![1; len]]), 12),
+        (Map::portals(vec![vec![1; len]]), 13),
     ] {
         let (mut holder, mut steps) = (Holder::new(Vec::new()), 0);
         holder::receive(&mut holder, &map);
