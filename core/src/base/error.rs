@@ -81,7 +81,7 @@ impl Error {
     }
 
     /// Checks that the caller has given as many of some `part` as expected.
-    pub(crate) fn count(part: Part, expected: usize, given: usize) -> Result<(), Self> {
+    pub(crate) fn check_count(part: Part, expected: usize, given: usize) -> Result<(), Self> {
         if given == expected {
             return Ok(());
         }

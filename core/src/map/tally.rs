@@ -74,7 +74,8 @@ impl<A: Arena> Tally<A> {
     ///
     /// # Errors
     ///
-    /// [`Error::NoTally`], unless [`watch`](Self::watch) was given this index.
+    /// [`Error::NoTally`], if [`watch`](Self::watch) was given another index, or if a read of flash
+    /// has failed.
     #[inline]
     pub fn step<S: Storage>(
         &mut self,
@@ -149,7 +150,7 @@ impl<A: AsRef<[u32]>> Tally<A> {
         queries: Queries<'_>,
         visits: &mut [u64],
     ) -> Result<(), Error> {
-        Error::count(Part::Elements, queries.len(), visits.len())?;
+        Error::check_count(Part::Elements, queries.len(), visits.len())?;
         match (self.state.counts(index, self.arena.as_ref())?, queries) {
             (Counts::Portals(counts), Queries::Portals(trips)) => {
                 counts.visits_of_each(trips, visits)?
@@ -167,7 +168,7 @@ impl<A: AsRef<[u32]>> Tally<A> {
         queries: Queries<'_>,
         arrivals: &mut [Option<u64>],
     ) -> Result<(), Error> {
-        Error::count(Part::Elements, queries.len(), arrivals.len())?;
+        Error::check_count(Part::Elements, queries.len(), arrivals.len())?;
         match (self.state.counts(index, self.arena.as_ref())?, queries) {
             (Counts::Portals(counts), Queries::Portals(trips)) => {
                 counts.until_of_each(trips, arrivals)?

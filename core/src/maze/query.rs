@@ -44,7 +44,7 @@ impl<S: Storage> Maze<'_, S> {
     ///
     /// [`Error::Miscount`] if the slices differ in length.
     pub fn rooms_after(&self, moves: &[u64], rooms: &mut [u32]) -> Result<(), Error> {
-        Error::count(Part::Elements, moves.len(), rooms.len())?;
+        Error::check_count(Part::Elements, moves.len(), rooms.len())?;
         if !S::HAS_CHEAP_READS {
             rooms.iter_mut().zip(moves).for_each(|(room, &moves)| *room = self.room_after(moves));
             return Ok(());

@@ -99,7 +99,7 @@ impl<'a, S: Storage> Maze<'a, S> {
     ///
     /// [`Error::Miscount`] unless `rooms` is as long as [`rooms`](Self::rooms).
     pub fn snapshot(&self, moves: u64, rooms: &mut [RoomState]) -> Result<(), Error> {
-        Error::count(Part::Elements, self.rooms() as usize, rooms.len())?;
+        Error::check_count(Part::Elements, self.rooms() as usize, rooms.len())?;
         rooms.fill(RoomState::default());
         let mut takes = self.takes_within(moves);
         // Exits lead anywhere, so a batch prefetches all its rooms before it changes any.
@@ -146,7 +146,7 @@ impl<'a, S: Storage> Maze<'a, S> {
     ///
     /// [`Error::Miscount`] unless `scratch` is as long as [`rooms`](Self::rooms).
     pub fn covered_after(&self, scratch: &mut [bool]) -> Result<u64, Error> {
-        Error::count(Part::Elements, self.rooms() as usize, scratch.len())?;
+        Error::check_count(Part::Elements, self.rooms() as usize, scratch.len())?;
         scratch.fill(false);
         let mut is_new =
             |room| entry_of(scratch, room).is_some_and(|seen| !mem::replace(seen, true));

@@ -34,7 +34,7 @@ impl<S: Storage> Portals<'_, S> {
     ///
     /// [`Error::NoSuchStart`], or [`Error::Miscount`] if the slices differ in length.
     pub fn cities_after(&self, trips: &[Trip], cities: &mut [u32]) -> Result<(), Error> {
-        Error::count(Part::Elements, trips.len(), cities.len())?;
+        Error::check_count(Part::Elements, trips.len(), cities.len())?;
         if !S::HAS_CHEAP_READS {
             for (&trip, city) in trips.iter().zip(cities) {
                 *city = self.city_after(trip)?;

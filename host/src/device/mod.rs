@@ -21,7 +21,7 @@ pub use store::run as store;
 pub fn solve(kind: Kind, map: &Map, asking: &Asking) -> Outcome {
     let mut device = Device::open(&asking.port)?;
     // The map is built here first, so that a fault in it is reported with its line.
-    let (index, input) = Input::contest(kind, map, Purpose::Showing)?;
+    let (index, input) = Input::contest(kind, map, Purpose::AnyUse)?;
     let map = device.load(&index)?;
     answers::on_device(input, device, map, asking)
 }

@@ -12,7 +12,7 @@ use crate::failure::Outcome;
 const GROWTH: usize = 1 << 20;
 
 pub fn read(Source { name, mut bytes, .. }: Source) -> Outcome<AnyImage<'static>> {
-    let pages = Pages::for_good();
+    let pages = Pages::leaked();
     let mut len = 0;
     while is_cut_short(&bytes_of(pages)[..len]) {
         pages.grow((len + GROWTH) / size_of::<u32>()).map_err(|error| name.failure(error))?;

@@ -28,7 +28,7 @@ pub enum Purpose {
     /// Only for answers, so the index may be that of a faster map with the same walks.
     Answers,
     /// For showing or packing too, so the index must be that of the map as it was given.
-    Showing,
+    AnyUse,
 }
 
 impl Input {
@@ -46,7 +46,7 @@ impl Input {
     /// Otherwise that list is empty.
     pub fn map_alone(source: Source, kind: Kind, map: &Map) -> Outcome<(Index<'static>, Vec<u32>)> {
         let mut source = as_text(source)?;
-        let mut parser = read_map(&mut source, kind, map, Purpose::Showing)?;
+        let mut parser = read_map(&mut source, kind, map, Purpose::AnyUse)?;
         let may_widen = kind == Kind::Portals || map.maze.one_way;
         let lens = if may_widen { memory::collect(parser.list_lens())? } else { Vec::new() };
         let (index, input) = Self::build(parser, source, map)?;
@@ -137,7 +137,7 @@ fn as_text(mut source: Source) -> Outcome<Source> {
 
 /// A parser with the options of the command line.
 fn new_parser(kind: Kind, map: &Map, purpose: Purpose) -> Parser {
-    let mut parser = MapParser::new(kind, Pages::for_good())
+    let mut parser = MapParser::new(kind, Pages::leaked())
         .start_at(map.maze.start.unwrap_or(1))
         .any_periods(map.reading.max_slots())
         .on_cores(cores::on_each);

@@ -23,7 +23,7 @@ pub struct Pages {
 
 impl Pages {
     /// An arena that is never freed, so that any thread may keep a reference to it.
-    pub fn for_good() -> &'static mut Self {
+    pub fn leaked() -> &'static mut Self {
         Box::leak(Box::default())
     }
 }

@@ -30,7 +30,7 @@ impl<L: Link> Client<L> {
         queries: Queries<'_>,
         answers: &mut [u32],
     ) -> Result<(), ClientError<L::Error>> {
-        Error::count(Part::Elements, queries.len(), answers.len()).map_err(Refusal::from)?;
+        Error::check_count(Part::Elements, queries.len(), answers.len()).map_err(Refusal::from)?;
         match queries {
             Queries::Portals(trips) => self.ask_cities(map.id, trips.iter().copied(), answers),
             Queries::Maze(steps) => self.ask_rooms(map.id, steps.iter().copied(), answers),
@@ -150,7 +150,7 @@ impl<L: Link> Client<L> {
         answers: &mut [T],
         decode: impl Fn([u64; NUMBERS]) -> T,
     ) -> Result<(), ClientError<L::Error>> {
-        Error::count(Part::Elements, queries.len(), answers.len()).map_err(Refusal::from)?;
+        Error::check_count(Part::Elements, queries.len(), answers.len()).map_err(Refusal::from)?;
         let batches = pieces::<_, BATCH_QUERIES>(each_query(queries));
         for (batch, answers) in batches.zip(answers.chunks_mut(BATCH_QUERIES)) {
             let request = (Request::Ask { map }, question, batch);
