@@ -72,7 +72,19 @@ fn a_flaky_failure_is_counted_and_nothing_is_claimed_about_size() {
         let said = stress(&Shell::default(), "", "--time-limit 60", &script);
         assert!(said.contains("flaky: it came again in only 2 of 10 more runs\n"), "{said}");
         assert!(!said.contains("size:") && !said.contains("least input"), "{said}");
+        assert!(said.contains("shrinking may have stopped early\n"), "{said}");
     }
+}
+
+#[test]
+fn a_time_out_that_does_not_come_again_is_called_borderline() {
+    let script = "[ -e spun ] && solve && exit
+        touch spun; while :; do :; done";
+    let said = stress(&Shell::default(), "", "--time-limit 2", script);
+    assert!(
+        said.contains("this time-out is borderline or flaky: it came again in only 0 of"),
+        "{said}"
+    );
 }
 
 #[test]

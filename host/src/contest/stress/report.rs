@@ -56,7 +56,7 @@ pub fn failure(
     let size = size(case);
     let file = file.map(|name| format!(", in {name}")).unwrap_or_default();
     let symptom = symptom(fault, solution);
-    let frequency = frequency(repeats);
+    let frequency = frequency(fault, repeats);
 
     // A command that cannot answer even the least input is most likely broken.
     if case.is_least() && !repeats.is_flaky() && !matches!(fault, Fault::WrongAnswer(_)) {
@@ -66,13 +66,12 @@ pub fn failure(
     }
 
     let mut text = format!("shrunk to {size}{file}\n");
-    // A flaky failure may have passed on a smaller input by chance.
-    if !repeats.is_flaky() {
-        if shrunk.is_out_of_time {
-            text += "the time for shrinking ran out, so a smaller input may fail too\n";
-        } else if !case.is_small() {
-            text += "this failure needs size: it went away on each smaller input that was tried\n";
-        }
+    if repeats.is_flaky() {
+        text += "smaller inputs may have passed by chance, so shrinking may have stopped early\n";
+    } else if shrunk.is_out_of_time {
+        text += "the time for shrinking ran out, so a smaller input may fail too\n";
+    } else if !case.is_small() {
+        text += "this failure needs size: it went away on each smaller input that was tried\n";
     }
     if case.is_small() {
         let mut input = Vec::new();
@@ -122,12 +121,16 @@ fn symptom(fault: &Fault, solution: &Solution<'_>) -> String {
     }
 }
 
-fn frequency(repeats: &Repeats) -> String {
+fn frequency(fault: &Fault, repeats: &Repeats) -> String {
     let Repeats { runs, failures } = repeats;
-    if repeats.is_flaky() {
-        format!("this failure is flaky: it came again in only {failures} of {runs} more runs\n")
-    } else {
-        format!("this failure came again in each of {runs} more runs\n")
+    if !repeats.is_flaky() {
+        return format!("this failure came again in each of {runs} more runs\n");
+    }
+    let how_often = format!("it came again in only {failures} of {runs} more runs");
+    match fault {
+        // Even a deterministic solution takes a little more or less time from run to run.
+        Fault::TimeOut(_) => format!("this time-out is borderline or flaky: {how_often}\n"),
+        _ => format!("this failure is flaky: {how_often}\n"),
     }
 }
 
