@@ -27,6 +27,7 @@ impl Handle for Tally {
 
 pub(crate) struct State {
     tally: farwalk_core::Tally<&'static mut [u32]>,
+    /// The right to the arena. It holds while the arena's first word, its *stamp*, is ours.
     lease: Lease,
     map_id: u32,
     /// The arena's stamp once the tally is finished.
@@ -52,9 +53,9 @@ pub unsafe extern "C" fn farwalk_tally_begin(
 ) -> Status {
     let stamp = stamp_of(tally.as_deref());
     handle::init(tally, || {
-        // SAFETY: the header's rules.
+        // SAFETY: `farwalk.h` requires `count` readable words at `watched`.
         let watched = unsafe { array(watched, count) }?;
-        // SAFETY: the header's rules.
+        // SAFETY: `farwalk.h` requires an arena that lasts, and that nothing else uses.
         let (lease, words) = unsafe { Lease::take(arena, arena_size, stamp) }?;
         let mut tally = farwalk_core::Tally::new(words);
         // `ask` can fail only with a status, so the core's error is returned as part of the answer.
@@ -86,7 +87,8 @@ pub extern "C" fn farwalk_tally_step(
     index: Option<&Index>,
     budget: u32,
 ) -> Status {
-    let stepped = handle::update_or_fail(tally, |state| {
+    // An outer `Err` stays in the handle for good. An inner one is only returned.
+    let outcome = handle::update_or_fail(tally, |state| {
         let stepped = ask(index, |index| {
             state.check(index)?;
             ok_or_pending(state.tally.step(index, budget).map_err(map_status)?)
@@ -101,7 +103,7 @@ pub extern "C" fn farwalk_tally_step(
         }
         Ok(stepped)
     });
-    status(stepped.flatten())
+    status(outcome.flatten())
 }
 
 /// Counts how many of a maze's first `steps` steps ended in a watched room.

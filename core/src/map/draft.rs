@@ -92,9 +92,9 @@ impl Draft {
         }
     }
 
-    /// Takes numbers that are all [`wanted`](Self::wanted), and says how many it took. It stops
-    /// before the first that would be refused, or for which `fits` returns false. `fits` gets the
-    /// number's offset in `numbers`, and whether the number would begin a record.
+    /// Takes `numbers`, of which there must be at most [`wanted`](Self::wanted), and says how many
+    /// it took. It stops before the first that would be refused, or for which `fits` returns false.
+    /// `fits` gets the number's offset in `numbers`, and whether the number would begin a record.
     pub(crate) fn take_many(
         &mut self,
         arena: &mut (impl Arena + ?Sized),
@@ -102,8 +102,10 @@ impl Draft {
         fits: impl Fn(usize, bool) -> bool,
     ) -> usize {
         let mut taken = 0;
+        // The fast path alternates with one plain `take`, until the numbers end or one is refused.
         while arena.grow(self.len() + numbers.len() - taken).is_ok() {
-            let (words, rest) = (arena.words(), numbers.get(taken..).unwrap_or_default());
+            let words = arena.words();
+            let rest = numbers.get(taken..).unwrap_or_default();
             let rest_fits = |offset, begins_record| fits(taken + offset, begins_record);
             taken += match self {
                 Self::Portals(draft) => draft.take_while_ordinary(words, rest, rest_fits),

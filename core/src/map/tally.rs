@@ -74,8 +74,8 @@ impl<A: Arena> Tally<A> {
     ///
     /// # Errors
     ///
-    /// [`Error::NoTally`], if [`watch`](Self::watch) was given another index, or if a read of flash
-    /// has failed.
+    /// [`Error::NoTally`] in two cases. If [`watch`](Self::watch) was given another index, call
+    /// that again. If a read of flash has failed, call `step` again.
     #[inline]
     pub fn step<S: Storage>(
         &mut self,
@@ -195,7 +195,8 @@ pub(crate) struct TallyState {
     is_done: bool,
 }
 
-/// The layout of the tally's map, by which it knows that map, and how far the counting has come.
+/// The layout of the tally's map, and how far the counting has come. A layout includes its map's
+/// id, so it also tells two maps of the same sizes apart.
 #[repr(u8)] // With its tag fixed, `None` is all zeros, so a tally in a `static` takes no flash.
 enum Work {
     None = 0,
@@ -264,6 +265,7 @@ impl TallyState {
         budget: u32,
     ) -> Result<Progress, Error> {
         let len = tally_len(index);
+        // A slower storage gets less work for the same budget.
         let budget = &mut Budget::new(budget / S::COST_OF_A_UNIT);
         self.is_done = match (&mut self.work, index) {
             (Work::Portals(tallied, counting), Index::Portals(portals))

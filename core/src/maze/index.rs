@@ -11,8 +11,9 @@ use crate::base::storage::{Plain, Storage};
 /// The index of a maze: a rotor-router walk, where each move turns the current room's pointer, its
 /// *rotor*, to the next exit and then takes that exit.
 ///
-/// It takes 4 bytes an exit and at most 9 a room, so at most 17 a room on a tree. Make one with
-/// a [`MazeBuilder`](crate::MazeBuilder), or open an [`Image`](crate::Image).
+/// It takes 4 bytes an exit and at most 9 a room. A tree has two exits a room, so there that is 17
+/// bytes a room. Make one with a [`MazeBuilder`](crate::MazeBuilder), or open an
+/// [`Image`](crate::Image).
 #[derive(Clone, Copy)]
 pub struct Maze<'a, S = Plain<'a>> {
     pub(crate) layout: Layout,
@@ -21,8 +22,8 @@ pub struct Maze<'a, S = Plain<'a>> {
 }
 
 impl<'a> Maze<'a> {
-    /// The length of an arena that is enough for any maze of this size: 12 bytes a room and 8 an
-    /// exit, so 28 a room on a tree.
+    /// The words of an arena that is enough for any maze of this size. That is 12 bytes a room and
+    /// 8 an exit, or 28 a room on a tree.
     pub const fn arena_len(rooms: u32, exits: u32) -> usize {
         saturate(build::arena_len(rooms, exits))
     }
@@ -95,8 +96,8 @@ impl<S: Storage> Maze<'_, S> {
         self.storage.first_field_mask(SKIPS)
     }
 
-    /// The moves from a skip to a later time. Only low bits are stored, so the time must be no
-    /// further off than the next skip.
+    /// The moves from a skip to a later time. A skip stores only the low bits of its time, so
+    /// `time` must be no further off than the next skip.
     #[inline(always)]
     pub(super) fn moves_since(&self, skip: Skip, time: u32) -> u32 {
         time.wrapping_sub(skip.time) & self.time_mask()
@@ -105,7 +106,7 @@ impl<S: Storage> Maze<'_, S> {
     /// Reduces a position within two tours to one within the first, with no division.
     #[inline(always)]
     pub(super) fn wrap(&self, position: Position) -> Position {
-        // Within the first tour, the subtraction wraps to something larger.
+        // Arithmetic on ids wraps, so within the first tour the difference is the larger one.
         position.min(position - self.exits())
     }
 

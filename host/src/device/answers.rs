@@ -54,7 +54,7 @@ fn for_each_chunk(mut input: Input, mut answer: impl FnMut(Queries<'_>) -> Outco
 
 /// A bar that counts answers, or the places of trails.
 fn progress_bar(input: &Input, asking: &Asking) -> Progress {
-    // Answers that scroll by on the terminal show the progress themselves.
+    // Answers that scroll by on the terminal show the progress themselves. `--expect` prints none.
     if asking.expect.is_none() && io::stdout().is_terminal() {
         return Progress::hidden();
     }

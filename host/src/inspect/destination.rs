@@ -105,7 +105,7 @@ fn target_at(path: &Path) -> io::Result<Target> {
             Ok(Target::File(path))
         };
     };
-    // The system would let root write a read-only file.
+    // A read-only file is refused here, since the system would let root write it.
     if existing.is_file() && existing.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
@@ -126,7 +126,7 @@ fn open_descriptor(path: &Path) -> Option<io::Result<File>> {
         let is_of_another_process = folder.starts_with("/proc") && folder.ends_with("fd");
         return is_of_another_process.then(|| File::options().append(true).open(path));
     }
-    // The descriptor is copied. Linux would open the path afresh, without its position and mode.
+    // The descriptor is duplicated, since opening its path on Linux loses its position and mode.
     Some(path.metadata().and_then(|_| {
         // SAFETY: the descriptor is open, as its path exists, and no other thread runs yet.
         #[expect(unsafe_code, reason = "the user names the descriptor by its number")]

@@ -85,8 +85,8 @@ fn parse(
 
 #[test]
 fn chunks_that_were_scanned_ahead_end_as_those_that_were_not() {
-    const INTRUDERS: [&str; 12] =
-        ["\r\n", "\r", "\n", " ", "\t", "# 1 2 3 4 5 6\n", "#", ",", "\u{a0}", "x", "0", "99999"];
+    const INTRUDERS: &[&str] =
+        &["\r\n", "\r", "\n", " ", "\t", "# 1 2 3 4 5 6\n", "#", ",", "\u{a0}", "x", "0", "99999"];
     for mut rng in random::seeds(0..4000) {
         let map = random::map(&mut rng, 120);
         let case = random::queries(&mut rng, map, 3);

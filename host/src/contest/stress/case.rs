@@ -21,6 +21,7 @@ pub const SMALL_QUERIES: usize = 8;
 pub struct Case {
     pub kind: Kind,
     pub map: Rc<Lists>,
+    /// The queries. A maze's are kept as trips too, of which only `moves` counts.
     pub trips: Vec<Trip>,
 }
 

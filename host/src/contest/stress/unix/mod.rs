@@ -19,6 +19,7 @@ use signals::{Interrupts, Lifeline};
 
 pub struct Supervisor {
     interrupts: Interrupts,
+    /// Kills the command's process group even if this process gets SIGKILL.
     lifeline: Lifeline,
     /// Children that this process had from its start, such as the `tee` of `> >(tee log)`.
     inherited: Vec<Pid>,
@@ -28,7 +29,7 @@ pub struct Supervisor {
 
 impl Supervisor {
     pub fn new() -> io::Result<Self> {
-        signals::keep_ended_children();
+        signals::stop_ignoring_sigchld();
         stack::raise_limit()?;
         // A subreaper adopts the descendants whose parents die, even if they have left the group.
         // Some emulators refuse, and then only the group is killed.
@@ -49,7 +50,7 @@ impl Supervisor {
         Ok(child)
     }
 
-    /// Whether a signal waits to end this process, as soon as the command is gone.
+    /// Whether a signal such as Ctrl-C has been deferred until the command is gone.
     pub fn is_interrupted(&self) -> bool {
         self.interrupts.is_pending()
     }

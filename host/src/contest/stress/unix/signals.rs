@@ -81,7 +81,7 @@ impl Lifeline {
 
 /// Undoes an inherited order to ignore SIGCHLD, under which a child's status is thrown away.
 #[expect(unsafe_code, reason = "no safe crate sets a signal's default action")]
-pub fn keep_ended_children() {
+pub fn stop_ignoring_sigchld() {
     // SAFETY: the default action runs no code of ours.
     unsafe { libc::signal(SIGCHLD, libc::SIG_DFL) };
 }
