@@ -57,7 +57,8 @@ impl<S: Storage> Portals<'_, S> {
         let costs_less = |id| meter.cost(id, &self.node(id)) < least;
         let mut first = head.id;
         let mut last = end.id - 1;
-        if let Some(guess) = guess_last_cheaper(meter, least, head, end) {
+        if let edges @ LONG_PATH.. = end.id.0.saturating_sub(head.id.0) {
+            let guess = guess_last_cheaper(meter, least, head, end, edges);
             self.storage.prefetch::<1>(TARGETS, (guess + 1).0);
             match (costs_less(guess), costs_less(guess + 1)) {
                 (true, true) => first = guess + 1,
@@ -70,22 +71,20 @@ impl<S: Storage> Portals<'_, S> {
     }
 }
 
-/// One step of interpolation search: guesses the last node from `head` to `end` that costs less
-/// than `least`, if that path is long. The guess is exact if all edges cost the same, as on a ring.
+/// One step of interpolation search: guesses the last node that costs less than `least`, on the
+/// path of this many `edges` from `head` to `end`. It is exact if all edges cost the same, as on a
+/// ring.
 #[inline(always)]
 fn guess_last_cheaper(
     meter: &impl Meter,
     least: u64,
     head: &LoadedNode,
     end: &LoadedNode,
-) -> Option<NodeId> {
-    let edges = end.id.0.saturating_sub(head.id.0);
-    if edges < LONG_PATH {
-        return None;
-    }
+    edges: u32,
+) -> NodeId {
     let cost_of_head = meter.cost(head.id, &head.node);
     let cost_of_edge = meter.cost(end.id, &end.node).wrapping_sub(cost_of_head) / u64::from(edges);
     let to_spend = least.wrapping_sub(cost_of_head).wrapping_sub(1);
     let passed = to_spend.checked_div(cost_of_edge).unwrap_or(0);
-    Some(head.id + passed.min((edges - 1).into()) as u32)
+    head.id + passed.min((edges - 1).into()) as u32
 }

@@ -111,6 +111,7 @@ impl<'a> AnyWidth<'a> {
     /// The slow path: reads the field of `width` bits that has `before` bits before it in its
     /// record.
     #[cold]
+    #[inline(never)] // Inlined, it adds instructions to the fast path on a Cortex-M.
     fn any_field(
         &self,
         (first_word, encoding): &Table,
