@@ -158,8 +158,12 @@ fn a_large_map_gets_the_same_index_on_four_threads_as_in_steps() {
         thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(work))));
     }
 
-    for mut rng in random::seeds(0..8) {
-        let map = random::portals(&mut rng, 150_000);
+    // From 2^18 slots on, the build and the batches take their paths for maps that outgrow the
+    // cache.
+    let sizes = [150_000; 8].into_iter().chain([400_000; 4]);
+    for (mut rng, slots) in random::seeds(0..12).zip(sizes) {
+        let map = random::portals(&mut rng, slots);
+        assert_eq!(map.links() > 1 << 18, slots == 400_000);
         let case = random::queries(&mut rng, map, 20);
         let text = case.map.text();
         let (mut arena, mut other_arena) = (Vec::new(), Vec::new());
