@@ -5,7 +5,7 @@ use super::crc32::crc32;
 use super::header::{Body, CHECKED_FROM, COMPACT, COMPACT_LEN, Header, SHARED_LEN};
 use super::open::{AnyImage, Image};
 use crate::base::arena::{self, saturate};
-use crate::base::{Arena, Error, view};
+use crate::base::{Arena, Budget, Error, view};
 use crate::map::Index;
 
 impl<'a> Image<'a> {
@@ -14,7 +14,7 @@ impl<'a> Image<'a> {
         let index = index.into();
         let mut checksum = Checksum::of_layout(index.layout());
         let id = loop {
-            if let Some(id) = checksum.words_step(index.words(), u32::MAX) {
+            if let Some(id) = checksum.words_step(index.words(), Budget::UNLIMITED) {
                 break id;
             }
         };

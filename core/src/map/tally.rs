@@ -97,7 +97,7 @@ impl<A: Arena> Tally<A> {
         places: impl IntoIterator<Item = u32>,
     ) -> Result<(), Error> {
         self.watch(index, places)?;
-        while self.step(index, u32::MAX)?.is_pending() {}
+        while self.step(index, Budget::UNLIMITED)?.is_pending() {}
         Ok(())
     }
 }

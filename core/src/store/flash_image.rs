@@ -9,8 +9,8 @@ use super::candidate::Found;
 use super::error::FlashError;
 use super::layout::Region;
 use super::search::Search;
-use crate::base::Progress;
 use crate::base::storage::Dynamic;
+use crate::base::{Budget, Progress};
 use crate::map::Index;
 
 /// An image in flash that is read through a driver, such as an SPI chip's.
@@ -50,7 +50,7 @@ impl<F: ReadNorFlash> FlashImage<F> {
     /// [`FlashError::Image`].
     pub fn open(flash: F, region: Range<u32>) -> Result<Self, FlashError> {
         let mut image = Self::new(flash, region);
-        while image.step(u32::MAX).is_pending() {}
+        while image.step(Budget::UNLIMITED).is_pending() {}
         image.search.served()?;
         Ok(image)
     }

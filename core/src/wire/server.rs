@@ -10,8 +10,8 @@ use super::images::{Images, InMemory};
 use super::loader::{Loader, Loads};
 use super::message::Reply;
 use super::service::Service;
-use crate::base::Progress;
 use crate::base::io;
+use crate::base::{Budget, Progress};
 
 /// A [`Service`] that answers framed requests, such as those of `farwalk --device`.
 ///
@@ -86,7 +86,7 @@ impl<'a, L: Loads, I: Images> Server<'a, L, I> {
     /// Finishes the work on the waiting frame, which may take as long as a build, and returns the
     /// bytes to send. There are none if no frame was waiting, or if it was damaged.
     pub fn respond(&mut self) -> &[u8] {
-        while self.work_on_frame(u32::MAX).is_pending() {}
+        while self.work_on_frame(Budget::UNLIMITED).is_pending() {}
         let len = mem::take(&mut self.reply_len);
         self.receiver.buffer.get(..len).unwrap_or_default()
     }

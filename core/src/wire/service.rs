@@ -13,8 +13,8 @@ use super::loader::{Loader, Loads, NoLoader};
 use super::maps::Maps;
 use super::message::{MapInfo, Refusal};
 use super::questions::Questions;
-use crate::base::Progress;
 use crate::base::storage::Dynamic;
+use crate::base::{Budget, Progress};
 use crate::map::Index;
 #[cfg(feature = "flash")]
 use crate::store::{FlashImage, Store};
@@ -76,7 +76,7 @@ impl<'a, L: Loads> Service<'a, L> {
     /// service goes on as it was, and [`fault`](Self::fault) says why.
     pub fn serve_image(&mut self, region: &'a [u8]) {
         self.begin_image(region);
-        while self.step(u32::MAX).is_pending() {}
+        while self.step(Budget::UNLIMITED).is_pending() {}
     }
 
     /// Does what [`serve_image`](Self::serve_image) does, but leaves the verification to

@@ -18,6 +18,7 @@ impl Forests<'_> {
     pub(super) fn count_descendants(&mut self, first: Rank, offsets: Range<u32>) {
         for offset in offsets {
             let slot = self.order.at(first + offset);
+            // The tables have every slot. Asking once spares the bounds checks below.
             if !self.has(slot) {
                 continue;
             }
